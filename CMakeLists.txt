@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(handoff VERSION 0.1.0 LANGUAGES C
+project(handoff VERSION 0.1.0 LANGUAGES C ASM
     DESCRIPTION "Validates sharing between OpenCL and Vulkan across processes")
 
 option(HANDOFF_WERROR "Treat warnings as errors" OFF)
@@ -36,6 +36,7 @@ set(HANDOFF_LAYER_DIR lib/handoff)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HANDOFF_LAYER_DIR})
 
 include(cmake/Component.cmake)
+include(cmake/Embed.cmake)
 if(HANDOFF_TESTS)
     enable_testing()
     include(cmake/Testing.cmake)
@@ -47,6 +48,12 @@ foreach(list IN LISTS layer_lists)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+handoff_embed(kernels kernels)
+handoff_component(ipc ipc NO_API)
+handoff_component(shared shared
+    LINKS kernels OpenCL::OpenCL Vulkan::Vulkan PkgConfig::BSD PkgConfig::JANSSON Threads::Threads m)
+
 if(HANDOFF_TESTS)
     foreach(list IN LISTS test_lists)
         cmake_path(GET list PARENT_PATH folder)

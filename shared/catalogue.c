@@ -1,0 +1,171 @@
+#include "shared/catalogue.h"
+
+#include <bsd/string.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "shared/check.h"
+
+enum {
+    TEXT_SIZE = 256
+};
+
+static struct test_case *cases;
+static size_t case_count;
+static bool sorted;
+
+static void add(struct test_case test)
+{
+    if ((case_count & (case_count - 1)) == 0)
+        cases = reallocarray(cases, case_count ? case_count * 2 : 1, sizeof *cases);
+    if (!cases)
+        suite_error("no host memory for the catalogue");
+    cases[case_count++] = test;
+    sorted = false;
+}
+
+void register_solo_cases(const struct solo_case *solos, size_t count)
+{
+    for (const struct solo_case *solo = solos; solo < solos + count; solo++)
+        add((struct test_case){solo->name, solo->why, solo->rules, solo->needs ? solo->needs : "",
+                               .solo = solo});
+}
+
+static bool is_memory(enum object_kind object)
+{
+    return object == OBJECT_BUFFER || object == OBJECT_IMAGE;
+}
+
+static bool handle_fits(const struct test_case *test)
+{
+    enum object_kind object = test->scenario->object;
+    if (test->handle == HANDLE_SYNC_FD)
+        return object == OBJECT_SEMAPHORE || object == OBJECT_FENCE;
+    return test->handle == HANDLE_OPAQUE_FD || is_memory(object);
+}
+
+/* OpenCL has no timelines or fences, but it can wait on a fence's sync_fd. */
+static bool pair_fits(const struct test_case *test)
+{
+    enum object_kind object = test->scenario->object;
+    if (object != OBJECT_TIMELINE && object != OBJECT_FENCE)
+        return true;
+    return test->producer == API_VULKAN &&
+           (test->consumer == API_VULKAN || test->handle == HANDLE_SYNC_FD);
+}
+
+/* OpenCL never exports memory, and a sync_fd can only come from the side that signals. */
+static bool arrangement_fits(const struct test_case *test)
+{
+    bool memory = is_memory(test->scenario->object);
+    bool copied = test->handle == HANDLE_SYNC_FD;
+    switch (test->arrangement) {
+    case PRODUCER_EXPORTS:
+        return !memory || test->producer == API_VULKAN;
+    case CONSUMER_EXPORTS:
+        return !copied && (!memory || test->consumer == API_VULKAN);
+    case THIRD_EXPORTS:
+        return !copied;
+    case CROSS_CONTEXT:
+        return test->producer == API_OPENCL && test->consumer == API_OPENCL;
+    default:
+        return true;
+    }
+}
+
+static bool selected(unsigned mask, unsigned bit)
+{
+    return mask == 0 || mask & bit;
+}
+
+static bool fits(const struct test_case *test)
+{
+    const struct scenario *scenario = test->scenario;
+    unsigned arrangements = scenario->arrangements ? scenario->arrangements : BIT(ANY_EXPORTER);
+    return selected(scenario->handles, BIT(test->handle)) &&
+           selected(scenario->pairs, PAIR(test->producer, test->consumer)) &&
+           arrangements & BIT(test->arrangement) && handle_fits(test) && pair_fits(test) &&
+           arrangement_fits(test);
+}
+
+static char *case_name(const struct test_case *test, const char *variant)
+{
+    static const char *const arrangement_names[ARRANGEMENT_COUNT] = {
+        "", "producer_exports", "consumer_exports", "third_exports", "cross_context"};
+    const struct scenario *scenario = test->scenario;
+    const char *arrangement = arrangement_names[test->arrangement];
+    char name[TEXT_SIZE];
+    snprintf(name, sizeof name, "%s.%s-%s.%s.%s.%s%s%s%s%s",
+             scenario->stress ? "stress" : "interop", api_short_names[test->producer],
+             api_short_names[test->consumer], object_kind_names[scenario->object],
+             handle_type_names[test->handle], scenario->name, *variant || *arrangement ? "." : "",
+             variant, *variant && *arrangement ? "-" : "", arrangement);
+    return strdup(name);
+}
+
+static char *rules_of_pair(const struct test_case *test)
+{
+    char kept[TEXT_SIZE] = "";
+    char *all = strdupa(test->scenario->rules);
+    for (char *rule; (rule = strsep(&all, " "));) {
+        if (strncasecmp(rule, api_short_names[test->producer], 2) != 0 &&
+            strncasecmp(rule, api_short_names[test->consumer], 2) != 0)
+            continue;
+        strlcat(kept, *kept ? " " : "", sizeof kept);
+        strlcat(kept, rule, sizeof kept);
+    }
+    return strdup(kept);
+}
+
+static void add_variants(struct test_case test)
+{
+    static const struct variant only[] = {{""}, {NULL}};
+    const struct scenario *scenario = test.scenario;
+    char needs[TEXT_SIZE];
+    snprintf(needs, sizeof needs, "%s.%s", object_kind_names[scenario->object],
+             handle_type_names[test.handle]);
+    test.why = scenario->why;
+    test.rules = rules_of_pair(&test);
+    test.needs = strdup(needs);
+    for (const struct variant *variant = scenario->variants ? scenario->variants : only;
+         variant->name; variant++) {
+        test.name = case_name(&test, variant->name);
+        test.argument = variant->argument;
+        add(test);
+    }
+}
+
+void register_scenarios(const struct scenario *scenarios, size_t count)
+{
+    for (const struct scenario *scenario = scenarios; scenario < scenarios + count; scenario++) {
+        struct test_case test = {.scenario = scenario};
+        for (test.producer = 0; test.producer < API_COUNT; test.producer++)
+            for (test.consumer = 0; test.consumer < API_COUNT; test.consumer++)
+                for (test.handle = 0; test.handle < HANDLE_TYPE_COUNT; test.handle++)
+                    for (test.arrangement = 0; test.arrangement < ARRANGEMENT_COUNT;
+                         test.arrangement++)
+                        if (fits(&test))
+                            add_variants(test);
+    }
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const struct test_case *)left)->name, ((const struct test_case *)right)->name);
+}
+
+const struct test_case *all_cases(size_t *count)
+{
+    if (!sorted && cases)
+        qsort(cases, case_count, sizeof *cases, compare_names);
+    sorted = true;
+    *count = case_count;
+    return cases;
+}
+
+const struct test_case *find_case(const char *name)
+{
+    size_t count;
+    const struct test_case *all = all_cases(&count);
+    return bsearch(&(struct test_case){.name = name}, all, count, sizeof *all, compare_names);
+}

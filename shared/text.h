@@ -1,0 +1,6 @@
+#pragma once
+
+#include <jansson.h>
+
+/* A JSON string from any bytes: those that are not valid UTF-8 become visible escapes. */
+json_t *json_text(const char *text);
