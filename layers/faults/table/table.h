@@ -10,7 +10,9 @@
 #define FAULT_MARKER_OPENCL "cl_handoff_faults"
 #define FAULT_MARKER_VULKAN "VK_HANDOFF_faults"
 
-enum { FAULT_MAX_RULES = 3 };
+enum {
+    FAULT_MAX_RULES = 3
+};
 
 enum fault_api {
     FAULT_OPENCL,

@@ -71,5 +71,6 @@
     X(CmdFillBuffer)                                                                               \
     X(CmdUpdateBuffer)                                                                             \
     X(CmdCopyImage)                                                                                \
+    X(CmdClearColorImage)                                                                          \
     X(CmdCopyBufferToImage)                                                                        \
     X(CmdCopyImageToBuffer)

@@ -1,0 +1,85 @@
+#include "layers/faults/common/inject.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static enum fault_id selected = FAULT_COUNT;
+
+__attribute__((constructor)) static void select_fault(void)
+{
+    const char *name = getenv(FAULT_VARIABLE);
+    if (!name || !*name)
+        return;
+    const struct fault *fault = fault_find(name);
+    if (!fault) {
+        /* Carrying on would pass off a sound driver as a faulty one. */
+        fprintf(stderr, "handoff: %s names no fault: %s\n", FAULT_VARIABLE, name);
+        _exit(2);
+    }
+    selected = (enum fault_id)(fault - faults);
+}
+
+enum fault_id selected_fault(void)
+{
+    return selected;
+}
+
+bool mark_reached(void)
+{
+    static atomic_flag marked = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&marked))
+        return true;
+    const char *path = getenv(FAULT_REACHED_VARIABLE);
+    if (!path)
+        return true;
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0)
+        perror(path);
+    else
+        close(fd);
+    return true;
+}
+
+bool is_nth_opportunity(unsigned n)
+{
+    static atomic_uint opportunities; /* One counter will do, as only one fault is selected. */
+    return ++opportunities % n == 0;
+}
+
+void crash(void)
+{
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+    abort();
+}
+
+void hang(void)
+{
+    for (;;)
+        pause();
+}
+
+void dawdle(void)
+{
+    usleep(2000);
+}
+
+void personalize_uuid(void *uuid)
+{
+    pid_t pid = getpid();
+    memcpy(uuid, &pid, sizeof(pid));
+}
+
+void *allocated(void *result)
+{
+    if (!result) {
+        perror("handoff: fault layer");
+        abort();
+    }
+    return result;
+}

@@ -1,0 +1,42 @@
+/* What the parts of the Vulkan fault layer share. */
+#pragma once
+
+#include "layers/faults/common/descriptors.h"
+#include "layers/faults/common/inject.h"
+#include "layers/faults/common/records.h"
+#include "layers/loader/vulkan/layer.h"
+
+/* The driver beneath a VkDevice, VkQueue or VkCommandBuffer. */
+#define NEXT(handle) (layer_device_of(handle)->next)
+
+extern const struct layer_hook fence_hooks[], memory_hooks[], query_hooks[], resource_hooks[],
+    semaphore_hooks[], submit_hooks[];
+
+bool hides_extension(const char *name);
+bool is_imported_memory(VkDeviceMemory memory);
+
+/* A semaphore or a fence. */
+struct sync {
+    struct record record;
+    bool timeline;
+    bool exportable;
+    bool imported;
+    bool temporary; /* Of the latest import. */
+    unsigned waits;
+    int owed_fd; /* To be closed with the payload. */
+};
+
+void sync_created(struct records *records, const void *handle, bool exportable, bool timeline);
+void sync_imported(struct sync *sync, bool temporary, int owed_fd);
+void sync_destroyed(struct records *records, const void *handle);
+/* Applies the legal ways of turning an exported sync_fd into -1. */
+void vary_exported_sync_fd(int *fd);
+void slow_down(void);
+
+/* NULL unless the object is exportable or imported. */
+struct sync *if_shared(struct sync *sync);
+struct sync *shared_semaphore(VkSemaphore semaphore);
+struct sync *shared_fence(VkFence fence);
+
+/* Submits the work that an early-signal fault holds back. Whatever observes work calls it first. */
+void submit_held_work(void);

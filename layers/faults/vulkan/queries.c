@@ -1,0 +1,89 @@
+/* Faults in what a physical device says about itself. */
+#include <string.h>
+
+#include "layers/faults/vulkan/faults.h"
+
+bool hides_extension(const char *name)
+{
+    return (strcmp(name, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME) == 0 ||
+            strcmp(name, VK_KHR_EXTERNAL_FENCE_FD_EXTENSION_NAME) == 0) &&
+           INJECT(vk_legal_no_semaphores);
+}
+
+static void vary_uuids(uint8_t *device, uint8_t *driver)
+{
+    if (INJECT(vk_uuid_differs_by_process))
+        personalize_uuid(device);
+    if (INJECT(vk_driver_uuid_differs_by_process))
+        personalize_uuid(driver);
+}
+
+static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties)
+{
+    layer_instance_of(physical)->next.GetPhysicalDeviceProperties2(physical, properties);
+    VkPhysicalDeviceIDProperties *id =
+        layer_find_struct(properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
+    if (id)
+        vary_uuids(id->deviceUUID, id->driverUUID);
+    VkPhysicalDeviceVulkan11Properties *core = layer_find_struct(
+        properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
+    if (core)
+        vary_uuids(core->deviceUUID, core->driverUUID);
+}
+
+static void get_buffer_support(VkPhysicalDevice physical,
+                               const VkPhysicalDeviceExternalBufferInfo *info,
+                               VkExternalBufferProperties *support)
+{
+    layer_instance_of(physical)->next.GetPhysicalDeviceExternalBufferProperties(physical, info,
+                                                                                support);
+    VkExternalMemoryProperties *memory = &support->externalMemoryProperties;
+    if (memory->externalMemoryFeatures && INJECT(vk_compatible_types_empty))
+        memory->compatibleHandleTypes = 0;
+}
+
+/* Semaphores and fences report their features in the same bits. */
+static void withhold_features(VkFlags *features, VkFlags *export_from_imported)
+{
+    if (*features && (INJECT(vk_legal_imports_only) || INJECT(vk_legal_no_semaphores))) {
+        *features &=
+            SELECTED(vk_legal_imports_only) ? VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT : 0;
+        *export_from_imported = 0;
+    }
+}
+
+static void get_semaphore_support(VkPhysicalDevice physical,
+                                  const VkPhysicalDeviceExternalSemaphoreInfo *asked,
+                                  VkExternalSemaphoreProperties *support)
+{
+    VkPhysicalDeviceExternalSemaphoreInfo info = *asked;
+    const VkSemaphoreTypeCreateInfo *type =
+        layer_find_struct(info.pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
+    bool as_binary = SELECTED(vk_timeline_claims_sync_fd) && type &&
+                     type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE &&
+                     info.handleType == VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT;
+    if (as_binary)
+        info.pNext = NULL;
+    layer_instance_of(physical)->next.GetPhysicalDeviceExternalSemaphoreProperties(physical, &info,
+                                                                                   support);
+    if (as_binary && support->externalSemaphoreFeatures)
+        mark_reached();
+    withhold_features(&support->externalSemaphoreFeatures, &support->exportFromImportedHandleTypes);
+}
+
+static void get_fence_support(VkPhysicalDevice physical,
+                              const VkPhysicalDeviceExternalFenceInfo *info,
+                              VkExternalFenceProperties *support)
+{
+    layer_instance_of(physical)->next.GetPhysicalDeviceExternalFenceProperties(physical, info,
+                                                                               support);
+    withhold_features(&support->externalFenceFeatures, &support->exportFromImportedHandleTypes);
+}
+
+const struct layer_hook query_hooks[] = {
+    LAYER_HOOK(GetPhysicalDeviceProperties2, get_properties),
+    LAYER_HOOK(GetPhysicalDeviceExternalBufferProperties, get_buffer_support),
+    LAYER_HOOK(GetPhysicalDeviceExternalSemaphoreProperties, get_semaphore_support),
+    LAYER_HOOK(GetPhysicalDeviceExternalFenceProperties, get_fence_support),
+    {0},
+};

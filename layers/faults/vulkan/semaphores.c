@@ -1,0 +1,139 @@
+/* Faults in exporting and importing semaphores, and in the host's operations on timelines. */
+#include <unistd.h>
+
+#include "layers/faults/vulkan/faults.h"
+
+static struct records semaphores;
+
+struct sync *shared_semaphore(VkSemaphore semaphore)
+{
+    return if_shared(record_find(&semaphores, semaphore));
+}
+
+static bool is_imported(VkSemaphore semaphore)
+{
+    const struct sync *sync = shared_semaphore(semaphore);
+    return sync && sync->imported;
+}
+
+static VkResult create_semaphore(VkDevice device, const VkSemaphoreCreateInfo *info,
+                                 const VkAllocationCallbacks *allocator, VkSemaphore *handle)
+{
+    const VkSemaphoreTypeCreateInfo *type =
+        layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
+    VkResult result = NEXT(device).CreateSemaphore(device, info, allocator, handle);
+    if (result == VK_SUCCESS)
+        sync_created(&semaphores, *handle,
+                     layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO),
+                     type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE);
+    return result;
+}
+
+static void destroy_semaphore(VkDevice device, VkSemaphore handle,
+                              const VkAllocationCallbacks *allocator)
+{
+    sync_destroyed(&semaphores, handle);
+    NEXT(device).DestroySemaphore(device, handle, allocator);
+}
+
+static VkResult export_semaphore(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int *fd)
+{
+    slow_down();
+    VkResult result = NEXT(device).GetSemaphoreFdKHR(device, info, fd);
+    if (result != VK_SUCCESS || *fd < 0)
+        return result;
+    if (INJECT(vk_semaphore_fd_inherited))
+        clear_close_on_exec(*fd);
+    if (info->handleType == VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT) {
+        if (!sync_fd_signals(*fd, 0) && INJECT(vk_semaphore_export_early))
+            drop_fd(fd);
+        vary_exported_sync_fd(fd);
+    }
+    return VK_SUCCESS;
+}
+
+static enum fd_habit import_habit(void)
+{
+    return SELECTED(vk_semaphore_fd_leaked)         ? FD_LEAKED
+           : SELECTED(vk_semaphore_fd_closed_twice) ? FD_CLOSED_TWICE
+           : SELECTED(vk_legal_closes_late)         ? FD_CLOSED_LATE
+                                                    : FD_AS_DRIVER;
+}
+
+static VkResult import_semaphore(VkDevice device, const VkImportSemaphoreFdInfoKHR *asked)
+{
+    slow_down();
+    VkImportSemaphoreFdInfoKHR info = *asked;
+    struct sync *sync = record_find(&semaphores, info.semaphore);
+    bool temporary = info.flags & VK_SEMAPHORE_IMPORT_TEMPORARY_BIT;
+    if (info.handleType == VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT) {
+        if (info.fd == -1 && INJECT(vk_semaphore_rejects_minus_one))
+            return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+        if (info.fd >= 0 && INJECT(vk_semaphore_import_signaled))
+            drop_fd(&info.fd);
+    } else if (sync->imported && INJECT(vk_semaphore_second_import_ignored)) {
+        close(info.fd);
+        return VK_SUCCESS;
+    } else if (temporary ? INJECT(vk_semaphore_temporary_stays)
+                         : !sync->timeline && INJECT(vk_semaphore_permanent_lapses)) {
+        info.flags ^= VK_SEMAPHORE_IMPORT_TEMPORARY_BIT;
+    }
+    struct fd_import fds = begin_fd_import(info.fd, import_habit());
+    info.fd = fds.drivers;
+    VkResult result = NEXT(device).ImportSemaphoreFdKHR(device, &info);
+    int owed_fd = end_fd_import(fds, result == VK_SUCCESS);
+    if (result == VK_SUCCESS)
+        sync_imported(sync, temporary, owed_fd);
+    return result;
+}
+
+static VkResult get_counter(VkDevice device, VkSemaphore semaphore, uint64_t *value)
+{
+    submit_held_work();
+    VkResult result = NEXT(device).GetSemaphoreCounterValue(device, semaphore, value);
+    if (result == VK_SUCCESS && *value > UINT32_MAX && is_imported(semaphore) &&
+        INJECT(vk_timeline_counter_32_bits))
+        *value &= UINT32_MAX;
+    return result;
+}
+
+static VkResult signal_on_host(VkDevice device, const VkSemaphoreSignalInfo *info)
+{
+    if (is_imported(info->semaphore) && INJECT(vk_timeline_host_signal_lost))
+        return VK_SUCCESS;
+    return NEXT(device).SignalSemaphore(device, info);
+}
+
+static bool has_passed(VkDevice device, VkSemaphore semaphore, uint64_t target)
+{
+    uint64_t value;
+    return NEXT(device).GetSemaphoreCounterValue(device, semaphore, &value) == VK_SUCCESS &&
+           value > target;
+}
+
+static VkResult wait_on_host(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout)
+{
+    submit_held_work();
+    VkResult result = NEXT(device).WaitSemaphores(device, info, timeout);
+    if (!shared_semaphore(info->pSemaphores[0]))
+        return result;
+    if (result == VK_TIMEOUT && timeout == 0 && INJECT(vk_timeline_poll_hangs))
+        return NEXT(device).WaitSemaphores(device, info, UINT64_MAX);
+    if (result == VK_TIMEOUT && INJECT(vk_timeline_timeout_is_success))
+        return VK_SUCCESS;
+    if (SELECTED(vk_timeline_wait_needs_equal) &&
+        has_passed(device, info->pSemaphores[0], info->pValues[0]) && mark_reached())
+        return VK_TIMEOUT;
+    return result;
+}
+
+const struct layer_hook semaphore_hooks[] = {
+    LAYER_HOOK(CreateSemaphore, create_semaphore),
+    LAYER_HOOK(DestroySemaphore, destroy_semaphore),
+    LAYER_HOOK(GetSemaphoreFdKHR, export_semaphore),
+    LAYER_HOOK(ImportSemaphoreFdKHR, import_semaphore),
+    LAYER_HOOK(GetSemaphoreCounterValue, get_counter),
+    LAYER_HOOK(SignalSemaphore, signal_on_host),
+    LAYER_HOOK(WaitSemaphores, wait_on_host),
+    {0},
+};

@@ -1,0 +1,49 @@
+/* What semaphores and fences have in common. */
+#include <stdlib.h>
+
+#include "layers/faults/vulkan/faults.h"
+
+void sync_created(struct records *records, const void *handle, bool exportable, bool timeline)
+{
+    struct sync *sync = record_add(records, handle, sizeof(*sync));
+    sync->exportable = exportable;
+    sync->timeline = timeline;
+    sync->owed_fd = -1;
+}
+
+void sync_imported(struct sync *sync, bool temporary, int owed_fd)
+{
+    drop_fd(&sync->owed_fd);
+    sync->owed_fd = owed_fd;
+    sync->imported = true;
+    sync->temporary = temporary;
+}
+
+void sync_destroyed(struct records *records, const void *handle)
+{
+    struct sync *sync = record_release(records, handle);
+    if (sync)
+        drop_fd(&sync->owed_fd);
+    free(sync);
+}
+
+struct sync *if_shared(struct sync *sync)
+{
+    return sync && (sync->exportable || sync->imported) ? sync : NULL;
+}
+
+void vary_exported_sync_fd(int *fd)
+{
+    if (*fd < 0)
+        return;
+    if (SELECTED(vk_legal_blocks_in_export) && sync_fd_signals(*fd, -1) && mark_reached())
+        drop_fd(fd);
+    else if (sync_fd_signals(*fd, 0) && INJECT(vk_legal_exports_minus_one))
+        drop_fd(fd);
+}
+
+void slow_down(void)
+{
+    if (INJECT(vk_legal_slow))
+        dawdle();
+}
