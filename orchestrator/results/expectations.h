@@ -1,0 +1,39 @@
+/* --baseline, --skips, --flakes and --require. The files have deqp-runner's formats. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "orchestrator/results/problem.h"
+#include "orchestrator/results/verdict.h"
+
+enum expectation_file {
+    EXPECT_BASELINE,
+    EXPECT_SKIPS,
+    EXPECT_FLAKES,
+};
+
+struct expectations;
+
+struct expectations *expectations_new(void);
+void expectations_free(struct expectations *expectations);
+
+/* Both may be called many times. A bad line is refused with its file and number. */
+bool expectations_load(struct expectations *expectations, enum expectation_file kind,
+                       const char *path, struct problem *problem);
+void expectations_require(struct expectations *expectations, const char *glob);
+
+/* Prints a line for each baseline name that is no case at all. Returns how many there are. */
+size_t expectations_warn_unknown(const struct expectations *expectations,
+                                 bool (*is_case)(const char *name), FILE *out);
+
+/* If a skips file names the case: the reason to record, instead of running it. Else NULL. */
+const char *expectations_skip_reason(const struct expectations *expectations, const char *name);
+
+/* Adds "verdict" to a case record, and "expected" if the baseline has it. The status stays. */
+enum verdict expectations_judge(const struct expectations *expectations, json_t *record);
+
+/* Changes when a line that matters does. */
+uint64_t expectations_digest(const struct expectations *expectations);

@@ -1,0 +1,37 @@
+/* The first record of results.jsonl: what was run, on what. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "orchestrator/results/problem.h"
+
+enum {
+    RESULTS_FORMAT = 1
+};
+
+struct run_description {
+    const char *version; /* handoff's */
+    uint64_t seed;
+    const json_t *devices; /* an array of the chosen entries of crew_probe() */
+    bool emulated;         /* a reference layer is loaded */
+    bool validate;
+    const char *fault; /* or NULL */
+    unsigned repeat;
+    unsigned fraction, fraction_start; /* 1 and 1 without sharding */
+    uint64_t selection;    /* mix_seed_text() over the selected names, before sharding */
+    uint64_t expectations; /* expectations_digest() */
+    size_t planned;        /* how many case records this shard will hold */
+};
+
+json_t *run_record(const struct run_description *run);
+uint64_t run_seed(const json_t *run);
+
+/* Refuses a newer format, and a record that lacks a field. */
+bool run_check(const json_t *run, struct problem *problem);
+
+/* Each returns NULL if the two runs fit, or else what differs, such as "--seed". */
+const char *run_resume_obstacle(const json_t *earlier, const json_t *later);
+const char *run_merge_obstacle(const json_t *one, const json_t *other);
