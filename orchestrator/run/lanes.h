@@ -1,0 +1,24 @@
+/* Runs a plan in forked lanes, silently. No lane or worker is left when it returns. */
+#pragma once
+
+#include <jansson.h>
+
+#include "orchestrator/machine/machine.h"
+#include "orchestrator/run/plan.h"
+
+/*
+ * Gets the record of crew_run_case(), which it may change and must json_incref() to keep.
+ * Returning false stops the run: cases in flight are killed and get no result.
+ */
+typedef bool result_handler(const struct test_case *test, json_t *record, void *context);
+
+/*
+ * Uses `jobs` and `seed` of the options. One lane keeps the plan's order. Several start in that
+ * order, and each stays with a stretch of cases that need the same workers.
+ * Returns 0, or the signal that interrupted it; pass that to die_by_signal() after tidying up.
+ */
+int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,
+             result_handler *handler, void *context);
+
+/* Ends the program as the signal would have, so that a calling shell stops too. */
+_Noreturn void die_by_signal(int signal_number);

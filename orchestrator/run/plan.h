@@ -1,0 +1,25 @@
+/* Which cases a command runs, and how often. */
+#pragma once
+
+#include "orchestrator/cli/options.h"
+#include "shared/catalogue.h"
+
+struct plan {
+    const struct test_case **cases;
+    size_t count;
+    uint32_t repeats;
+    /* Optional, for plan_settle(): a bit for each repeat of each case that needs no running. */
+    uint8_t *settled;
+    /* For a plan so short that starting more workers costs more than sharing the work saves. */
+    bool brief;
+};
+
+/* The cases that the operands, filters and fraction select, by name. Exits if a glob is idle. */
+struct plan plan_select(const struct options *options);
+void plan_free(struct plan *plan);
+
+/* Leaves one repeat of cases[index] out of the run. */
+void plan_settle(struct plan *plan, size_t index, uint32_t repeat);
+bool plan_is_settled(const struct plan *plan, size_t index, uint32_t repeat);
+
+bool case_uses_api(const struct test_case *test, enum api api);
