@@ -65,3 +65,31 @@ quietly() {
     printf '%s\n' "$output" >&2
     return 1
 }
+
+# build_tree FOLDER [CMAKE_OPTION...]: configures it once, then brings it up to date.
+build_tree() (
+    local tree=$root/$1
+    mkdir -p "$tree"
+    exec {lock}>"$tree/.lock"
+    flock "$lock"
+    if [[ ! -f $tree/build.ninja && ! -f $tree/Makefile ]]; then
+        say "building in $tree"
+        quietly cmake -S "$root" -B "$tree" -G Ninja "${@:2}" || die "could not configure $tree"
+    elif (($# > 1)); then
+        quietly cmake -S "$root" -B "$tree" "${@:2}" || die "could not configure $tree"
+    fi
+    quietly cmake --build "$tree" || die "could not build $tree"
+)
+
+# build_tests FOLDER SANITIZERS
+build_tests() {
+    install_packages libcmocka-dev || true
+    build_tree "$1" -DHANDOFF_TESTS=ON -DHANDOFF_WERROR=ON -DHANDOFF_SANITIZE="$2"
+}
+
+# Fails only through what then cannot be built: the tools may be there by other means.
+install_build_packages() {
+    install_packages cmake ninja-build pkg-config gcc libc6-dev ocl-icd-opencl-dev opencl-headers \
+        libvulkan-dev glslang-tools spirv-tools libbsd-dev libjansson-dev libmxml-dev libpng-dev \
+        "$@" || true
+}
