@@ -144,7 +144,10 @@ uint64_t sync_claim_signal(struct sync *sync)
 
 uint64_t sync_claim_wait(struct sync *sync)
 {
-    return ++sync->state->waits;
+    uint64_t point = ++sync->state->waits;
+    if (point > sync->state->signals + 1)
+        misuse("a binary semaphore was waited on twice with no signal in between");
+    return point;
 }
 
 uint64_t sync_next_wait(const struct sync *sync)
