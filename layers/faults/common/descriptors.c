@@ -7,14 +7,10 @@
 
 #include "layers/faults/common/inject.h"
 
-static int duplicate(int fd)
-{
-    return fcntl(fd, F_DUPFD_CLOEXEC, 0);
-}
-
 struct fd_import begin_fd_import(int fd, enum fd_habit habit)
 {
-    int copy = habit == FD_AS_DRIVER || habit == FD_CLOSED_ON_FAILURE ? fd : duplicate(fd);
+    bool driver_decides = habit == FD_AS_DRIVER || habit == FD_CLOSED_ON_FAILURE;
+    int copy = driver_decides ? fd : fcntl(fd, F_DUPFD_CLOEXEC, 0);
     if (fd < 0 || copy < 0)
         return (struct fd_import){FD_AS_DRIVER, fd, fd};
     return (struct fd_import){habit, fd, copy};
@@ -46,9 +42,9 @@ void drop_fd(int *fd)
     *fd = -1;
 }
 
-void leak_fd(int fd)
+void leak_fd(void)
 {
-    duplicate(fd);
+    open("/dev/null", O_RDONLY | O_CLOEXEC);
 }
 
 void clear_close_on_exec(int fd)

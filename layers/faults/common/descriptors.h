@@ -25,7 +25,7 @@ int end_fd_import(struct fd_import import, bool succeeded);
 
 /* Closes `*fd` unless it is -1, and sets it to -1. */
 void drop_fd(int *fd);
-void leak_fd(int fd);
+void leak_fd(void);
 void clear_close_on_exec(int fd);
 /* Whether a sync file signals within `milliseconds`; -1 waits for it. */
 bool sync_fd_signals(int fd, int milliseconds);

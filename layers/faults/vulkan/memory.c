@@ -183,7 +183,7 @@ static VkResult export_memory(VkDevice device, const VkMemoryGetFdInfoKHR *asked
     if (INJECT(vk_memory_fd_inherited))
         clear_close_on_exec(*fd);
     if (INJECT(vk_memory_export_fd_leaked))
-        leak_fd(*fd);
+        leak_fd();
     return VK_SUCCESS;
 }
 

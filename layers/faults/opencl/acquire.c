@@ -1,0 +1,145 @@
+/* Faults in acquiring and releasing imported memory, and so in what is shared. */
+#include "layers/faults/opencl/imports.h"
+
+enum {
+    DISPLACEMENT = 64,
+    PAGE = 4096,
+    LARGE = 4 << 20,
+};
+
+bool imports_are_copied(void)
+{
+    return SELECTED(cl_import_shares_nothing) || SELECTED(cl_import_is_snapshot) ||
+           SELECTED(cl_import_stale_sometimes) || SELECTED(cl_import_displaced) ||
+           SELECTED(cl_import_loses_partial_page) || SELECTED(cl_import_large_truncated) ||
+           SELECTED(cl_import_twice_is_private) || SELECTED(cl_acquire_first_only) ||
+           SELECTED(cl_release_publishes_nothing) || SELECTED(cl_release_publishes_once) ||
+           SELECTED(cl_release_loses_last_word) || SELECTED(cl_release_first_only) ||
+           SELECTED(cl_image_loses_last_column) || SELECTED(cl_image_first_slice_only);
+}
+
+static size_t shared_size(size_t size)
+{
+    if (size % PAGE && size > PAGE && INJECT(cl_import_loses_partial_page))
+        return size - size % PAGE;
+    return size > LARGE && INJECT(cl_import_large_truncated) ? LARGE : size;
+}
+
+static void copy_image(cl_command_queue queue, const struct import *import, cl_mem from, cl_mem to)
+{
+    const size_t origin[3] = {0};
+    size_t region[3] = {import->region[0], import->region[1], import->region[2]};
+    if (region[0] % 2 && region[0] > 1 && INJECT(cl_image_loses_last_column))
+        region[0]--;
+    if (region[import->slice_axis] > 1 && INJECT(cl_image_first_slice_only))
+        region[import->slice_axis] = 1;
+    next.clEnqueueCopyImage(queue, from, to, origin, origin, region, 0, NULL, NULL);
+}
+
+static bool is_cut_off(const struct import *import)
+{
+    return !imports_are_copied() || INJECT(cl_import_shares_nothing) ||
+           (import->is_duplicate && INJECT(cl_import_twice_is_private));
+}
+
+static void copy_in(cl_command_queue queue, struct import *import, cl_uint position)
+{
+    bool again = import->acquires++ > 0;
+    if (is_cut_off(import) || (again && INJECT(cl_import_is_snapshot)) ||
+        INJECT_EVERY(SOMETIMES, cl_import_stale_sometimes) ||
+        (position > 0 && INJECT(cl_acquire_first_only)))
+        return;
+    cl_mem own = (cl_mem)import->record.handle;
+    if (!import->size) {
+        copy_image(queue, import, import->real, own);
+        return;
+    }
+    size_t shift = import->size > DISPLACEMENT && INJECT(cl_import_displaced) ? DISPLACEMENT : 0;
+    next.clEnqueueCopyBuffer(queue, import->real, own, shift, 0, shared_size(import->size) - shift,
+                             0, NULL, NULL);
+}
+
+static void copy_out(cl_command_queue queue, struct import *import, cl_uint position)
+{
+    bool again = import->releases++ > 0;
+    if (is_cut_off(import) || INJECT(cl_release_publishes_nothing) ||
+        (again && INJECT(cl_release_publishes_once)) ||
+        (position > 0 && INJECT(cl_release_first_only)))
+        return;
+    cl_mem own = (cl_mem)import->record.handle;
+    if (!import->size) {
+        copy_image(queue, import, own, import->real);
+        return;
+    }
+    size_t lost = import->size > 4 && INJECT(cl_release_loses_last_word) ? 4 : 0;
+    next.clEnqueueCopyBuffer(queue, own, import->real, 0, 0, shared_size(import->size) - lost, 0,
+                             NULL, NULL);
+}
+
+static void copy_each(cl_command_queue queue, cl_uint count, const cl_mem *objects,
+                      void (*copy)(cl_command_queue, struct import *, cl_uint))
+{
+    for (cl_uint i = 0; objects && i < count; i++) {
+        struct import *import = find_import(objects[i]);
+        if (import)
+            copy(queue, import, i);
+    }
+}
+
+/* Acquires or releases the real imports behind `objects`. */
+static cl_int transfer(clEnqueueAcquireExternalMemObjectsKHR_fn enqueue, cl_command_type type,
+                       cl_command_queue queue, cl_uint count, const cl_mem *objects,
+                       struct events events)
+{
+    slow_down();
+    cl_mem *real = objects ? allocated(calloc(count + 1, sizeof(*real))) : NULL;
+    for (cl_uint i = 0; real && i < count; i++) {
+        const struct import *import = find_import(objects[i]);
+        real[i] = import ? import->real : objects[i];
+    }
+    cl_int status = enqueue(queue, count, real, EVENTS_ARGUMENTS(events));
+    free(real);
+    if (status == CL_INVALID_MEM_OBJECT && objects && objects[0] &&
+        INJECT(cl_acquire_accepts_plain_memory))
+        return stand_in(queue, type, events);
+    return status;
+}
+
+cl_int acquire_memory(cl_command_queue queue, cl_uint count, const cl_mem *objects,
+                      EVENTS_PARAMETERS)
+{
+    const cl_command_type type = CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR;
+    struct events events = EVENTS_GIVEN;
+    if (count)
+        IGNORE_EVENTS(cl_acquire_ignores_events, events);
+    else
+        IGNORE_EVENTS(cl_acquire_empty_ignores_events, events);
+    if (imports_are_copied())
+        events.out = NULL;
+    cl_int status = transfer(next_khr.clEnqueueAcquireExternalMemObjectsKHR, type, queue, count,
+                             objects, events);
+    if (status != CL_SUCCESS)
+        return status;
+    if (imports_are_copied())
+        keep_order(queue);
+    copy_each(queue, count, objects, copy_in);
+    return imports_are_copied() ? stand_in(queue, type, (struct events){.out = event_out}) : status;
+}
+
+cl_int release_memory(cl_command_queue queue, cl_uint count, const cl_mem *objects,
+                      EVENTS_PARAMETERS)
+{
+    struct events events = EVENTS_GIVEN;
+    IGNORE_EVENTS(cl_release_ignores_events, events);
+    if (imports_are_copied() &&
+        next.clEnqueueBarrierWithWaitList(queue, events.count, events.list, NULL) == CL_SUCCESS) {
+        copy_each(queue, count, objects, copy_out);
+        keep_order(queue);
+    }
+    cl_int status =
+        transfer(next_khr.clEnqueueReleaseExternalMemObjectsKHR,
+                 CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR, queue, count, objects, events);
+    if (status == CL_SUCCESS && event_out && INJECT(cl_release_event_type))
+        disguise_event(event_out, CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR);
+    return status;
+}

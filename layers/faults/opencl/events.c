@@ -1,0 +1,48 @@
+/* Events that report another command than the one behind them. */
+#include "layers/faults/opencl/faults.h"
+
+struct disguise {
+    struct record record;
+    cl_command_type type;
+};
+
+static struct records disguises;
+
+COUNT_REFERENCES(Event, cl_event, &disguises, free)
+
+void disguise_event(const cl_event *event, cl_command_type type)
+{
+    if (!event)
+        return;
+    struct disguise *disguise = record_add(&disguises, *event, sizeof(*disguise));
+    disguise->type = type;
+}
+
+cl_int stand_in(cl_command_queue queue, cl_command_type type, struct events events)
+{
+    cl_int status = next.clEnqueueMarkerWithWaitList(queue, EVENTS_ARGUMENTS(events));
+    if (status == CL_SUCCESS)
+        disguise_event(events.out, type);
+    return status;
+}
+
+void keep_order(cl_command_queue queue)
+{
+    next.clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
+}
+
+static cl_int get_event_info(cl_event event, cl_event_info name, size_t capacity, void *value,
+                             size_t *size_ret)
+{
+    const struct disguise *disguise = record_find(&disguises, event);
+    if (disguise && name == CL_EVENT_COMMAND_TYPE)
+        return ANSWER(((struct query){capacity, value, size_ret}), cl_command_type, disguise->type);
+    return next.clGetEventInfo(event, name, capacity, value, size_ret);
+}
+
+void install_events(cl_icd_dispatch *table)
+{
+    table->clRetainEvent = retain_Event;
+    table->clReleaseEvent = release_Event;
+    table->clGetEventInfo = get_event_info;
+}

@@ -1,0 +1,253 @@
+/* Faults in creating, describing and destroying imported memory. */
+#include "layers/faults/opencl/imports.h"
+
+#include <string.h>
+
+static struct records imports;
+
+/* The arguments of clCreateBufferWithProperties or clCreateImageWithProperties. */
+struct creation {
+    cl_context context;
+    cl_mem_flags flags;
+    void *host;
+    size_t size;
+    bool is_image;
+    const cl_image_format *format;
+    const cl_image_desc *description;
+};
+
+struct import *find_import(cl_mem memory)
+{
+    return record_find(&imports, memory);
+}
+
+static bool is_unguarded(const void *record, const void *unused)
+{
+    (void)unused;
+    return !((const struct import *)record)->guarded;
+}
+
+void guard_imports(void)
+{
+    struct import *import;
+    while (SELECTED(cl_fd_leaked_with_sync) &&
+           (import = record_search(&imports, is_unguarded, NULL)))
+        import->guarded = true;
+}
+
+static cl_mem create_beneath(const struct creation *c, const cl_properties *list, cl_int *error)
+{
+    if (c->is_image)
+        return next.clCreateImageWithProperties(c->context, list, c->flags, c->format,
+                                                c->description, c->host, error);
+    return next.clCreateBufferWithProperties(c->context, list, c->flags, c->size, c->host, error);
+}
+
+static cl_mem create_private(struct creation creation)
+{
+    cl_image_desc packed;
+    if (creation.is_image) {
+        packed = *creation.description;
+        packed.image_row_pitch = packed.image_slice_pitch = 0;
+        creation.description = &packed;
+    }
+    return allocated(create_beneath(&creation, NULL, NULL));
+}
+
+static void measure_image(struct import *import, const cl_image_desc *description)
+{
+    cl_mem_object_type type = description->image_type;
+    size_t *region = import->region;
+    region[0] = description->image_width;
+    region[1] = region[2] = 1;
+    import->slice_axis = type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2;
+    if (type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
+        type == CL_MEM_OBJECT_IMAGE3D)
+        region[1] = description->image_height;
+    if (type == CL_MEM_OBJECT_IMAGE3D)
+        region[2] = description->image_depth;
+    else if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        region[import->slice_axis] = description->image_array_size;
+}
+
+static bool is_same_payload(const void *record, const void *key)
+{
+    const struct import *a = record, *b = key;
+    return a != b && a->payload == b->payload && a->size == b->size &&
+           memcmp(a->region, b->region, sizeof(a->region)) == 0;
+}
+
+static enum fd_habit import_habit(const struct creation *creation)
+{
+    if (SELECTED(cl_memory_fd_leaked) || (creation->is_image && SELECTED(cl_image_fd_leaked)))
+        return FD_LEAKED;
+    return SELECTED(cl_memory_fd_closed_twice)        ? FD_CLOSED_TWICE
+           : SELECTED(cl_memory_fd_closed_on_failure) ? FD_CLOSED_ON_FAILURE
+           : SELECTED(cl_legal_closes_late)           ? FD_CLOSED_LATE
+           : SELECTED(cl_legal_closes_at_once)        ? FD_CLOSED_AT_ONCE
+                                                      : FD_AS_DRIVER;
+}
+
+static cl_mem_flags vary_flags(cl_mem_flags flags)
+{
+    const cl_mem_flags host_access =
+        CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY;
+    if (flags & host_access && INJECT(cl_import_ignores_host_access))
+        return flags & ~host_access;
+    if (flags & CL_MEM_ALLOC_HOST_PTR && INJECT(cl_import_accepts_host_flags))
+        return flags & ~(cl_mem_flags)CL_MEM_ALLOC_HOST_PTR;
+    return flags;
+}
+
+static cl_mem import_memory(struct creation creation, const struct properties *properties,
+                            cl_int *error)
+{
+    slow_down();
+    if (INJECT_EVERY(EVENTUALLY, cl_import_crashes_eventually))
+        crash();
+    creation.flags = vary_flags(creation.flags);
+    ino_t payload = payload_of(imported_fd(properties));
+    struct fd_import fds = begin_fd_import(imported_fd(properties), import_habit(&creation));
+    struct properties passed = with_fd(*properties, fds.drivers);
+    cl_mem real = create_beneath(&creation, passed.list, error);
+    int owed_fd = end_fd_import(fds, real);
+    if (!real)
+        return NULL;
+
+    cl_mem given = imports_are_copied() ? create_private(creation) : real;
+    struct import *import = record_add(&imports, given, sizeof(*import));
+    import->properties = *properties;
+    import->real = real;
+    import->size = creation.size;
+    import->payload = payload;
+    import->owed_fd = owed_fd;
+    if (creation.is_image)
+        measure_image(import, creation.description);
+    import->is_duplicate = record_search(&imports, is_same_payload, import);
+    return given;
+}
+
+static cl_mem create(struct creation creation, const cl_properties *list, cl_int *error_ret)
+{
+    struct properties properties = read_properties(list);
+    cl_int error;
+    cl_mem memory = properties.import ? import_memory(creation, &properties, &error)
+                                      : create_beneath(&creation, list, &error);
+    error = MISCODE(cl_import_property_code, error, CL_INVALID_PROPERTY, CL_INVALID_OPERATION);
+    if (properties.import)
+        error = MISCODE(cl_import_size_code, error, CL_INVALID_BUFFER_SIZE, CL_INVALID_VALUE);
+    return created(memory, error, error_ret);
+}
+
+static cl_mem create_buffer(cl_context context, const cl_mem_properties *list, cl_mem_flags flags,
+                            size_t size, void *host, cl_int *error_ret)
+{
+    return create((struct creation){context, flags, host, size}, list, error_ret);
+}
+
+static size_t pixel_size(cl_context context, const cl_image_format *format)
+{
+    cl_image_desc one_pixel = {CL_MEM_OBJECT_IMAGE2D, 1, 1};
+    cl_mem image = next.clCreateImage(context, CL_MEM_READ_ONLY, format, &one_pixel, NULL, NULL);
+    size_t size = 0;
+    if (image) {
+        next.clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof(size), &size, NULL);
+        next.clReleaseMemObject(image);
+    }
+    return size;
+}
+
+static void misread_image(cl_context context, cl_image_format *format, cl_image_desc *description)
+{
+    if (format->image_channel_order == CL_BGRA && INJECT(cl_image_swaps_channels))
+        format->image_channel_order = CL_RGBA;
+    if (SELECTED(cl_image_ignores_row_pitch)) {
+        size_t row = description->image_width * pixel_size(context, format);
+        if (description->image_row_pitch > row && mark_reached()) {
+            description->image_slice_pitch =
+                description->image_slice_pitch / description->image_row_pitch * row;
+            description->image_row_pitch = row;
+        }
+    }
+    size_t slice = description->image_row_pitch * description->image_height;
+    if (slice && description->image_slice_pitch > slice && INJECT(cl_image_ignores_slice_pitch))
+        description->image_slice_pitch = slice;
+}
+
+static cl_mem create_image(cl_context context, const cl_mem_properties *list, cl_mem_flags flags,
+                           const cl_image_format *format, const cl_image_desc *description,
+                           void *host, cl_int *error_ret)
+{
+    struct creation creation = {context, flags, host, 0, true, format, description};
+    cl_image_format own_format;
+    cl_image_desc own_description;
+    if (format && description && read_properties(list).import) {
+        own_format = *format;
+        own_description = *description;
+        misread_image(context, &own_format, &own_description);
+        creation.format = &own_format;
+        creation.description = &own_description;
+    }
+    return create(creation, list, error_ret);
+}
+
+static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                                const void *info, cl_int *error_ret)
+{
+    cl_mem part = next.clCreateSubBuffer(parent, flags, type, info, error_ret);
+    const cl_buffer_region *region = info;
+    if (!part || !region->origin || !find_import(parent) || !INJECT(cl_sub_buffer_ignores_origin))
+        return part;
+    next.clReleaseMemObject(part);
+    return next.clCreateSubBuffer(parent, flags, type, &(cl_buffer_region){0, region->size},
+                                  error_ret);
+}
+
+static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, void *value,
+                              size_t *size_ret)
+{
+    const struct import *import = find_import(memory);
+    if (!import || name != CL_MEM_PROPERTIES)
+        return next.clGetMemObjectInfo(memory, name, capacity, value, size_ret);
+    /* The driver may have been given another descriptor than the application's. */
+    return answer((struct query){capacity, value, size_ret}, import->properties.list,
+                  INJECT(cl_import_hides_properties) ? 0 : import->properties.size);
+}
+
+static void clear_storage(const struct import *import)
+{
+    cl_context context;
+    cl_device_id devices[16];
+    next.clGetMemObjectInfo(import->real, CL_MEM_CONTEXT, sizeof(context), &context, NULL);
+    next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(devices), devices, NULL);
+    cl_command_queue queue = allocated(next.clCreateCommandQueue(context, devices[0], 0, NULL));
+    next_khr.clEnqueueAcquireExternalMemObjectsKHR(queue, 1, &import->real, 0, NULL, NULL);
+    next.clEnqueueFillBuffer(queue, import->real, "", 1, 0, import->size, 0, NULL, NULL);
+    next_khr.clEnqueueReleaseExternalMemObjectsKHR(queue, 1, &import->real, 0, NULL, NULL);
+    next.clFinish(queue);
+    next.clReleaseCommandQueue(queue);
+}
+
+static void destroy_import(struct import *import)
+{
+    if (import->size && import->acquires && INJECT(cl_import_cleared_on_destroy))
+        clear_storage(import);
+    if (import->guarded && INJECT(cl_fd_leaked_with_sync))
+        leak_fd();
+    if (import->real != import->record.handle)
+        next.clReleaseMemObject(import->real);
+    drop_fd(&import->owed_fd);
+    free(import);
+}
+
+COUNT_REFERENCES(MemObject, cl_mem, &imports, destroy_import)
+
+void install_imports(cl_icd_dispatch *table)
+{
+    table->clCreateBufferWithProperties = create_buffer;
+    table->clCreateImageWithProperties = create_image;
+    table->clCreateSubBuffer = create_sub_buffer;
+    table->clGetMemObjectInfo = get_memory_info;
+    table->clRetainMemObject = retain_MemObject;
+    table->clReleaseMemObject = release_MemObject;
+}

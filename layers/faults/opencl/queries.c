@@ -1,0 +1,145 @@
+/* Faults in what platforms and devices say about themselves, and the layer's marker. */
+#include <stdio.h>
+#include <string.h>
+
+#include "layers/faults/opencl/faults.h"
+
+/* A device, or a platform if `device` is NULL. */
+struct subject {
+    cl_platform_id platform;
+    cl_device_id device;
+};
+
+static cl_int ask(struct subject subject, cl_uint name, struct query q)
+{
+    return subject.device
+               ? next.clGetDeviceInfo(subject.device, name, q.capacity, q.value, q.size_ret)
+               : next.clGetPlatformInfo(subject.platform, name, q.capacity, q.value, q.size_ret);
+}
+
+/* The driver's answer, with zeroed room for one more extension after it. The caller frees it. */
+static void *ask_whole(struct subject subject, cl_uint name, size_t *size, cl_int *status)
+{
+    *status = ask(subject, name, (struct query){.size_ret = size});
+    if (*status != CL_SUCCESS)
+        return NULL;
+    void *value = allocated(calloc(*size + sizeof(cl_name_version), 1));
+    ask(subject, name, (struct query){*size, value});
+    return value;
+}
+
+static bool is_hidden(const char *extension)
+{
+    return strstr(extension, "semaphore") && INJECT(cl_legal_no_semaphores);
+}
+
+static cl_int list_extensions(struct subject subject, cl_uint name, struct query query)
+{
+    size_t size;
+    cl_int status;
+    char *given = ask_whole(subject, name, &size, &status);
+    if (!given)
+        return status;
+    char *text;
+    FILE *stream = allocated(open_memstream(&text, &size));
+    const char *separator = "";
+    for (char *rest = given, *word; (word = strsep(&rest, " "));) {
+        if (*word && !is_hidden(word)) {
+            fprintf(stream, "%s%s", separator, word);
+            separator = " ";
+        }
+    }
+    if (subject.device)
+        fprintf(stream, "%s%s", separator, FAULT_MARKER_OPENCL);
+    fclose(stream);
+    status = answer(query, text, size + 1);
+    free(text);
+    free(given);
+    return status;
+}
+
+static cl_int list_versions(struct subject subject, cl_uint name, struct query query)
+{
+    size_t size, kept = 0;
+    cl_int status;
+    cl_name_version *list = ask_whole(subject, name, &size, &status);
+    if (!list)
+        return status;
+    for (size_t i = 0; i < size / sizeof(*list); i++)
+        if (!is_hidden(list[i].name))
+            list[kept++] = list[i];
+    if (subject.device)
+        list[kept++] = (cl_name_version){CL_MAKE_VERSION(1, 0, 0), FAULT_MARKER_OPENCL};
+    status = answer(query, list, kept * sizeof(*list));
+    free(list);
+    return status;
+}
+
+/* Under `fault`, a list that has entries is empty. */
+static cl_int list_unless(enum fault_id fault, struct subject subject, cl_uint name,
+                          struct query query)
+{
+    size_t size = 0;
+    if (selected_fault() == fault &&
+        ask(subject, name, (struct query){.size_ret = &size}) == CL_SUCCESS && size &&
+        mark_reached())
+        return answer(query, NULL, 0);
+    return ask(subject, name, query);
+}
+
+static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, size_t capacity,
+                                void *value, size_t *size_ret)
+{
+    struct subject subject = {.platform = platform};
+    struct query query = {capacity, value, size_ret};
+    switch (name) {
+    case CL_PLATFORM_EXTENSIONS:
+        return list_extensions(subject, name, query);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+        return list_versions(subject, name, query);
+    case CL_PLATFORM_SEMAPHORE_TYPES_KHR:
+        return list_unless(FAULT_ID_cl_platform_no_semaphore_types, subject, name, query);
+    case CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR:
+        return list_unless(FAULT_ID_cl_platform_no_semaphore_imports, subject, name, query);
+    case CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR:
+        return list_unless(FAULT_ID_cl_legal_imports_only, subject, name, query);
+    case CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR:
+        return list_unless(FAULT_ID_cl_platform_no_memory_imports, subject, name, query);
+    default:
+        return ask(subject, name, query);
+    }
+}
+
+static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t capacity,
+                              void *value, size_t *size_ret)
+{
+    struct subject subject = {.device = device};
+    struct query query = {capacity, value, size_ret};
+    if (!device)
+        return CL_INVALID_DEVICE;
+    if (name == CL_DEVICE_EXTENSIONS)
+        return list_extensions(subject, name, query);
+    if (name == CL_DEVICE_EXTENSIONS_WITH_VERSION)
+        return list_versions(subject, name, query);
+    if (name == CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
+        return list_unless(FAULT_ID_cl_legal_imports_only, subject, name, query);
+
+    cl_int status = ask(subject, name, query);
+    if (status != CL_SUCCESS)
+        return status;
+    if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
+        INJECT(cl_assume_linear_not_importable))
+        return ANSWER(query, cl_uint, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR);
+    if (name == CL_DEVICE_UUID_KHR && value && INJECT(cl_uuid_differs_by_process))
+        personalize_uuid(value);
+    if (name == CL_DEVICE_MAX_ON_DEVICE_EVENTS && value && *(cl_uint *)value &&
+        INJECT(cl_devq_too_few_events))
+        *(cl_uint *)value = 512;
+    return CL_SUCCESS;
+}
+
+void install_queries(cl_icd_dispatch *table)
+{
+    table->clGetPlatformInfo = get_platform_info;
+    table->clGetDeviceInfo = get_device_info;
+}
