@@ -1,0 +1,32 @@
+/*
+ * The Vulkan reference layer. The driver sees no external handle and no synchronization of the
+ * application's: shared memory reaches it as host memory, every semaphore and fence lives in a
+ * payload of the core, and a thread for each queue hands it command buffers once their waits are
+ * over.
+ */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "layers/loader/vulkan/layer.h"
+#include "layers/reference/vulkan/objects.h"
+
+struct device {
+    struct layer_device *driver;
+    struct objects objects;
+    atomic_bool lost;
+
+    pthread_mutex_t payload_lock;   /* guards which payload each semaphore and fence has */
+    pthread_mutex_t ownership_lock; /* guards the ownership of every resource */
+    pthread_mutex_t queues_lock;
+    SLIST_HEAD(, queue) queues; /* only grows, at its head */
+};
+
+/* From a VkDevice, VkQueue or VkCommandBuffer. */
+struct device *device_of(const void *handle);
+
+/* `result`, unless the device is lost. */
+VkResult unless_lost(struct device *device, VkResult result);
+
+extern const struct layer_hook capability_hooks[], command_hooks[], memory_hooks[],
+    primitive_hooks[], recording_hooks[], submit_hooks[];

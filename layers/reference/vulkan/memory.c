@@ -1,0 +1,256 @@
+/* Shared memory, which the driver imports as a host pointer, and the resources bound to it. */
+#include "layers/reference/core/memory.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "layers/reference/vulkan/ownership.h"
+
+#define OPAQUE_FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+
+struct allocation {
+    struct object object;
+    struct memory *memory;
+};
+
+static void finish_allocation(struct object *object)
+{
+    memory_free(((struct allocation *)object)->memory);
+}
+
+static struct memory *shared_memory(struct device *device, VkDeviceMemory handle)
+{
+    struct allocation *allocation =
+        objects_find(&device->objects, VK_OBJECT_TYPE_DEVICE_MEMORY, (uint64_t)handle);
+    return allocation ? allocation->memory : NULL;
+}
+
+/* Host memory cannot be dedicated, and lavapipe has no use for that hint. */
+static VkResult wrap_in_driver(struct device *device, const VkMemoryAllocateInfo *info,
+                               const struct memory *memory, const VkAllocationCallbacks *allocator,
+                               VkDeviceMemory *handle)
+{
+    VkImportMemoryHostPointerInfoEXT host = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT,
+        .pHostPointer = memory_data(memory),
+    };
+    VkMemoryAllocateFlagsInfo flags;
+    const VkMemoryAllocateFlagsInfo *given_flags =
+        layer_find_struct(info, VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO);
+    if (given_flags) {
+        flags = *given_flags;
+        flags.pNext = NULL;
+        host.pNext = &flags;
+    }
+    VkDeviceSize page = sysconf(_SC_PAGESIZE);
+    VkMemoryAllocateInfo wrapped = *info;
+    wrapped.pNext = &host;
+    wrapped.allocationSize = (info->allocationSize + page - 1) / page * page;
+    return device->driver->next.AllocateMemory(device->driver->handle, &wrapped, allocator, handle);
+}
+
+/* Takes `memory`, whatever the result. */
+static VkResult adopt(struct device *device, const VkMemoryAllocateInfo *info,
+                      struct memory *memory, const VkAllocationCallbacks *allocator,
+                      VkDeviceMemory *handle)
+{
+    struct allocation *allocation = malloc(sizeof(*allocation));
+    VkResult result = allocation ? wrap_in_driver(device, info, memory, allocator, handle)
+                                 : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (result != VK_SUCCESS) {
+        memory_free(memory);
+        free(allocation);
+        return result;
+    }
+    allocation->object = (struct object){.type = VK_OBJECT_TYPE_DEVICE_MEMORY,
+                                         .handle = (uint64_t)*handle,
+                                         .finish = finish_allocation};
+    allocation->memory = memory;
+    objects_add(&device->objects, &allocation->object);
+    return VK_SUCCESS;
+}
+
+static VkResult import_memory(struct device *device, const VkMemoryAllocateInfo *info,
+                              const VkImportMemoryFdInfoKHR *import,
+                              const VkAllocationCallbacks *allocator, VkDeviceMemory *handle)
+{
+    struct memory *memory = import->handleType == OPAQUE_FD ? memory_import(import->fd) : NULL;
+    if (!memory)
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    if (memory_size(memory) < info->allocationSize) {
+        memory_free(memory);
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    }
+    VkResult result = adopt(device, info, memory, allocator, handle);
+    if (result == VK_SUCCESS)
+        close(import->fd);
+    return result;
+}
+
+static VkResult allocate_memory(VkDevice owner, const VkMemoryAllocateInfo *info,
+                                const VkAllocationCallbacks *allocator, VkDeviceMemory *handle)
+{
+    struct device *device = device_of(owner);
+    const VkImportMemoryFdInfoKHR *import =
+        layer_find_struct(info, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+    if (import && import->handleType)
+        return import_memory(device, info, import, allocator, handle);
+
+    const VkExportMemoryAllocateInfo *export =
+        layer_find_struct(info, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+    if (!export || !(export->handleTypes & OPAQUE_FD))
+        return device->driver->next.AllocateMemory(owner, info, allocator, handle);
+    struct memory *memory = memory_create(info->allocationSize);
+    return memory ? adopt(device, info, memory, allocator, handle) : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+static void free_memory(VkDevice owner, VkDeviceMemory handle,
+                        const VkAllocationCallbacks *allocator)
+{
+    struct device *device = device_of(owner);
+    /* The mapping has to outlive the driver's import of it. */
+    struct object *allocation =
+        objects_take(&device->objects, VK_OBJECT_TYPE_DEVICE_MEMORY, (uint64_t)handle);
+    device->driver->next.FreeMemory(owner, handle, allocator);
+    object_free(allocation);
+}
+
+static VkResult get_memory_fd(VkDevice owner, const VkMemoryGetFdInfoKHR *info, int *fd)
+{
+    struct memory *memory = shared_memory(device_of(owner), info->memory);
+    if (!memory || info->handleType != OPAQUE_FD)
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    *fd = memory_export(memory);
+    return *fd < 0 ? VK_ERROR_TOO_MANY_OBJECTS : VK_SUCCESS;
+}
+
+/* The query does not apply to opaque_fd, which is the only type there is. */
+static VkResult get_memory_fd_properties(VkDevice owner, VkExternalMemoryHandleTypeFlagBits type,
+                                         int fd, VkMemoryFdPropertiesKHR *properties)
+{
+    (void)owner, (void)type, (void)fd, (void)properties;
+    return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+}
+
+static void finish_resource(struct object *object)
+{
+    ownership_forget((struct resource *)object);
+}
+
+/* A resource that there is no memory to track still works; it only goes unjudged. */
+static void track(struct device *device, VkObjectType type, uint64_t handle, struct resource shape)
+{
+    struct resource *resource = malloc(sizeof(*resource));
+    if (!resource)
+        return;
+    *resource = shape;
+    resource->object = (struct object){.type = type, .handle = handle, .finish = finish_resource};
+    objects_add(&device->objects, &resource->object);
+}
+
+static VkResult create_buffer(VkDevice owner, const VkBufferCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkBuffer *handle)
+{
+    struct device *device = device_of(owner);
+    const VkExternalMemoryBufferCreateInfo *external =
+        layer_find_struct(info, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO);
+    VkResult result = device->driver->next.CreateBuffer(owner, info, allocator, handle);
+    if (result == VK_SUCCESS && external && (external->handleTypes & OPAQUE_FD))
+        track(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)*handle,
+              (struct resource){.size = info->size});
+    return result;
+}
+
+static VkResult create_image(VkDevice owner, const VkImageCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkImage *handle)
+{
+    struct device *device = device_of(owner);
+    const VkExternalMemoryImageCreateInfo *external =
+        layer_find_struct(info, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
+    VkResult result = device->driver->next.CreateImage(owner, info, allocator, handle);
+    /* The planes of a disjoint image lie in several memories, and go unjudged. */
+    if (result == VK_SUCCESS && external && (external->handleTypes & OPAQUE_FD) &&
+        !(info->flags & VK_IMAGE_CREATE_DISJOINT_BIT)) {
+        VkMemoryRequirements needs;
+        device->driver->next.GetImageMemoryRequirements(owner, *handle, &needs);
+        track(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle,
+              (struct resource){
+                  .size = needs.size, .levels = info->mipLevels, .layers = info->arrayLayers});
+    }
+    return result;
+}
+
+static void destroy_buffer(VkDevice owner, VkBuffer handle, const VkAllocationCallbacks *allocator)
+{
+    struct device *device = device_of(owner);
+    objects_remove(&device->objects, VK_OBJECT_TYPE_BUFFER, (uint64_t)handle);
+    device->driver->next.DestroyBuffer(owner, handle, allocator);
+}
+
+static void destroy_image(VkDevice owner, VkImage handle, const VkAllocationCallbacks *allocator)
+{
+    struct device *device = device_of(owner);
+    objects_remove(&device->objects, VK_OBJECT_TYPE_IMAGE, (uint64_t)handle);
+    device->driver->next.DestroyImage(owner, handle, allocator);
+}
+
+static void note_binding(struct device *device, VkObjectType type, uint64_t handle,
+                         VkDeviceMemory memory, VkDeviceSize offset)
+{
+    struct resource *resource = objects_find(&device->objects, type, handle);
+    if (resource) {
+        resource->memory = shared_memory(device, memory);
+        resource->offset = offset;
+    }
+}
+
+static VkResult bind_buffer(VkDevice owner, VkBuffer buffer, VkDeviceMemory memory,
+                            VkDeviceSize offset)
+{
+    struct device *device = device_of(owner);
+    note_binding(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)buffer, memory, offset);
+    return device->driver->next.BindBufferMemory(owner, buffer, memory, offset);
+}
+
+static VkResult bind_image(VkDevice owner, VkImage image, VkDeviceMemory memory,
+                           VkDeviceSize offset)
+{
+    struct device *device = device_of(owner);
+    note_binding(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)image, memory, offset);
+    return device->driver->next.BindImageMemory(owner, image, memory, offset);
+}
+
+static VkResult bind_buffers(VkDevice owner, uint32_t count, const VkBindBufferMemoryInfo *infos)
+{
+    struct device *device = device_of(owner);
+    for (uint32_t i = 0; i < count; i++)
+        note_binding(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)infos[i].buffer, infos[i].memory,
+                     infos[i].memoryOffset);
+    return device->driver->next.BindBufferMemory2(owner, count, infos);
+}
+
+static VkResult bind_images(VkDevice owner, uint32_t count, const VkBindImageMemoryInfo *infos)
+{
+    struct device *device = device_of(owner);
+    for (uint32_t i = 0; i < count; i++)
+        note_binding(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)infos[i].image, infos[i].memory,
+                     infos[i].memoryOffset);
+    return device->driver->next.BindImageMemory2(owner, count, infos);
+}
+
+const struct layer_hook memory_hooks[] = {
+    LAYER_HOOK(AllocateMemory, allocate_memory),
+    LAYER_HOOK(FreeMemory, free_memory),
+    LAYER_ADDED_HOOK(GetMemoryFdKHR, get_memory_fd),
+    LAYER_ADDED_HOOK(GetMemoryFdPropertiesKHR, get_memory_fd_properties),
+    LAYER_HOOK(CreateBuffer, create_buffer),
+    LAYER_HOOK(CreateImage, create_image),
+    LAYER_HOOK(DestroyBuffer, destroy_buffer),
+    LAYER_HOOK(DestroyImage, destroy_image),
+    LAYER_HOOK(BindBufferMemory, bind_buffer),
+    LAYER_HOOK(BindImageMemory, bind_image),
+    LAYER_HOOK(BindBufferMemory2, bind_buffers),
+    LAYER_HOOK(BindImageMemory2, bind_images),
+    {0},
+};
