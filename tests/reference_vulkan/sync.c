@@ -1,0 +1,223 @@
+/* Transference and permanence of semaphores and fences, within one process. */
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "tests/reference_vulkan/fixture.h"
+
+#define FOREVER UINT64_MAX
+#define BRIEFLY 5000000 /* nanoseconds */
+
+static bool is_readable(int fd, int milliseconds)
+{
+    return poll(&(struct pollfd){fd, POLLIN}, 1, milliseconds) == 1;
+}
+
+/* Holds up the queue until open_gate(). An eventfd serves as a sync fd that is still pending. */
+static int shut_gate(void)
+{
+    int gate = eventfd(0, EFD_CLOEXEC);
+    VkSemaphore semaphore = binary(PRIVATE);
+    OK(import_semaphore(semaphore, SYNC_FD, true, dup(gate)));
+    submit((struct batch){.wait = semaphore});
+    return gate;
+}
+
+static void open_gate(int gate)
+{
+    assert_int_equal(eventfd_write(gate, 1), 0);
+    close(gate);
+}
+
+static void expect_wait_to_end(VkSemaphore semaphore)
+{
+    VkFence done = fence(PRIVATE, false);
+    submit((struct batch){.wait = semaphore, .fence = done});
+    OK(wait_fence(done, FOREVER));
+}
+
+static void a_wait_holds_back_commands(void **state)
+{
+    (void)state;
+    struct shared buffer = shared_buffer(NO_FD);
+    VkFence done = fence(PRIVATE, false);
+    int gate = shut_gate();
+    VkCommandBuffer commands = begin();
+    vkCmdFillBuffer(commands, buffer.buffer, 0, VK_WHOLE_SIZE, 7);
+    submit((struct batch){.commands = commands, .fence = done});
+
+    assert_int_equal(wait_fence(done, 0), VK_TIMEOUT);
+    assert_int_equal(wait_fence(done, BRIEFLY), VK_TIMEOUT);
+    assert_int_equal(buffer.words[0], 0);
+    open_gate(gate);
+    OK(wait_fence(done, FOREVER));
+    assert_int_equal(buffer.words[0], 7);
+    free_shared(buffer);
+}
+
+static void a_sync_fd_is_pending_behind_its_submission(void **state)
+{
+    (void)state;
+    VkSemaphore semaphore = binary(SYNC_FD);
+    VkFence done = fence(SYNC_FD, false);
+    int gate = shut_gate();
+    submit((struct batch){.signal = semaphore, .fence = done});
+    int fds[] = {export_semaphore(semaphore, SYNC_FD), export_fence(done, SYNC_FD)};
+
+    assert_false(is_readable(fds[0], 5) || is_readable(fds[1], 0));
+    open_gate(gate);
+    assert_true(is_readable(fds[0], -1) && is_readable(fds[1], -1));
+    assert_int_equal(vkGetFenceStatus(gpu.device, done), VK_NOT_READY);
+    close(fds[0]);
+    close(fds[1]);
+}
+
+static void exporting_a_sync_fd_unsignals_a_semaphore(void **state)
+{
+    (void)state;
+    VkSemaphore source = binary(SYNC_FD), copy = binary(PRIVATE);
+    for (int round = 0; round < 3; round++) {
+        submit((struct batch){.signal = source});
+        int fd = export_semaphore(source, SYNC_FD);
+        OK(import_semaphore(copy, SYNC_FD, true, fd));
+        expect_wait_to_end(copy);
+    }
+}
+
+static void a_wait_ends_temporary_imports(void **state)
+{
+    (void)state;
+    VkSemaphore source = binary(OPAQUE_FD), sharer = binary(PRIVATE);
+    OK(import_semaphore(sharer, OPAQUE_FD, false, export_semaphore(source, OPAQUE_FD)));
+    OK(import_semaphore(sharer, SYNC_FD, true, eventfd(0, EFD_CLOEXEC)));
+    OK(import_semaphore(sharer, SYNC_FD, true, -1));
+    expect_wait_to_end(sharer);
+
+    /* Only the permanent payload can get this signal. */
+    submit((struct batch){.signal = source});
+    expect_wait_to_end(sharer);
+}
+
+static void fences_share_signal_and_reset(void **state)
+{
+    (void)state;
+    VkFence source = fence(OPAQUE_FD, false), sharer = fence(PRIVATE, true);
+    int fd = export_fence(source, OPAQUE_FD);
+    OK(import_fence(sharer, OPAQUE_FD, false, fd));
+    assert_false(is_open(fd));
+    assert_int_equal(vkGetFenceStatus(gpu.device, sharer), VK_NOT_READY);
+
+    submit((struct batch){.fence = source});
+    OK(wait_fence(sharer, FOREVER));
+    OK(wait_fence(source, 0));
+    OK(vkResetFences(gpu.device, 1, &sharer));
+    assert_int_equal(vkGetFenceStatus(gpu.device, source), VK_NOT_READY);
+}
+
+static void a_reset_restores_and_unsignals_the_permanent_payload(void **state)
+{
+    (void)state;
+    VkFence source = fence(OPAQUE_FD, true), borrower = fence(PRIVATE, true);
+    OK(import_fence(borrower, OPAQUE_FD, true, export_fence(source, OPAQUE_FD)));
+    OK(vkResetFences(gpu.device, 1, &borrower));
+    assert_int_equal(vkGetFenceStatus(gpu.device, borrower), VK_NOT_READY);
+    OK(vkGetFenceStatus(gpu.device, source));
+
+    OK(import_fence(borrower, SYNC_FD, true, -1));
+    OK(wait_fence(borrower, 0));
+    OK(vkGetFenceStatus(gpu.device, borrower));
+}
+
+static void any_fence_ends_a_wait_for_any(void **state)
+{
+    (void)state;
+    VkFence fences[] = {fence(PRIVATE, false), fence(PRIVATE, false)};
+    submit((struct batch){.fence = fences[1]});
+    OK(vkWaitForFences(gpu.device, 2, fences, VK_FALSE, FOREVER));
+    assert_int_equal(vkWaitForFences(gpu.device, 2, fences, VK_TRUE, BRIEFLY), VK_TIMEOUT);
+}
+
+static void a_timeline_wait_may_precede_its_signal(void **state)
+{
+    (void)state;
+    VkSemaphore source = timeline(3), sharer = timeline(0), done = timeline(0);
+    OK(import_semaphore(sharer, OPAQUE_FD, false, export_semaphore(source, OPAQUE_FD)));
+    VkSemaphoreSubmitInfo wait = {VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, NULL, sharer, 5,
+                                  VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    VkSemaphoreSubmitInfo signal = wait;
+    signal.semaphore = done;
+    VkSubmitInfo2 batch = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .waitSemaphoreInfoCount = 1,
+                           .pWaitSemaphoreInfos = &wait, .signalSemaphoreInfoCount = 1,
+                           .pSignalSemaphoreInfos = &signal};
+    OK(vkQueueSubmit2(gpu.queue, 1, &batch, VK_NULL_HANDLE));
+
+    signal_timeline(source, 4);
+    assert_int_equal(wait_timeline(done, 5, BRIEFLY), VK_TIMEOUT);
+    signal_timeline(source, 9);
+    OK(wait_timeline(done, 5, FOREVER));
+    uint64_t value;
+    OK(vkGetSemaphoreCounterValue(gpu.device, sharer, &value));
+    assert_int_equal(value, 9);
+}
+
+static void bad_handles_are_refused_and_left_open(void **state)
+{
+    (void)state;
+    VkSemaphore semaphore = binary(PRIVATE);
+    VkFence signaled = fence(OPAQUE_FD, true);
+    int of_fence = export_fence(signaled, OPAQUE_FD), ends[2];
+    assert_int_equal(pipe(ends), 0);
+
+    const VkResult refused = VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    assert_int_equal(import_semaphore(semaphore, OPAQUE_FD, false, of_fence), refused);
+    assert_int_equal(import_semaphore(semaphore, OPAQUE_FD, false, -1), refused);
+    assert_int_equal(import_semaphore(semaphore, SYNC_FD, true, of_fence), refused);
+    assert_int_equal(import_fence(signaled, OPAQUE_FD, false, ends[0]), refused);
+    assert_int_equal(import_fence(signaled, SYNC_FD, true, ends[0]), refused);
+    OK(vkGetFenceStatus(gpu.device, signaled));
+    assert_int_equal(close(of_fence) | close(ends[0]) | close(ends[1]), 0);
+}
+
+static void a_double_signal_is_reported(void **state)
+{
+    (void)state;
+    VkSemaphore source = binary(OPAQUE_FD), sharer = binary(PRIVATE);
+    OK(import_semaphore(sharer, OPAQUE_FD, false, export_semaphore(source, OPAQUE_FD)));
+    submit((struct batch){.signal = source});
+    submit((struct batch){.signal = sharer});
+    OK(vkQueueWaitIdle(gpu.queue));
+    expect_misuse("signaled again");
+}
+
+static void destroying_a_device_abandons_a_pending_wait(void **state)
+{
+    open_plain(state);
+    int gate = shut_gate();
+    close_gpu(state);
+    assert_int_equal(close(gate), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest valid[] = {
+        STRICT_TEST(a_wait_holds_back_commands),
+        STRICT_TEST(a_sync_fd_is_pending_behind_its_submission),
+        STRICT_TEST(exporting_a_sync_fd_unsignals_a_semaphore),
+        STRICT_TEST(a_wait_ends_temporary_imports),
+        STRICT_TEST(fences_share_signal_and_reset),
+        STRICT_TEST(a_reset_restores_and_unsignals_the_permanent_payload),
+        STRICT_TEST(any_fence_ends_a_wait_for_any),
+    };
+    const struct CMUnitTest timelines[] = {STRICT_TEST(a_timeline_wait_may_precede_its_signal)};
+    const struct CMUnitTest invalid[] = {
+        STRICT_TEST(bad_handles_are_refused_and_left_open),
+        STRICT_TEST(a_double_signal_is_reported),
+    };
+    const struct CMUnitTest last[] = {
+        cmocka_unit_test(destroying_a_device_abandons_a_pending_wait)};
+    int failures = cmocka_run_group_tests(valid, open_plain, close_gpu);
+    failures += cmocka_run_group_tests(valid, open_validated, close_gpu);
+    failures += cmocka_run_group_tests(timelines, open_validated, close_gpu);
+    failures += cmocka_run_group_tests(invalid, open_plain, close_gpu);
+    return failures + cmocka_run_group_tests(last, NULL, NULL);
+}
