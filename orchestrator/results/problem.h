@@ -10,4 +10,4 @@ struct problem {
 };
 
 /* Fills in `problem` and returns false. */
-bool refuse(struct problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);
+bool complain(struct problem *problem, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,0 +1,255 @@
+#include "orchestrator/results/expectations.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+
+#include "orchestrator/results/csv.h"
+#include "orchestrator/results/fields.h"
+#include "orchestrator/results/files.h"
+#include "orchestrator/results/name_pattern.h"
+#include "shared/check.h"
+#include "shared/pattern.h"
+#include "shared/text.h"
+
+enum {
+    FILE_LIMIT_MIB = 4,
+    LINE_LIMIT = 4096,
+    PATTERN_LIMIT = 5000,
+};
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct listed {
+    STAILQ_ENTRY(listed) link;
+    enum expectation_file kind;
+    regex_t pattern;
+    json_t *reason;
+};
+
+struct expectations {
+    json_t *baseline; /* name: {status, place} */
+    json_t *required; /* globs */
+    STAILQ_HEAD(, listed) patterns;
+    size_t pattern_count;
+    uint64_t digest;
+};
+
+struct loading {
+    struct expectations *expectations;
+    enum expectation_file kind;
+};
+
+struct expectations *expectations_new(void)
+{
+    struct expectations *expectations = must_alloc(sizeof *expectations);
+    expectations->baseline = json_object();
+    expectations->required = json_array();
+    STAILQ_INIT(&expectations->patterns);
+    return expectations;
+}
+
+void expectations_free(struct expectations *expectations)
+{
+    if (!expectations)
+        return;
+    for (struct listed *entry = STAILQ_FIRST(&expectations->patterns), *next; entry; entry = next) {
+        next = STAILQ_NEXT(entry, link);
+        regfree(&entry->pattern);
+        json_decref(entry->reason);
+        free(entry);
+    }
+    json_decref(expectations->baseline);
+    json_decref(expectations->required);
+    free(expectations);
+}
+
+static char *trim(char *text, const char *unwanted)
+{
+    text += strspn(text, unwanted);
+    for (size_t length = strlen(text); length > 0 && strchr(unwanted, text[length - 1]);)
+        text[--length] = '\0';
+    return text;
+}
+
+static char *next_field(char **rest)
+{
+    return trim(*rest ? strsep(rest, ",") : "", " \t\"");
+}
+
+static json_t *place_of(const char *prefix, const struct line *line)
+{
+    struct problem place;
+    complain(&place, "%s%s:%zu", prefix, line->path, line->number);
+    return json_text(place.text);
+}
+
+static bool add_baseline_line(struct expectations *expectations, const struct line *line,
+                              char *text, struct problem *problem)
+{
+    const char *name = next_field(&text), *word = next_field(&text);
+    const char *surplus = text ? trim(text, " \t\",") : "";
+    if (!*name && !*word && !*surplus)
+        return true;
+    if (!*name || !*word || *surplus)
+        return complain_at(problem, line, "expected two fields with a comma: name,Status");
+
+    enum status status = STATUS_FAIL;
+    while (status_is_failure(status) && strcasecmp(word, csv_status_names[status]) != 0)
+        status++;
+    if (!status_is_failure(status))
+        return complain_at(problem, line, "the status is '%s'; use Fail, Crash or Timeout", word);
+
+    const json_t *earlier = json_object_get(expectations->baseline, name);
+    if (earlier)
+        return integer_field(earlier, "status") == status ||
+               complain_at(problem, line, "%s has another status at %s", name,
+                           text_field(earlier, "place"));
+    json_object_set_new(expectations->baseline, name,
+                        json_pack("{si so}", "status", status, "place", place_of("", line)));
+    expectations->digest += mix_seed_text(mix_seed(EXPECT_BASELINE, status), name);
+    return true;
+}
+
+static bool add_pattern_line(const struct loading *loading, const struct line *line,
+                             const char *text, struct problem *problem)
+{
+    struct expectations *expectations = loading->expectations;
+    if (expectations->pattern_count == PATTERN_LIMIT)
+        return complain_at(problem, line, "over the limit of %d expressions", PATTERN_LIMIT);
+
+    struct listed *entry = must_alloc(sizeof *entry);
+    if (!name_pattern_compile(&entry->pattern, text, problem)) {
+        free(entry);
+        return complain_at(problem, line, "bad regular expression '%.200s': %s", text,
+                           problem->text);
+    }
+    entry->kind = loading->kind;
+    entry->reason = place_of("listed in ", line);
+    STAILQ_INSERT_TAIL(&expectations->patterns, entry, link);
+    expectations->pattern_count++;
+    expectations->digest += mix_seed_text(loading->kind, text);
+    return true;
+}
+
+static bool take_line(struct line *line, void *context, struct problem *problem)
+{
+    const struct loading *loading = context;
+    if ((uint64_t)line->end > MiB(FILE_LIMIT_MIB))
+        return complain(problem, "%s is over the limit of %d MiB", line->path, FILE_LIMIT_MIB);
+    if (strlen(line->text) != line->length)
+        return complain_at(problem, line, "the line holds NUL bytes; save the file as UTF-8");
+
+    char *text = line->text;
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    text = trim(text, " \t\r");
+    if (strchr(text, '\r'))
+        return complain_at(problem, line, "lines end in a lone CR; save the file with LF or CRLF");
+
+    text = trim(strsep(&text, "#"), " \t");
+    for (const char *at = text; *at; at++)
+        if ((*at < ' ' && *at != '\t') || *at > '~')
+            return complain_at(problem, line, "byte %td is 0x%02x, which no case name holds",
+                               at - line->text + 1, (unsigned char)*at);
+    if (loading->kind == EXPECT_BASELINE)
+        return add_baseline_line(loading->expectations, line, text, problem);
+    return !*text || add_pattern_line(loading, line, text, problem);
+}
+
+bool expectations_load(struct expectations *expectations, enum expectation_file kind,
+                       const char *path, struct problem *problem)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return complain(problem, "cannot read %s: %s", path, strerror(errno));
+    struct loading loading = {expectations, kind};
+    bool ok = read_lines(file, path, LINE_LIMIT, take_line, &loading, problem);
+    fclose(file);
+    return ok;
+}
+
+void expectations_require(struct expectations *expectations, const char *glob)
+{
+    json_array_append_new(expectations->required, json_text(glob));
+    expectations->digest += mix_seed_text(UINT64_MAX, glob);
+}
+
+size_t expectations_warn_unknown(const struct expectations *expectations,
+                                 bool (*is_case)(const char *name), FILE *out)
+{
+    size_t unknown = 0;
+    const char *name;
+    const json_t *entry;
+    json_object_foreach (expectations->baseline, name, entry) {
+        if (is_case(name))
+            continue;
+        fprintf(out, "handoff: %s: no case is named %s\n", text_field(entry, "place"), name);
+        unknown++;
+    }
+    return unknown;
+}
+
+static const struct listed *listing(const struct expectations *expectations,
+                                    enum expectation_file kind, const char *name)
+{
+    const struct listed *entry;
+    STAILQ_FOREACH (entry, &expectations->patterns, link)
+        if (entry->kind == kind && regexec(&entry->pattern, name, 0, NULL, 0) == 0)
+            return entry;
+    return NULL;
+}
+
+const char *expectations_skip_reason(const struct expectations *expectations, const char *name)
+{
+    const struct listed *entry = listing(expectations, EXPECT_SKIPS, name);
+    return entry ? json_string_value(entry->reason) : NULL;
+}
+
+static bool is_required(const struct expectations *expectations, const char *name)
+{
+    size_t i;
+    const json_t *glob;
+    json_array_foreach (expectations->required, i, glob)
+        if (fnmatch(json_string_value(glob), name, 0) == 0)
+            return true;
+    return false;
+}
+
+static enum verdict judge(const struct expectations *expectations, const struct result *result,
+                          enum status expected)
+{
+    if (result->status == STATUS_PASS)
+        return expected == STATUS_PASS || listing(expectations, EXPECT_FLAKES, result->name)
+                   ? VERDICT_OK
+                   : VERDICT_UNEXPECTED_PASS;
+    if (!status_is_failure(result->status))
+        return is_required(expectations, result->name) ? VERDICT_REQUIRED : VERDICT_OK;
+    if (result->suite_error)
+        return VERDICT_FAILURE;
+    if (result->status == expected)
+        return VERDICT_EXPECTED_FAILURE;
+    return listing(expectations, EXPECT_FLAKES, result->name) ? VERDICT_KNOWN_FLAKE
+                                                              : VERDICT_FAILURE;
+}
+
+enum verdict expectations_judge(const struct expectations *expectations, json_t *record)
+{
+    struct result result;
+    result_parse(record, &result);
+    const json_t *entry = json_object_get(expectations->baseline, result.name);
+    enum status expected = entry ? (enum status)integer_field(entry, "status") : STATUS_PASS;
+
+    enum verdict verdict = judge(expectations, &result, expected);
+    json_object_set_new(record, "verdict", json_string(verdict_names[verdict]));
+    if (entry)
+        json_object_set_new(record, "expected", json_string(status_names[expected]));
+    return verdict;
+}
+
+uint64_t expectations_digest(const struct expectations *expectations)
+{
+    return expectations->digest;
+}

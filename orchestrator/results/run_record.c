@@ -1,0 +1,129 @@
+#include "orchestrator/results/run_record.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "orchestrator/results/fields.h"
+
+enum {
+    FRACTION_LIMIT = 1000000
+};
+
+static const struct {
+    const char *key;
+    const char *description;
+    bool binds_merge; /* all of them bind a resume */
+} settings[] = {
+    {"version", "the version of handoff", true},
+    {"emulated", "--reference", true},
+    {"fault", "--fault", true},
+    {"repeat", "--repeat", true},
+    {"validate", "--validate", false},
+    {"seed", "--seed", false},
+    {"fraction", "--fraction", false},
+    {"fraction_start", "--fraction-start", false},
+    {"selection", "the selection of cases", false},
+    {"planned", "the selection of cases", false},
+    {"expectations", "--baseline, --skips, --flakes or --require", false},
+};
+
+/* JSON numbers lose the low bits of 64 in most readers, so seeds and digests are strings. */
+json_t *run_record(const struct run_description *run)
+{
+    char started[32];
+    struct tm utc;
+    strftime(started, sizeof started, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &utc));
+
+    json_t *record = json_pack("{ss si}", "type", "run", "format", RESULTS_FORMAT);
+    json_object_set_new(record, "seed", json_sprintf("%" PRIu64, run->seed));
+    json_object_set_new(record, "version", json_string(run->version));
+    json_object_set_new(record, "started", json_string(started));
+    json_object_set_new(record, "emulated", json_boolean(run->emulated));
+    json_object_set_new(record, "fault", run->fault ? json_string(run->fault) : json_null());
+    json_object_set_new(record, "validate", json_boolean(run->validate));
+    json_object_set_new(record, "repeat", json_integer(run->repeat));
+    json_object_set_new(record, "fraction", json_integer(run->fraction));
+    json_object_set_new(record, "fraction_start", json_integer(run->fraction_start));
+    json_object_set_new(record, "planned", json_integer((json_int_t)run->planned));
+    json_object_set_new(record, "selection", json_sprintf("%016" PRIx64, run->selection));
+    json_object_set_new(record, "expectations", json_sprintf("%016" PRIx64, run->expectations));
+    json_object_set_new(record, "devices",
+                        run->devices ? json_deep_copy(run->devices) : json_array());
+    return record;
+}
+
+uint64_t run_seed(const json_t *run)
+{
+    return strtoull(text_field(run, "seed"), NULL, 10);
+}
+
+static bool shard_is_valid(const json_t *run)
+{
+    if (!json_object_get(run, "fraction"))
+        return true;
+    json_int_t fraction = integer_field(run, "fraction");
+    json_int_t start = integer_field(run, "fraction_start");
+    return start >= 1 && start <= fraction && fraction <= FRACTION_LIMIT;
+}
+
+bool run_check(const json_t *run, struct problem *problem)
+{
+    json_int_t format = integer_field(run, "format");
+    if (strcmp(text_field(run, "type"), "run") != 0 || format < 1)
+        return complain(problem, "this is not the run record that handoff's results start with");
+    if (format > RESULTS_FORMAT)
+        return complain(problem,
+                        "results of format %lld need a newer handoff; this one reads format %d",
+                        format, RESULTS_FORMAT);
+    if (!*text_field(run, "seed") || !json_is_array(json_object_get(run, "devices")))
+        return complain(problem, "the run record lacks \"seed\" or \"devices\"");
+    if (!shard_is_valid(run))
+        return complain(problem, "the run record has a bad \"fraction\" or \"fraction_start\"");
+    return true;
+}
+
+static bool differ(const json_t *one, const json_t *other, const char *key)
+{
+    const json_t *left = json_object_get(one, key), *right = json_object_get(other, key);
+    return (left || right) && !json_equal(left, right);
+}
+
+/* UUIDs and indices are left out: they differ between like machines. */
+static bool drivers_differ(const json_t *one, const json_t *other)
+{
+    size_t i, j;
+    const json_t *left, *right;
+    json_array_foreach (json_object_get(one, "devices"), i, left)
+        json_array_foreach (json_object_get(other, "devices"), j, right)
+            if (!differ(left, right, "api") &&
+                (differ(left, right, "name") || differ(left, right, "driver") ||
+                 differ(left, right, "version")))
+                return true;
+    return false;
+}
+
+static const char *obstacle(const json_t *one, const json_t *other, bool merging)
+{
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if ((settings[i].binds_merge || !merging) && differ(one, other, settings[i].key))
+            return settings[i].description;
+    return drivers_differ(one, other) ? "the device or its driver" : NULL;
+}
+
+const char *run_resume_obstacle(const json_t *earlier, const json_t *later)
+{
+    const char *found = obstacle(earlier, later, false);
+    if (!found && json_array_size(json_object_get(earlier, "devices")) !=
+                      json_array_size(json_object_get(later, "devices")))
+        return "the drivers that load";
+    return found;
+}
+
+const char *run_merge_obstacle(const json_t *one, const json_t *other)
+{
+    if (!differ(one, other, "selection") && differ(one, other, "fraction"))
+        return "--fraction";
+    return obstacle(one, other, true);
+}

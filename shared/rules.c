@@ -1,0 +1,52 @@
+#include "shared/rules.h"
+
+#include <string.h>
+
+#include "shared/util.h"
+
+/*
+ * The texts paraphrase OpenCL 3.1 and Vulkan 1.4; where they disagree, the specification wins.
+ * "(derived)" marks a consequence that it does not state outright. Ids are never reused.
+ */
+static const struct rule rules[] = {
+#define RULE(id, kind, source, text) {id, RULE_##kind, source, text},
+#include "shared/rules/opencl_sharing.def"
+
+#include "shared/rules/vulkan_sharing.def"
+
+#include "shared/rules/opencl_core.def"
+
+#include "shared/rules/advisories.def"
+};
+
+static const struct exemption {
+    const char *id;
+    const char *why;
+} exemptions[] = {
+#define NO_CASE(id, why) {id, why},
+#include "shared/rules/no_case.def"
+    {NULL, NULL},
+};
+
+const struct rule *all_rules(size_t *count)
+{
+    *count = COUNT_OF(rules);
+    return rules;
+}
+
+const struct rule *find_rule(const char *id)
+{
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (strcmp(rules[i].id, id) == 0)
+            return &rules[i];
+    return NULL;
+}
+
+const char *why_no_case(const struct rule *rule)
+{
+    for (const struct exemption *entry = exemptions; entry->id; entry++)
+        if (strcmp(entry->id, rule->id) == 0)
+            return entry->why;
+    return rule->kind == RULE_USAGE ? "It is a duty of the application, which every case obeys."
+                                    : NULL;
+}
