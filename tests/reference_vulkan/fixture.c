@@ -1,5 +1,6 @@
 #include "tests/reference_vulkan/fixture.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,6 +80,8 @@ static int open_gpu(bool validated)
 {
     create_instance(validated);
     gpu.physical = find_lavapipe();
+    /* Once lavapipe is unloaded, what its globals point to looks leaked. */
+    (void)dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 
     const char *extensions[] = {"VK_KHR_external_memory_fd", "VK_KHR_external_semaphore_fd",
                                 "VK_KHR_external_fence_fd"};

@@ -13,6 +13,10 @@
 #define OK(call) assert_int_equal(call, VK_SUCCESS)
 #define EXTENSION(name) ((PFN_##name)vkGetDeviceProcAddr(gpu.device, #name))
 
+/* Timeouts, in nanoseconds: for a wait that must not end, and for one that must. */
+#define BRIEFLY 5000000
+#define PATIENTLY UINT64_C(60000000000)
+
 /* A semaphore's or a fence's handle type, whose bits differ. */
 enum handle {
     PRIVATE,

@@ -76,7 +76,7 @@ static void two_processes_take_turns(void **state)
         vkCmdFillBuffer(commands, buffer.buffer, 0, 4, round);
         release(commands, buffer);
         submit((struct batch){.commands = commands, .signal = turn, .signal_value = 2 * round - 1});
-        OK(wait_timeline(turn, 2 * round, UINT64_MAX));
+        OK(wait_timeline(turn, 2 * round, PATIENTLY));
 
         commands = begin();
         acquire(commands, buffer);
@@ -84,7 +84,7 @@ static void two_processes_take_turns(void **state)
         OK(vkQueueWaitIdle(gpu.queue));
         assert_int_equal(buffer.words[WORDS - 1], round);
     }
-    OK(wait_fence(finished, UINT64_MAX));
+    OK(wait_fence(finished, PATIENTLY));
     int status;
     assert_int_equal(waitpid(pid, &status, 0), pid);
     assert_int_equal(status, 0);
@@ -118,7 +118,7 @@ static void cycle(void)
     OK(import_semaphore(copy, SYNC_FD, true, export_semaphore(sharer, SYNC_FD)));
     submit((struct batch){.wait = copy, .fence = done});
     OK(import_fence(waited, SYNC_FD, true, export_fence(done, SYNC_FD)));
-    OK(wait_fence(waited, UINT64_MAX));
+    OK(wait_fence(waited, PATIENTLY));
     destroy_primitives();
     free_shared(exported);
     free_shared(imported);

@@ -5,9 +5,6 @@
 
 #include "tests/reference_vulkan/fixture.h"
 
-#define FOREVER UINT64_MAX
-#define BRIEFLY 5000000 /* nanoseconds */
-
 static bool is_readable(int fd, int milliseconds)
 {
     return poll(&(struct pollfd){fd, POLLIN}, 1, milliseconds) == 1;
@@ -33,7 +30,7 @@ static void expect_wait_to_end(VkSemaphore semaphore)
 {
     VkFence done = fence(PRIVATE, false);
     submit((struct batch){.wait = semaphore, .fence = done});
-    OK(wait_fence(done, FOREVER));
+    OK(wait_fence(done, PATIENTLY));
 }
 
 static void a_wait_holds_back_commands(void **state)
@@ -50,7 +47,7 @@ static void a_wait_holds_back_commands(void **state)
     assert_int_equal(wait_fence(done, BRIEFLY), VK_TIMEOUT);
     assert_int_equal(buffer.words[0], 0);
     open_gate(gate);
-    OK(wait_fence(done, FOREVER));
+    OK(wait_fence(done, PATIENTLY));
     assert_int_equal(buffer.words[0], 7);
     free_shared(buffer);
 }
@@ -108,7 +105,7 @@ static void fences_share_signal_and_reset(void **state)
     assert_int_equal(vkGetFenceStatus(gpu.device, sharer), VK_NOT_READY);
 
     submit((struct batch){.fence = source});
-    OK(wait_fence(sharer, FOREVER));
+    OK(wait_fence(sharer, PATIENTLY));
     OK(wait_fence(source, 0));
     OK(vkResetFences(gpu.device, 1, &sharer));
     assert_int_equal(vkGetFenceStatus(gpu.device, source), VK_NOT_READY);
@@ -133,7 +130,7 @@ static void any_fence_ends_a_wait_for_any(void **state)
     (void)state;
     VkFence fences[] = {fence(PRIVATE, false), fence(PRIVATE, false)};
     submit((struct batch){.fence = fences[1]});
-    OK(vkWaitForFences(gpu.device, 2, fences, VK_FALSE, FOREVER));
+    OK(vkWaitForFences(gpu.device, 2, fences, VK_FALSE, PATIENTLY));
     assert_int_equal(vkWaitForFences(gpu.device, 2, fences, VK_TRUE, BRIEFLY), VK_TIMEOUT);
 }
 
@@ -154,7 +151,7 @@ static void a_timeline_wait_may_precede_its_signal(void **state)
     signal_timeline(source, 4);
     assert_int_equal(wait_timeline(done, 5, BRIEFLY), VK_TIMEOUT);
     signal_timeline(source, 9);
-    OK(wait_timeline(done, 5, FOREVER));
+    OK(wait_timeline(done, 5, PATIENTLY));
     uint64_t value;
     OK(vkGetSemaphoreCounterValue(gpu.device, sharer, &value));
     assert_int_equal(value, 9);
