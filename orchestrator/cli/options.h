@@ -21,6 +21,7 @@ struct options {
     struct words operands;
     unsigned producers, consumers, handles; /* BIT(api) or BIT(handle type); 0 means any */
     uint32_t fraction, fraction_start;
+    bool with_stress; /* selects stress.* even if no glob names it */
 
     const char *devices[API_COUNT];
     bool reference;

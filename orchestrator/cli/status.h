@@ -11,4 +11,4 @@ enum exit_status {
 };
 
 /* Prints one line on standard error and exits with EXIT_TROUBLE. */
-_Noreturn void refuse(const char *format, ...) PRINTF_LIKE(1, 2);
+_Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -1,10 +1,19 @@
 /* The environment variables that make the loaders use CPU drivers and handoff's layers. */
 #pragma once
 
+#include <stdio.h>
+
 #include "orchestrator/cli/options.h"
 
 /* Follows `reference`, `fault` and `validate`. Each call starts from the user's own environment. */
 void select_layers(const struct options *options);
 
-/* The variables that choose drivers and layers, as the user set them: "NAME=value". */
-struct words users_driver_variables(void);
+/* Shell assignments, each followed by a space, for the user's own choice of drivers and layers. */
+void print_users_variables(FILE *out);
+
+const char *layer_folder(void);
+
+static inline enum api api_of_fault(const struct fault *fault)
+{
+    return fault->api == FAULT_OPENCL ? API_OPENCL : API_VULKAN;
+}

@@ -5,13 +5,7 @@
 
 #include "orchestrator/cli/options.h"
 #include "orchestrator/crew/crew.h"
-
-enum pairing {
-    PAIRING_NONE, /* an API has no device */
-    PAIRING_BY_UUID,
-    PAIRING_FORCED, /* the UUIDs do not agree, but both devices were named */
-    PAIRING_MISMATCHED,
-};
+#include "orchestrator/machine/pairing.h"
 
 struct machine {
     struct probe probes[API_COUNT];
@@ -29,8 +23,9 @@ struct machine {
 void machine_open(struct machine *machine, const struct options *options);
 void machine_close(struct machine *machine);
 
-/* Whether a driver crashed, hung or failed when asked for its devices. */
-bool machine_probe_failed(const struct machine *machine, enum api api);
+/* Whether a driver of these APIs, as BIT(api), crashed, hung or failed when it was probed. */
+bool machine_is_broken(const struct machine *machine, unsigned apis);
 
 /* A few lines: the chosen devices, how they pair, the layers, and any driver that did not load. */
 void machine_describe(const struct machine *machine, FILE *out);
+void machine_describe_layers(const struct machine *machine, FILE *out);

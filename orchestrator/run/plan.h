@@ -22,4 +22,5 @@ void plan_free(struct plan *plan);
 void plan_settle(struct plan *plan, size_t index, uint32_t repeat);
 bool plan_is_settled(const struct plan *plan, size_t index, uint32_t repeat);
 
-bool case_uses_api(const struct test_case *test, enum api api);
+/* The APIs that its producers, consumers and single-process cases use, as BIT(api). */
+unsigned plan_apis(const struct plan *plan);

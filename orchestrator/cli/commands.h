@@ -1,0 +1,8 @@
+/* Each takes its own name as argv[0] and returns the exit status. */
+#pragma once
+
+int command_run(int argc, char **argv);
+int command_list(int argc, char **argv);
+int command_devices(int argc, char **argv);
+int command_doctor(int argc, char **argv);
+int command_exec(int argc, char **argv);

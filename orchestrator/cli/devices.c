@@ -1,0 +1,79 @@
+#include <string.h>
+
+#include "orchestrator/cli/commands.h"
+#include "orchestrator/cli/printing.h"
+#include "orchestrator/cli/status.h"
+#include "orchestrator/machine/device.h"
+#include "orchestrator/machine/machine.h"
+
+static void print_uuid(const char *label, const char *uuid)
+{
+    print_line(stdout, "    %-13s%s", label, *uuid ? uuid : "not reported");
+}
+
+static void print_partners(const struct machine *machine, const json_t *device, enum api other)
+{
+    size_t index, found = 0;
+    const json_t *partner;
+    printf("    %-13s", "pairs with");
+    json_array_foreach (machine->probes[other].devices, index, partner)
+        if (devices_share_uuids(device, partner))
+            printf("%s%s %d", found++ ? ", " : "", api_titles[other], device_index(partner));
+    if (!found)
+        printf("no %s device", api_titles[other]);
+    putchar('\n');
+}
+
+static void print_sharing(const json_t *device)
+{
+    const char *label = "advertises";
+    for (enum object_kind object = 0; object < OBJECT_KIND_COUNT; object++) {
+        for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
+            bool imports = device_can(device, object, handle, "import");
+            bool exports = device_can(device, object, handle, "export");
+            if (!imports && !exports)
+                continue;
+            printf("    %-13s%-10s %-9s %s%s\n", label, object_kind_names[object],
+                   handle_type_names[handle], imports ? " import" : "", exports ? " export" : "");
+            label = "";
+        }
+    }
+    if (*label)
+        printf("    %-13sno sharing\n", label);
+}
+
+static void print_device(const struct machine *machine, enum api api, const json_t *device)
+{
+    print_device_line(stdout, api, device);
+    print_uuid("device UUID", device_text(device, "device_uuid"));
+    print_uuid("driver UUID", device_text(device, "driver_uuid"));
+    print_partners(machine, device, other_api(api));
+    print_sharing(device);
+    putchar('\n');
+}
+
+int command_devices(int argc, char **argv)
+{
+    const struct syntax syntax = {
+        NULL, "Shows every device, its UUIDs, what it pairs with and what it advertises."};
+    struct options options =
+        parse_options(argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE | OPTIONS_FAULT, &syntax);
+
+    struct machine machine;
+    machine_open(&machine, &options);
+    size_t index, shown = 0;
+    const json_t *device;
+    for (enum api api = 0; api < API_COUNT; api++) {
+        json_array_foreach (machine.probes[api].devices, index, device)
+            print_device(&machine, api, device);
+        shown += index;
+    }
+    puts("A run would use:");
+    machine_describe(&machine, stdout);
+
+    bool broken = machine_is_broken(&machine, BIT(API_OPENCL) | BIT(API_VULKAN));
+    machine_close(&machine);
+    if (broken)
+        return EXIT_UNEXPECTED;
+    return shown ? EXIT_AS_EXPECTED : EXIT_NOTHING_SHOWN;
+}

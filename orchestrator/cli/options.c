@@ -1,0 +1,168 @@
+#include "orchestrator/cli/options.h"
+
+#include <bsd/stdlib.h>
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <string.h>
+
+#include "orchestrator/cli/printing.h"
+#include "orchestrator/cli/status.h"
+
+enum {
+    DEFAULT_MAX_JOBS = 4,
+    MAX_REPEATS = 100000,
+    MAX_FRACTION = 100000,
+    MAX_TIMEOUT = 86400,
+};
+
+static unsigned bit_of_name(const struct flag *flag, const char *name, const char *const *names,
+                            unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return BIT(i);
+
+    char *choices = NULL;
+    for (unsigned i = 0; i < count; i++)
+        append_choice(&choices, names[i]);
+    give_up("--%s has no choice '%s'; the choices are %s", flag->name, name, choices);
+}
+
+static void add_names(const struct flag *flag, const char *text, const char *const *names,
+                      unsigned count)
+{
+    char *rest = strdupa(text);
+    for (const char *name; (name = strsep(&rest, ","));)
+        *(unsigned *)flag->target |= bit_of_name(flag, name, names, count);
+}
+
+static void flag_apis(const struct flag *flag, const char *text)
+{
+    add_names(flag, text, api_names, API_COUNT);
+}
+
+static void flag_handles(const struct flag *flag, const char *text)
+{
+    add_names(flag, text, handle_type_names, HANDLE_TYPE_COUNT);
+}
+
+static void flag_fault(const struct flag *flag, const char *text)
+{
+    const struct fault *fault = fault_find(text);
+    *(const struct fault **)flag->target = fault;
+    if (fault)
+        return;
+
+    char *choices = NULL;
+    for (size_t i = 0; i < FAULT_COUNT; i++)
+        append_choice(&choices, faults[i].name);
+    give_up("--fault has no choice '%s'; the choices are %s", text, choices);
+}
+
+static void flag_seconds(const struct flag *flag, const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds > 0 && seconds <= MAX_TIMEOUT))
+        give_up("--%s takes seconds, above 0 and at most %d, not '%s'", flag->name, MAX_TIMEOUT,
+                text);
+    *(double *)flag->target = seconds;
+}
+
+static void flag_seed(const struct flag *flag, const char *text)
+{
+    struct options *options = flag->target;
+    char *end;
+    errno = 0;
+    options->seed = strtoull(text, &end, 10);
+    options->seed_given = true;
+    if (errno || *end || !isdigit((unsigned char)*text))
+        give_up("--seed takes a whole number from 0 to %" PRIu64 ", not '%s'", UINT64_MAX, text);
+}
+
+static uint32_t default_jobs(void)
+{
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) > DEFAULT_MAX_JOBS)
+        return DEFAULT_MAX_JOBS;
+    return CPU_COUNT(&cores);
+}
+
+/* Returns the end of what it wrote. */
+static struct flag *add_shared_flags(struct flag *flags, unsigned groups, struct options *to)
+{
+    const struct {
+        enum option_group group;
+        struct flag flag;
+    } shared[] = {
+        {OPTIONS_FILTERS,
+         {"producer", "LIST", "only these producers: opencl,vulkan", flag_apis, &to->producers}},
+        {OPTIONS_FILTERS,
+         {"consumer", "LIST", "only these consumers: opencl,vulkan", flag_apis, &to->consumers}},
+        {OPTIONS_FILTERS,
+         {"handle", "LIST", "only these handle types: opaque_fd,sync_fd,dma_buf", flag_handles,
+          &to->handles}},
+        {OPTIONS_FRACTION,
+         {"fraction", "N", "split the cases into N shards", flag_count, &to->fraction,
+          MAX_FRACTION}},
+        {OPTIONS_FRACTION,
+         {"fraction-start", "K", "take shard K, counted from 1", flag_count, &to->fraction_start,
+          MAX_FRACTION}},
+        {OPTIONS_DEVICES,
+         {"cl-device", "D", "the OpenCL device: index, UUID or part of the name", flag_text,
+          &to->devices[API_OPENCL]}},
+        {OPTIONS_DEVICES,
+         {"vk-device", "D", "the Vulkan device: index, UUID or part of the name", flag_text,
+          &to->devices[API_VULKAN]}},
+        {OPTIONS_REFERENCE,
+         {"reference", NULL, "emulate sharing on the CPU drivers", flag_switch, &to->reference}},
+        {OPTIONS_FAULT, {"fault", "NAME", "inject this fault", flag_fault, &to->fault}},
+        {OPTIONS_LANES,
+         {"jobs", "N", "cases to run at once (default: the cores, at most 4)", flag_count,
+          &to->jobs, MAX_JOBS}},
+        {OPTIONS_LANES,
+         {"timeout", "SECONDS", "limit for one step or single-process case (default 60)",
+          flag_seconds, &to->timeout}},
+        {OPTIONS_LANES, {"seed", "N", "seed of all test data (default: random)", flag_seed, to}},
+        {OPTIONS_WORKERS,
+         {"repeat", "N", "run each case N times, with different data", flag_count, &to->repeats,
+          MAX_REPEATS}},
+        {OPTIONS_WORKERS,
+         {"isolate", NULL, "start fresh workers for every case", flag_switch, &to->isolate}},
+        {OPTIONS_WORKERS,
+         {"validate", NULL, "enable the Vulkan validation layer", flag_switch, &to->validate}},
+        {OPTIONS_WORKERS,
+         {"wrap", "COMMAND", "start each worker under this command, such as valgrind", flag_text,
+          &to->wrap}},
+    };
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (groups & shared[i].group)
+            *flags++ = shared[i].flag;
+    return flags;
+}
+
+struct options parse_options(int argc, char **argv, unsigned groups, const struct syntax *syntax)
+{
+    struct options options = {
+        .fraction = 1,
+        .fraction_start = 1,
+        .jobs = default_jobs(),
+        .timeout = DEFAULT_TIMEOUT,
+        .seed = arc4random(),
+        .repeats = 1,
+    };
+    struct flag flags[MAX_FLAGS + 1] = {0};
+    struct flag *end = add_shared_flags(flags, groups, &options);
+    for (const struct flag *own = syntax->flags; own && own->name; own++)
+        *end++ = *own;
+
+    struct syntax whole = *syntax;
+    whole.flags = flags;
+    options.operands = parse_flags(argc, argv, &whole);
+    if (options.fraction_start > options.fraction)
+        give_up("--fraction-start %" PRIu32 " is beyond --fraction %" PRIu32,
+                options.fraction_start, options.fraction);
+    return options;
+}

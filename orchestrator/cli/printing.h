@@ -1,0 +1,21 @@
+/* Text for people, which stays text whatever bytes a user or a driver supplied. */
+#pragma once
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "shared/util.h"
+
+/* As fprintf, with control characters and invalid UTF-8 as visible escapes. */
+void print_text(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same, and then a newline. */
+void print_line(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The last `limit` lines of `text`: the first after `label`, and the others aligned with it. */
+void print_last_lines(FILE *out, const char *label, const char *text, size_t limit);
+/* One word for a shell, quoted only if it has to be. */
+void print_shell_word(FILE *out, const char *word);
+
+/* The caller frees it. */
+char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+/* Adds an item to a list that is separated by commas. The list starts as NULL. */
+void append_choice(char **list, const char *choice);

@@ -1,0 +1,88 @@
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "orchestrator/cli/commands.h"
+#include "orchestrator/cli/status.h"
+#include "orchestrator/run/session.h"
+
+static void load(const struct flag *flag, enum expectation_file kind, const char *path)
+{
+    struct problem problem;
+    if (!expectations_load(flag->target, kind, path, &problem))
+        give_up("%s", problem.text);
+}
+
+static void flag_baseline(const struct flag *flag, const char *path)
+{
+    load(flag, EXPECT_BASELINE, path);
+}
+
+static void flag_skips(const struct flag *flag, const char *path)
+{
+    load(flag, EXPECT_SKIPS, path);
+}
+
+static void flag_flakes(const struct flag *flag, const char *path)
+{
+    load(flag, EXPECT_FLAKES, path);
+}
+
+/* A requirement on no selected case could never fail. Another shard's case will do. */
+static void add_requirements(struct expectations *expectations, struct words globs,
+                             struct options options)
+{
+    options.fraction = options.fraction_start = 1;
+    struct plan whole = plan_select(&options);
+    for (size_t glob = 0; glob < globs.count; glob++) {
+        bool matched = false;
+        for (size_t i = 0; i < whole.count && !matched; i++)
+            matched = fnmatch(globs.items[glob], whole.cases[i]->name, 0) == 0;
+        if (!matched)
+            give_up("--require '%s' matches none of the selected cases", globs.items[glob]);
+        expectations_require(expectations, globs.items[glob]);
+    }
+    plan_free(&whole);
+}
+
+static bool is_case(const char *name)
+{
+    return find_case(name) != NULL;
+}
+
+int command_run(int argc, char **argv)
+{
+    struct expectations *expectations = expectations_new();
+    struct session_request request = {.expectations = expectations};
+    struct words required = {0};
+    const struct flag flags[] = {
+        {"output", "DIR", "where results go (default: a new folder in handoff-results)", flag_text,
+         &request.output},
+        {"resume", NULL, "go on with an interrupted run", flag_switch, &request.resume},
+        {"baseline", "FILE", "expected failures, as name,Status lines", flag_baseline,
+         expectations},
+        {"skips", "FILE", "cases not to run, as regular expressions", flag_skips, expectations},
+        {"flakes", "FILE", "cases that may fail, as regular expressions", flag_flakes,
+         expectations},
+        {"require", "GLOB", "fail the run unless these cases pass", flag_words, &required},
+        {0},
+    };
+    const struct syntax syntax = {
+        "[GLOB...]",
+        "Runs the cases that match a GLOB, or all of them. '!GLOB' excludes cases.\n"
+        "stress.* runs only when a GLOB starts with 'stress'.",
+        flags};
+    request.options =
+        parse_options(argc, argv,
+                      OPTIONS_FILTERS | OPTIONS_FRACTION | OPTIONS_DEVICES | OPTIONS_REFERENCE |
+                          OPTIONS_FAULT | OPTIONS_LANES | OPTIONS_WORKERS,
+                      &syntax);
+    request.plan = plan_select(&request.options);
+    add_requirements(expectations, required, request.options);
+    expectations_warn_unknown(expectations, is_case, stderr);
+
+    int status = run_session(&request);
+    plan_free(&request.plan);
+    expectations_free(expectations);
+    free(required.items);
+    return status;
+}

@@ -1,0 +1,54 @@
+#include "orchestrator/machine/device.h"
+
+#include <string.h>
+
+#include "orchestrator/cli/printing.h"
+
+const char *device_text(const json_t *device, const char *field)
+{
+    const char *text = json_string_value(json_object_get(device, field));
+    return text ? text : "";
+}
+
+bool device_flag(const json_t *device, const char *field)
+{
+    return json_is_true(json_object_get(device, field));
+}
+
+int device_index(const json_t *device)
+{
+    return (int)json_integer_value(json_object_get(device, "index"));
+}
+
+bool device_can(const json_t *device, enum object_kind object, enum handle_type handle,
+                const char *direction)
+{
+    char wanted[64];
+    snprintf(wanted, sizeof wanted, "%s.%s.%s", object_kind_names[object],
+             handle_type_names[handle], direction);
+    size_t index;
+    const json_t *capability;
+    json_array_foreach (json_object_get(device, "capabilities"), index, capability)
+        if (json_is_string(capability) && strcmp(json_string_value(capability), wanted) == 0)
+            return true;
+    return false;
+}
+
+static bool agree(const json_t *one, const json_t *other, const char *field)
+{
+    const char *uuid = device_text(one, field);
+    return *uuid && strcmp(uuid, device_text(other, field)) == 0;
+}
+
+bool devices_share_uuids(const json_t *one, const json_t *other)
+{
+    return agree(one, other, "device_uuid") && agree(one, other, "driver_uuid");
+}
+
+void print_device_line(FILE *out, enum api api, const json_t *device)
+{
+    print_line(out, "%s %d  %s (%s; %s; driver %s)%s", api_titles[api], device_index(device),
+               device_text(device, "name"), device_text(device, "type"),
+               device_text(device, "platform"), device_text(device, "driver"),
+               device_flag(device, "emulated") ? " [emulated]" : "");
+}

@@ -1,0 +1,26 @@
+/* Reads a device as crew_probe() describes it. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "shared/terms.h"
+
+static inline enum api other_api(enum api api)
+{
+    return api == API_OPENCL ? API_VULKAN : API_OPENCL;
+}
+
+/* "" if the field is missing or null. */
+const char *device_text(const json_t *device, const char *field);
+bool device_flag(const json_t *device, const char *field);
+int device_index(const json_t *device);
+/* `direction` is "import" or "export". */
+bool device_can(const json_t *device, enum object_kind object, enum handle_type handle,
+                const char *direction);
+
+/* Whether both report the same device UUID and the same driver UUID. */
+bool devices_share_uuids(const json_t *one, const json_t *other);
+
+void print_device_line(FILE *out, enum api api, const json_t *device);

@@ -1,0 +1,152 @@
+#include "orchestrator/machine/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "orchestrator/cli/status.h"
+#include "orchestrator/machine/device.h"
+#include "orchestrator/machine/drivers.h"
+#include "orchestrator/machine/layers.h"
+#include "orchestrator/results/verdict.h"
+
+static const char *const cpu_driver_packages[API_COUNT] = {
+    "PoCL (Debian: pocl-opencl-icd)", "lavapipe (Debian: mesa-vulkan-drivers)"};
+
+/* The loaders say why a driver did not load only when they are asked to. */
+static void probe_with_loader_messages(struct probe probes[API_COUNT])
+{
+    static const char *const switches[][2] = {
+        {"OCL_ICD_DEBUG", "1"}, {"OCL_ICD_ENABLE_TRACE", "1"}, {"VK_LOADER_DEBUG", "error"}};
+    bool ours[COUNT_OF(switches)];
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        ours[i] = !getenv(switches[i][0]);
+        setenv(switches[i][0], switches[i][1], false);
+    }
+    crew_probe(probes);
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (ours[i])
+            unsetenv(switches[i][0]);
+}
+
+static void require_probe_ran(const struct probe *probe, enum api api)
+{
+    if (!probe->outcome.suite_error)
+        return;
+    print_probe_log(stderr, probe);
+    give_up("could not ask for %s devices: %s", api_titles[api], probe->outcome.reason);
+}
+
+/* `field` is the probe's sign of the layer that `flag` asks for. */
+static void require_layer(const struct machine *machine, enum api api, const char *flag,
+                          const char *field)
+{
+    const json_t *device = machine->setup.devices[api];
+    if (device_flag(device, field))
+        return;
+    print_driver_trouble(stderr, api, &machine->probes[api]);
+    if (!device)
+        give_up("%s needs a working %s driver, such as %s", flag, api_titles[api],
+                cpu_driver_packages[api]);
+    give_up("%s: the %s layer in %s did not take on %s; it needs a loader that supports layers "
+            "and a CPU driver such as %s",
+            flag, api_titles[api], layer_folder(), device_text(device, "name"),
+            cpu_driver_packages[api]);
+}
+
+static void require_layers(const struct machine *machine, const struct options *options)
+{
+    for (enum api api = 0; api < API_COUNT; api++) {
+        require_probe_ran(&machine->probes[api], api);
+        if (options->reference)
+            require_layer(machine, api, "--reference", "emulated");
+    }
+    if (options->fault)
+        require_layer(machine, api_of_fault(options->fault), "--fault", "faults");
+
+    const json_t *vulkan = machine->setup.devices[API_VULKAN];
+    if (options->validate && vulkan && !device_flag(vulkan, "validation"))
+        give_up("--validate needs VK_LAYER_KHRONOS_validation, which is not installed "
+                "(Debian: vulkan-validationlayers)");
+}
+
+/* The user may have loaded a layer without a flag, and results must still say so. */
+static void note_loaded_layers(struct machine *machine)
+{
+    for (enum api api = 0; api < API_COUNT; api++) {
+        machine->emulated |= device_flag(machine->setup.devices[api], "emulated");
+        if (device_flag(machine->setup.devices[api], "faults") && getenv(FAULT_VARIABLE))
+            machine->fault = fault_find(getenv(FAULT_VARIABLE));
+    }
+}
+
+void machine_open(struct machine *machine, const struct options *options)
+{
+    static const char *const absent[API_COUNT] = {"there is no OpenCL device",
+                                                  "there is no Vulkan device"};
+    static const char *const broken[API_COUNT] = {"an OpenCL driver failed when it was probed",
+                                                  "a Vulkan driver failed when it was probed"};
+    *machine = (struct machine){
+        .setup = {.wrap = options->wrap, .isolate = options->isolate, .timeout = options->timeout}};
+    struct crew_setup *setup = &machine->setup;
+    select_layers(options);
+    crew_configure(setup);
+    probe_with_loader_messages(machine->probes);
+    setup->validate = options->validate;
+
+    json_t *offered[API_COUNT] = {machine->probes[API_OPENCL].devices,
+                                  machine->probes[API_VULKAN].devices};
+    machine->pairing = choose_devices(offered, options, setup->devices);
+    if (machine->pairing == PAIRING_MISMATCHED)
+        setup->mismatch = explain_mismatch(setup->devices);
+    for (enum api api = 0; api < API_COUNT; api++)
+        if (!setup->devices[api])
+            setup->absence[api] = machine_is_broken(machine, BIT(api)) ? broken[api] : absent[api];
+
+    require_layers(machine, options);
+    note_loaded_layers(machine);
+}
+
+void machine_close(struct machine *machine)
+{
+    for (enum api api = 0; api < API_COUNT; api++) {
+        json_decref(machine->probes[api].devices);
+        free(machine->probes[api].log);
+    }
+}
+
+bool machine_is_broken(const struct machine *machine, unsigned apis)
+{
+    for (enum api api = 0; api < API_COUNT; api++)
+        if (apis & BIT(api) && status_is_failure(machine->probes[api].outcome.status))
+            return true;
+    return false;
+}
+
+void machine_describe_layers(const struct machine *machine, FILE *out)
+{
+    if (machine->emulated)
+        fputs("emulated  sharing comes from handoff's reference layers, not from a driver\n", out);
+    if (machine->fault)
+        fprintf(out, "fault     %s is injected: %s\n", machine->fault->name,
+                machine->fault->summary);
+}
+
+void machine_describe(const struct machine *machine, FILE *out)
+{
+    const struct crew_setup *setup = &machine->setup;
+    for (enum api api = 0; api < API_COUNT; api++) {
+        if (setup->devices[api])
+            print_device_line(out, api, setup->devices[api]);
+        print_driver_trouble(out, api, &machine->probes[api]);
+    }
+    if (machine->pairing == PAIRING_BY_UUID)
+        fputs("pairing   device and driver UUIDs match\n", out);
+    if (machine->pairing == PAIRING_FORCED)
+        fprintf(out, "pairing   forced, although %s\n", explain_mismatch(setup->devices));
+    if (machine->pairing == PAIRING_MISMATCHED)
+        fprintf(out,
+                "pairing   none: %s,\n"
+                "          so they may not share an opaque_fd (naming both devices forces it)\n",
+                setup->mismatch);
+    machine_describe_layers(machine, out);
+}

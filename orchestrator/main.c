@@ -1,0 +1,65 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "orchestrator/cli/commands.h"
+#include "orchestrator/cli/printing.h"
+#include "orchestrator/cli/status.h"
+#include "worker/worker.h"
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"run", command_run, "run cases"},
+    {"list", command_list, "list cases, or the rules that they check"},
+    {"devices", command_devices, "show devices, how they pair and what they advertise"},
+    {"exec", command_exec, "run any program on the reference or fault layers"},
+};
+
+static void print_usage(FILE *out)
+{
+    fputs("usage: handoff COMMAND [FLAG...]\n\n"
+          "Validates sharing between OpenCL and Vulkan across processes.\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    fputs("\n'handoff COMMAND --help' lists a command's flags. 'handoff --version' prints the "
+          "version.\n",
+          out);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0) {
+        print_usage(stdout);
+        return EXIT_AS_EXPECTED;
+    }
+    if (strcmp(argv[0], "--version") == 0) {
+        puts("handoff " HANDOFF_VERSION);
+        return EXIT_AS_EXPECTED;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return commands[i].run(argc, argv);
+
+    char *choices = NULL;
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        append_choice(&choices, commands[i].name);
+    give_up("there is no command '%s'; the commands are %s", argv[0], choices);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_TROUBLE;
+    }
+    if (strcmp(argv[1], "worker") == 0)
+        return worker_main(argc - 1, argv + 1);
+
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        give_up("could not write to standard output");
+    return status;
+}

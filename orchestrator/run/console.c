@@ -1,0 +1,112 @@
+#include "orchestrator/run/console.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "orchestrator/cli/printing.h"
+#include "shared/rules.h"
+
+enum {
+    LOG_LINES = 12,
+    STEP_LINES = 24,
+};
+
+static const char *const verdict_notes[VERDICT_COUNT] = {
+    [VERDICT_OK] = "",
+    [VERDICT_EXPECTED_FAILURE] = " (as the baseline expects)",
+    [VERDICT_KNOWN_FLAKE] = " (a known flake)",
+    [VERDICT_FAILURE] = "",
+    [VERDICT_UNEXPECTED_PASS] = " (but the baseline expects a failure)",
+    [VERDICT_REQUIRED] = " (but --require names it)",
+};
+
+static bool on_terminal(void)
+{
+    const char *kind = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+static const char *text_of(const json_t *value)
+{
+    return json_is_string(value) ? json_string_value(value) : "";
+}
+
+/* What fails the run is in capitals, so that it stands out in a log. */
+static void print_heading(const struct result *result, bool loud)
+{
+    for (const char *letter = status_names[result->status]; *letter; letter++)
+        putchar(loud ? toupper(*letter) : *letter);
+    printf(" %s", result->name);
+    if (result->repeat > 0)
+        printf(" (run %" JSON_INTEGER_FORMAT ")", result->repeat + 1);
+    printf("%s%s", result->emulated ? " [emulated]" : "", verdict_notes[result->verdict]);
+}
+
+static void print_rules(const json_t *ids)
+{
+    size_t index;
+    const json_t *id;
+    json_array_foreach (ids, index, id) {
+        const struct rule *rule = find_rule(text_of(id));
+        print_line(stdout, "  rule   %s  %s", text_of(id), rule ? rule->text : "");
+    }
+}
+
+static void print_steps(const json_t *steps)
+{
+    size_t count = json_array_size(steps);
+    size_t first = count > STEP_LINES ? count - STEP_LINES : 0;
+    if (first > 0)
+        printf("  steps  (%zu earlier ones are in the results)\n", first);
+    for (size_t i = first; i < count; i++)
+        print_line(stdout, "  %-7s%s", i == 0 ? "steps" : "", text_of(json_array_get(steps, i)));
+}
+
+static void print_details(const struct result *result)
+{
+    const json_t *record = result->record;
+    print_last_lines(stdout, "  ", result->reason, SIZE_MAX);
+    if (result->suite_error)
+        puts("  This is a fault of handoff or of the system under it, not of the driver.");
+    else if (status_is_failure(result->status))
+        print_rules(json_object_get(record, "rules"));
+    print_steps(json_object_get(record, "steps"));
+    print_last_lines(stdout, "  log    ", text_of(json_object_get(record, "log")), LOG_LINES);
+    print_last_lines(stdout, "  rerun  ", text_of(json_object_get(record, "rerun")), 1);
+}
+
+void console_show(const struct result *result)
+{
+    bool loud = verdict_fails_run(result->verdict) || result->suite_error;
+    bool routine = !loud && (result->status == STATUS_PASS || result->status == STATUS_SKIP);
+    if (routine && on_terminal())
+        return;
+
+    console_clear_progress();
+    print_heading(result, loud);
+    if (!routine && !loud)
+        print_text(stdout, ": %s", result->reason);
+    putchar('\n');
+    if (loud) {
+        print_details(result);
+        putchar('\n');
+    }
+    fflush(stdout);
+}
+
+void console_progress(const struct tally *tally, size_t planned)
+{
+    if (!on_terminal())
+        return;
+    printf("\r%zu of %zu: %zu pass, %zu skip, %zu unexpected\033[K", tally->total, planned,
+           tally->statuses[STATUS_PASS], tally->statuses[STATUS_SKIP], tally->unexpected);
+    fflush(stdout);
+}
+
+void console_clear_progress(void)
+{
+    if (on_terminal())
+        fputs("\r\033[K", stdout);
+}

@@ -1,0 +1,9 @@
+/* Results on standard output as they arrive: progress on a terminal, plain lines in a log. */
+#pragma once
+
+#include "orchestrator/results/verdict.h"
+
+void console_show(const struct result *result);
+/* Replaces the progress line, if the output is a terminal. */
+void console_progress(const struct tally *tally, size_t planned);
+void console_clear_progress(void);

@@ -1,0 +1,129 @@
+#include "orchestrator/run/lane.h"
+
+#include <bsd/unistd.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "orchestrator/cli/status.h"
+#include "orchestrator/crew/crew.h"
+#include "shared/check.h"
+
+/*
+ * A record can be larger than a datagram, so it travels as a line of JSON on a stream. Jobs hold
+ * pointers, which a forked process shares.
+ */
+enum {
+    LANE_SOCKET = STDERR_FILENO + 1,
+    RECORD_LIMIT = MiB(1),
+};
+
+static _Noreturn void serve_jobs(uint64_t seed)
+{
+    FILE *out = fdopen(LANE_SOCKET, "w");
+    struct job job;
+    while (out && recv(LANE_SOCKET, &job, sizeof job, MSG_WAITALL) == sizeof job) {
+        json_t *record = crew_run_case(job.test, seed, job.repeat);
+        json_dumpf(record, out, JSON_COMPACT);
+        json_decref(record);
+        fputc('\n', out);
+        fflush(out);
+    }
+    crew_dismiss();
+    _exit(out ? EXIT_AS_EXPECTED : EXIT_TROUBLE);
+}
+
+static void become_lane(pid_t orchestrator, int socket, const sigset_t *mask)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != orchestrator)
+        _exit(EXIT_TROUBLE);
+    prctl(PR_SET_NAME, "handoff-lane");
+    /* Ctrl-C and Ctrl-Z are for the orchestrator: here they would look like a lost case. */
+    setpgid(0, 0);
+    sigprocmask(SIG_SETMASK, mask, NULL);
+
+    /* Another lane's socket, held open here, would keep that lane from being dismissed. */
+    dup2(socket, LANE_SOCKET);
+    fcntl(LANE_SOCKET, F_SETFD, FD_CLOEXEC);
+    closefrom(LANE_SOCKET + 1);
+}
+
+bool lane_start(struct lane *lane, uint64_t seed, const sigset_t *mask)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    fflush(NULL);
+    pid_t orchestrator = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        become_lane(orchestrator, ends[1], mask);
+        serve_jobs(seed);
+    }
+    close(ends[1]);
+    if (pid < 0) {
+        close(ends[0]);
+        return false;
+    }
+    *lane = (struct lane){pid, ends[0], must_alloc(RECORD_LIMIT)};
+    return true;
+}
+
+void lane_send(const struct lane *lane, const struct job *job)
+{
+    send(lane->socket, job, sizeof *job, MSG_NOSIGNAL);
+}
+
+void lane_dismiss(struct lane *lane)
+{
+    close(lane->socket);
+    lane->socket = -1;
+}
+
+json_t *lane_receive(struct lane *lane)
+{
+    while (lane->socket >= 0) {
+        ssize_t size = recv(lane->socket, lane->received + lane->received_size,
+                            RECORD_LIMIT - lane->received_size, MSG_DONTWAIT);
+        if (size < 0 && errno == EAGAIN)
+            break;
+        if (size <= 0) {
+            lane_dismiss(lane);
+            break;
+        }
+        lane->received_size += size;
+        if (lane->received[lane->received_size - 1] != '\n')
+            continue;
+        json_t *record = json_loadb(lane->received, lane->received_size, 0, NULL);
+        lane->received_size = 0;
+        if (record)
+            return record;
+        lane_dismiss(lane);
+    }
+    return NULL;
+}
+
+bool lane_has_ended(const struct lane *lane, siginfo_t *how)
+{
+    how->si_pid = 0;
+    return waitid(P_PID, lane->pid, how, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) == 0 &&
+           how->si_pid != 0;
+}
+
+void lane_destroy(struct lane *lane)
+{
+    if (!lane->pid)
+        return;
+    kill(lane->pid, SIGKILL);
+    waitpid(lane->pid, NULL, 0);
+    if (lane->socket >= 0)
+        close(lane->socket);
+    free(lane->received);
+    *lane = (struct lane){0};
+}

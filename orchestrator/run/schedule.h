@@ -1,0 +1,24 @@
+/* Hands out the cases of a plan so that each lane keeps needing the workers that it has. */
+#pragma once
+
+#include "orchestrator/run/plan.h"
+
+struct job {
+    const struct test_case *test;
+    uint32_t repeat;
+};
+
+/* Neighbours in the plan that need the same workers. */
+struct stretch;
+
+struct schedule {
+    const struct plan *plan;
+    struct stretch *stretches;
+    size_t count;
+};
+
+struct schedule schedule_new(const struct plan *plan);
+void schedule_free(struct schedule *schedule);
+
+/* `place` is the asking lane's own, and starts as NULL. False if nothing is left for that lane. */
+bool schedule_next(struct schedule *schedule, struct stretch **place, struct job *job);

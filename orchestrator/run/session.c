@@ -1,0 +1,222 @@
+#include "orchestrator/run/session.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "orchestrator/cli/printing.h"
+#include "orchestrator/cli/status.h"
+#include "orchestrator/results/journal.h"
+#include "orchestrator/results/run_record.h"
+#include "orchestrator/run/console.h"
+#include "orchestrator/run/folder.h"
+#include "orchestrator/run/lanes.h"
+#include "orchestrator/run/record.h"
+#include "orchestrator/run/summary.h"
+#include "shared/pattern.h"
+
+struct session {
+    struct session_request *request;
+    struct machine machine;
+    char *folder;
+    size_t planned;
+    struct journal *journal;
+    struct summary summary;
+    struct problem problem; /* why the run cannot go on, if it has any text */
+};
+
+static void do_nothing(int signal_number)
+{
+    (void)signal_number;
+}
+
+/* A failed write must be reported, not fatal. Unlike SIG_IGN, a handler is not left to workers. */
+static void survive_failed_writes(void)
+{
+    signal(SIGPIPE, do_nothing);
+    signal(SIGXFSZ, do_nothing);
+}
+
+/* The same for every shard of one selection. */
+static uint64_t selection_digest(struct options options)
+{
+    options.fraction = options.fraction_start = 1;
+    struct plan whole = plan_select(&options);
+    uint64_t digest = 0;
+    for (size_t i = 0; i < whole.count; i++)
+        digest = mix_seed_text(digest, whole.cases[i]->name);
+    plan_free(&whole);
+    return digest;
+}
+
+static json_t *describe_run(const struct session *session)
+{
+    const struct options *options = &session->request->options;
+    const struct machine *machine = &session->machine;
+    json_t *devices = json_array();
+    for (enum api api = 0; api < API_COUNT; api++)
+        if (machine->setup.devices[api])
+            json_array_append_new(devices, json_deep_copy(machine->setup.devices[api]));
+    json_t *run = run_record(&(struct run_description){
+        .version = HANDOFF_VERSION,
+        .seed = options->seed,
+        .devices = devices,
+        .emulated = machine->emulated,
+        .validate = options->validate,
+        .fault = machine->fault ? machine->fault->name : NULL,
+        .repeat = options->repeats,
+        .fraction = options->fraction,
+        .fraction_start = options->fraction_start,
+        .selection = selection_digest(*options),
+        .expectations = expectations_digest(session->request->expectations),
+        .planned = session->planned,
+    });
+    json_decref(devices);
+    return run;
+}
+
+static int compare_with_name(const void *name, const void *entry)
+{
+    return strcmp(name, (*(const struct test_case *const *)entry)->name);
+}
+
+static void take_earlier_result(const struct result *result, void *context)
+{
+    struct session *session = context;
+    struct plan *plan = &session->request->plan;
+    const struct test_case **found =
+        bsearch(result->name, plan->cases, plan->count, sizeof *plan->cases, compare_with_name);
+    if (!found || result->repeat < 0 || result->repeat >= plan->repeats)
+        give_up("cannot resume: %s holds a result of %s that this run does not plan",
+                session->folder, result->name);
+    plan_settle(plan, found - plan->cases, result->repeat);
+    summary_add(&session->summary, *found, result);
+    if (verdict_fails_run(result->verdict))
+        console_show(result);
+}
+
+static void open_journal(struct session *session)
+{
+    struct session_request *request = session->request;
+    session->folder = request->output ? format_text("%s", request->output)
+                                      : default_output_folder(request->resume);
+    if (request->resume && !request->options.seed_given)
+        results_seed(session->folder, &request->options.seed);
+
+    json_t *run = describe_run(session);
+    session->journal = request->resume ? journal_resume(session->folder, run, take_earlier_result,
+                                                        session, &session->problem)
+                                       : journal_create(session->folder, run, &session->problem);
+    json_decref(run);
+    if (!session->journal)
+        give_up("%s", session->problem.text);
+}
+
+static void announce(const struct session *session)
+{
+    machine_describe(&session->machine, stdout);
+    printf("seed      %" PRIu64 "\n", session->request->options.seed);
+    const struct tally *tally = journal_tally(session->journal);
+    if (tally->total)
+        printf("resuming  %zu of %zu results are there\n", tally->total, session->planned);
+    putchar('\n');
+    console_progress(tally, session->planned);
+}
+
+static bool take_result(const struct test_case *test, json_t *record, void *context)
+{
+    struct session *session = context;
+    enum verdict verdict = expectations_judge(session->request->expectations, record);
+    struct result result;
+    const char *bad_field = result_parse(record, &result);
+    if (bad_field)
+        return refuse(&session->problem, "the result of %s has a bad %s", test->name, bad_field);
+    if (verdict != VERDICT_OK || (result.status != STATUS_PASS && result.status != STATUS_SKIP))
+        record_add_rerun(record, &session->request->options, verdict == VERDICT_REQUIRED);
+    if (!journal_append(session->journal, record, &session->problem))
+        return false;
+
+    summary_add(&session->summary, test, &result);
+    console_show(&result);
+    console_progress(journal_tally(session->journal), session->planned);
+    return !ferror(stdout) || refuse(&session->problem, "could not write to standard output");
+}
+
+static bool record_listed_skips(struct session *session)
+{
+    struct plan *plan = &session->request->plan;
+    bool going = true;
+    for (size_t i = 0; i < plan->count; i++) {
+        struct job job = {plan->cases[i]};
+        const char *reason =
+            expectations_skip_reason(session->request->expectations, job.test->name);
+        for (; going && reason && job.repeat < plan->repeats; job.repeat++) {
+            if (plan_is_settled(plan, i, job.repeat))
+                continue;
+            plan_settle(plan, i, job.repeat);
+            json_t *record =
+                record_without_lane(&job, STATUS_SKIP, reason, session->machine.emulated);
+            going = take_result(job.test, record, session);
+            json_decref(record);
+        }
+    }
+    return going;
+}
+
+static int conclude(const struct session *session)
+{
+    int status = tally_exit_status(journal_tally(session->journal));
+    if (status != EXIT_TROUBLE &&
+        machine_is_broken(&session->machine, plan_apis(&session->request->plan))) {
+        puts("A driver failed when it was probed, which fails the run; see the first lines.");
+        return EXIT_UNEXPECTED;
+    }
+    if (status == EXIT_NOTHING_SHOWN)
+        puts("Nothing was shown: no case passed or failed.");
+    if (!session->machine.emulated && summary_skipped_much_sharing(&session->summary))
+        puts("Most sharing cases skipped. --reference runs them, emulated, on the CPU drivers.");
+    return status;
+}
+
+static _Noreturn void stop_early(const struct session *session, int interruption)
+{
+    fflush(stdout);
+    print_line(stderr, "handoff: %s", interruption ? "interrupted" : session->problem.text);
+    print_line(stderr, "handoff: %zu of %zu results are in %s; add --resume to go on",
+               journal_tally(session->journal)->total, session->planned, session->folder);
+    if (interruption)
+        die_by_signal(interruption);
+    exit(EXIT_TROUBLE);
+}
+
+int run_session(struct session_request *request)
+{
+    double start = now();
+    struct session session = {request, .planned = request->plan.count * request->plan.repeats};
+    survive_failed_writes();
+    machine_open(&session.machine, &request->options);
+    open_journal(&session);
+    announce(&session);
+
+    int interruption = 0;
+    if (record_listed_skips(&session))
+        interruption =
+            run_plan(&request->plan, &session.machine, &request->options, take_result, &session);
+    double seconds = now() - start;
+    bool complete = !interruption && !*session.problem.text &&
+                    journal_finish(session.journal, seconds, &session.problem);
+
+    console_clear_progress();
+    summary_print(&session.summary, journal_tally(session.journal), seconds);
+    if (!complete)
+        stop_early(&session, interruption);
+    print_line(stdout, "results in %s", session.folder);
+    int status = conclude(&session);
+
+    summary_free(&session.summary);
+    journal_close(session.journal);
+    machine_close(&session.machine);
+    free(session.folder);
+    return status;
+}

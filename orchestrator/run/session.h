@@ -1,0 +1,17 @@
+/* A run that is recorded in a folder, judged against expectations, and shown as it goes. */
+#pragma once
+
+#include "orchestrator/cli/options.h"
+#include "orchestrator/results/expectations.h"
+#include "orchestrator/run/plan.h"
+
+struct session_request {
+    struct options options;
+    struct plan plan;
+    const struct expectations *expectations;
+    const char *output; /* NULL for the default */
+    bool resume;
+};
+
+/* Returns the exit status. */
+int run_session(struct session_request *request);
