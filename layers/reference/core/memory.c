@@ -30,6 +30,7 @@ struct header {
     uint64_t magic;
     pthread_mutex_t lock;
     struct hold holds[MAX_HOLDS];
+    struct hold released; /* only its range counts; empty after an acquire */
 };
 
 struct memory {
@@ -168,6 +169,7 @@ void memory_acquire(struct memory *memory, const void *party, size_t offset, siz
     ours.fingerprint = fingerprint(memory, &ours);
 
     struct header *header = lock_header(memory);
+    header->released = (struct hold){0};
     check_rivals(memory, &ours, "acquired");
     for (struct hold *hold = header->holds; hold < header->holds + MAX_HOLDS; hold++) {
         if (!is_alive(memory, hold)) {
@@ -182,6 +184,7 @@ void memory_release(struct memory *memory, size_t offset, size_t size)
 {
     size = MIN(size, memory_size(memory));
     struct header *header = lock_header(memory);
+    header->released = (struct hold){.offset = offset, .size = size};
     for (struct hold *hold = header->holds; hold < header->holds + MAX_HOLDS; hold++) {
         if (hold->holder == memory->id && overlaps(hold, offset, size)) {
             check_rivals(memory, hold, "used");
@@ -189,4 +192,12 @@ void memory_release(struct memory *memory, size_t offset, size_t size)
         }
     }
     pthread_mutex_unlock(&header->lock);
+}
+
+bool memory_awaits_acquire(const struct memory *memory, size_t offset, size_t size)
+{
+    struct header *header = lock_header(memory);
+    bool awaits = overlaps(&header->released, offset, MIN(size, memory_size(memory)));
+    pthread_mutex_unlock(&header->lock);
+    return awaits;
 }

@@ -2,6 +2,7 @@
  * Every function is thread-safe. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct memory;
@@ -31,3 +32,6 @@ size_t memory_size(const struct memory *memory);
  * Releasing what is not held does nothing: pairing the calls is the business of each layer. */
 void memory_acquire(struct memory *memory, const void *party, size_t offset, size_t size);
 void memory_release(struct memory *memory, size_t offset, size_t size);
+
+/* Whether the latest of those two calls, by any sharer, was a release that overlaps this range. */
+bool memory_awaits_acquire(const struct memory *memory, size_t offset, size_t size);

@@ -57,8 +57,25 @@ void gate_open(cl_event gate)
     next.clReleaseEvent(gate);
 }
 
-/* With the gate in it the list is never empty, which would make the marker wait for everything in
- * an out-of-order queue. */
+/* In an out-of-order queue PoCL makes a real marker wait for every earlier command, whatever its
+ * list says. Filling a byte that nothing else uses waits for the list alone. */
+static cl_int mark(const struct command *command, cl_uint count, const cl_event *list,
+                   cl_event *marker)
+{
+    cl_command_queue_properties mode = 0;
+    next.clGetCommandQueueInfo(command->queue, CL_QUEUE_PROPERTIES, sizeof(mode), &mode, NULL);
+    if (!(mode & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        return next.clEnqueueMarkerWithWaitList(command->queue, count, list, marker);
+
+    cl_int error;
+    cl_mem byte = next.clCreateBuffer(command->context, CL_MEM_READ_WRITE, 1, NULL, &error);
+    if (error)
+        return error;
+    error = next.clEnqueueFillBuffer(command->queue, byte, "", 1, 0, 1, count, list, marker);
+    next.clReleaseMemObject(byte);
+    return error;
+}
+
 static cl_int enqueue_marker(const struct command *command, cl_event *gate, cl_event *marker)
 {
     cl_event *list = calloc(command->wait_count + 1, sizeof(*list));
@@ -70,8 +87,7 @@ static cl_int enqueue_marker(const struct command *command, cl_event *gate, cl_e
     cl_int error;
     *gate = list[command->wait_count] = next.clCreateUserEvent(command->context, &error);
     if (!error) {
-        error =
-            next.clEnqueueMarkerWithWaitList(command->queue, command->wait_count + 1, list, marker);
+        error = mark(command, command->wait_count + 1, list, marker);
         if (error)
             gate_open(*gate);
     }

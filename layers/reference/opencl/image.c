@@ -33,6 +33,15 @@ static struct shape shape_of(const cl_image_desc *desc)
     }
 }
 
+/* PoCL does not tell a format that it lacks from one that does not exist. */
+static bool is_format(const cl_image_format *format)
+{
+    return format && format->image_channel_order >= CL_R &&
+           format->image_channel_order <= CL_ABGR &&
+           format->image_channel_data_type >= CL_SNORM_INT8 &&
+           format->image_channel_data_type <= CL_UNORM_INT_101010_2;
+}
+
 /* An image of one pixel makes the driver judge the format and tell its size. */
 static cl_int measure_pixel(cl_context context, const cl_image_format *format, size_t *size)
 {
@@ -40,7 +49,7 @@ static cl_int measure_pixel(cl_context context, const cl_image_format *format, s
     cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
     cl_mem image = next.clCreateImage(context, CL_MEM_READ_ONLY, format, &desc, NULL, &error);
     if (error)
-        return error;
+        return error == CL_INVALID_OPERATION ? CL_IMAGE_FORMAT_NOT_SUPPORTED : error;
     error = next.clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof(*size), size, NULL);
     next.clReleaseMemObject(image);
     return error;
@@ -69,8 +78,9 @@ static cl_int fit(const cl_image_desc *desc, size_t pixel, bool padded, size_t c
         shape.slices > capacity / slice_pitch)
         return CL_INVALID_IMAGE_SIZE;
 
-    *layout = (struct image_layout){*desc, slice_pitch * shape.slices};
-    layout->desc.image_row_pitch = row_pitch;
+    *layout = (struct image_layout){*desc, slice_pitch * shape.slices, row_pitch};
+    /* PoCL steps through a 1D array by its row pitch. */
+    layout->desc.image_row_pitch = shape.has_rows ? row_pitch : slice_pitch;
     layout->desc.image_slice_pitch = shape.has_slices ? slice_pitch : 0;
     return CL_SUCCESS;
 }
@@ -78,7 +88,7 @@ static cl_int fit(const cl_image_desc *desc, size_t pixel, bool padded, size_t c
 cl_int image_lay_out(cl_context context, const cl_image_format *format, const cl_image_desc *desc,
                      size_t capacity, struct image_layout *layout)
 {
-    if (!format)
+    if (!is_format(format))
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
     if (!desc || !desc->image_width || !shape_of(desc).rows || !shape_of(desc).slices ||
         desc->num_mip_levels || desc->num_samples || desc->buffer)

@@ -4,8 +4,9 @@
 #include "layers/loader/opencl_layer.h"
 
 struct image_layout {
-    cl_image_desc desc; /* with its pitches filled in */
+    cl_image_desc desc; /* for the driver, with its pitches filled in */
     size_t size;
+    size_t row_pitch; /* for the application */
 };
 
 /* Checks the format and the description, and lays the image out within `capacity` bytes. */

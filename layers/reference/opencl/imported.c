@@ -135,6 +135,16 @@ static cl_int get_mem_info(cl_mem handle, cl_mem_info name, size_t capacity, voi
     return next.clGetMemObjectInfo(handle, name, capacity, value, size_ret);
 }
 
+static cl_int get_image_info(cl_mem handle, cl_image_info name, size_t capacity, void *value,
+                             size_t *size_ret)
+{
+    const struct imported *object = registry_find(&objects, handle);
+    struct query query = {capacity, value, size_ret};
+    if (object && object->import->row_pitch && name == CL_IMAGE_ROW_PITCH)
+        return ANSWER(query, size_t, object->import->row_pitch);
+    return next.clGetImageInfo(handle, name, capacity, value, size_ret);
+}
+
 static void free_transfer(struct transfer *transfer)
 {
     for (cl_uint i = 0; i < transfer->count; i++)
@@ -226,4 +236,5 @@ void install_imported_hooks(cl_icd_dispatch *table)
 {
     table->clCreateSubBuffer = create_sub_buffer;
     table->clGetMemObjectInfo = get_mem_info;
+    table->clGetImageInfo = get_image_info;
 }

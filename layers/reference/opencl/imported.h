@@ -12,6 +12,7 @@ struct import {
     cl_mem_flags flags;
     struct device_set devices;
     size_t properties_size;
+    size_t row_pitch; /* 0 in a buffer */
     cl_properties properties[];
 };
 

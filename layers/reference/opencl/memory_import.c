@@ -27,13 +27,21 @@ struct request {
     int fd;
 };
 
+static bool mentions_import(const cl_properties *list)
+{
+    for (; list && list[0]; list += 2) {
+        if (list[0] == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR ||
+            list[0] == CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR ||
+            list[0] == CL_MEM_DEVICE_HANDLE_LIST_KHR)
+            return true;
+    }
+    return false;
+}
+
 /* False for what the driver is to handle. */
 static bool is_import(struct request *request)
 {
-    cl_properties first = request->properties ? request->properties[0] : 0;
-    return (first == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR ||
-            first == CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR ||
-            first == CL_MEM_DEVICE_HANDLE_LIST_KHR) &&
+    return mentions_import(request->properties) &&
            context_devices(request->context, &request->devices) == CL_SUCCESS &&
            device_is_emulated(request->devices.ids[0]);
 }
@@ -155,6 +163,7 @@ static cl_mem create_image_with_properties(cl_context context, const cl_properti
     error = image_lay_out(context, format, desc, memory_size(memory), &layout);
     if (error)
         return end_import(&request, NULL, 0, error, error_ret);
+    request.import->row_pitch = layout.row_pitch;
     image = next.clCreateImage(context, driver_flags(flags), format, &layout.desc,
                                memory_data(memory), &error);
     return end_import(&request, image, layout.size, error, error_ret);
