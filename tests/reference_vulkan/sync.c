@@ -1,6 +1,7 @@
 /* Transference and permanence of semaphores and fences, within one process. */
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "tests/reference_vulkan/fixture.h"
@@ -157,6 +158,50 @@ static void a_timeline_wait_may_precede_its_signal(void **state)
     assert_int_equal(value, 9);
 }
 
+static void waiting_for_a_query_waits_for_its_submission(void **state)
+{
+    (void)state;
+    VkQueryPool pool;
+    VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 1};
+    OK(vkCreateQueryPool(gpu.device, &info, NULL, &pool));
+    VkCommandBuffer commands = begin();
+    vkCmdResetQueryPool(commands, pool, 0, 1);
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, 0);
+
+    int timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+    assert_int_equal(
+        timerfd_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = BRIEFLY}, NULL), 0);
+    VkSemaphore delay = binary(PRIVATE);
+    OK(import_semaphore(delay, SYNC_FD, true, timer));
+    submit((struct batch){.wait = delay, .commands = commands});
+
+    uint64_t timestamp = 0;
+    OK(vkGetQueryPoolResults(gpu.device, pool, 0, 1, sizeof(timestamp), &timestamp,
+                             sizeof(timestamp), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
+    assert_int_not_equal(timestamp, 0);
+    OK(vkQueueWaitIdle(gpu.queue));
+    vkDestroyQueryPool(gpu.device, pool, NULL);
+}
+
+static void sparse_binding_waits_and_signals(void **state)
+{
+    (void)state;
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(gpu.physical, &features);
+    if (!features.sparseBinding)
+        skip();
+    VkSemaphore before = binary(PRIVATE), after = binary(PRIVATE);
+    VkFence done = fence(PRIVATE, false);
+    VkBindSparseInfo batch = {VK_STRUCTURE_TYPE_BIND_SPARSE_INFO, .waitSemaphoreCount = 1,
+                              .pWaitSemaphores = &before, .signalSemaphoreCount = 1,
+                              .pSignalSemaphores = &after};
+    submit((struct batch){.signal = before});
+    OK(vkQueueBindSparse(gpu.queue, 1, &batch, done));
+    OK(wait_fence(done, PATIENTLY));
+    expect_wait_to_end(after);
+}
+
 static void bad_handles_are_refused_and_left_open(void **state)
 {
     (void)state;
@@ -204,6 +249,8 @@ int main(void)
         STRICT_TEST(fences_share_signal_and_reset),
         STRICT_TEST(a_reset_restores_and_unsignals_the_permanent_payload),
         STRICT_TEST(any_fence_ends_a_wait_for_any),
+        STRICT_TEST(waiting_for_a_query_waits_for_its_submission),
+        STRICT_TEST(sparse_binding_waits_and_signals),
     };
     const struct CMUnitTest timelines[] = {STRICT_TEST(a_timeline_wait_may_precede_its_signal)};
     const struct CMUnitTest invalid[] = {

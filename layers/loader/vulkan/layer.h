@@ -26,7 +26,8 @@ struct layer_hook {
     {                                                                                              \
         "vk" #name, LAYER_TYPED(name, function), true                                              \
     }
-#define LAYER_TYPED(name, function) (PFN_vkVoidFunction) _Generic(function, PFN_vk##name : function)
+#define LAYER_TYPED(name, function)                                                                \
+    (PFN_vkVoidFunction) _Generic(function, PFN_vk##name : (function))
 
 struct layer {
     /* Ends with NULL. Each table ends with an empty hook. */

@@ -60,6 +60,18 @@ static void pipeline_barrier2(VkCommandBuffer commands, const VkDependencyInfo *
     layer_device_of(commands)->next.CmdPipelineBarrier2(commands, info);
 }
 
+static void wait_events(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
+                        VkPipelineStageFlags before, VkPipelineStageFlags after,
+                        uint32_t global_count, const VkMemoryBarrier *globals,
+                        uint32_t buffer_count, const VkBufferMemoryBarrier *buffers,
+                        uint32_t image_count, const VkImageMemoryBarrier *images)
+{
+    RECORD_BARRIERS(commands, buffer_count, buffers, image_count, images);
+    layer_device_of(commands)->next.CmdWaitEvents(commands, count, events, before, after,
+                                                  global_count, globals, buffer_count, buffers,
+                                                  image_count, images);
+}
+
 static void wait_events2(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
                          const VkDependencyInfo *infos)
 {
@@ -140,6 +152,7 @@ static void copy_to_buffer(VkCommandBuffer commands, VkImage image, VkImageLayou
 const struct layer_hook command_hooks[] = {
     LAYER_HOOK(CmdPipelineBarrier, pipeline_barrier),
     LAYER_HOOK(CmdPipelineBarrier2, pipeline_barrier2),
+    LAYER_HOOK(CmdWaitEvents, wait_events),
     LAYER_HOOK(CmdWaitEvents2, wait_events2),
     LAYER_HOOK(CmdFillBuffer, fill_buffer),
     LAYER_HOOK(CmdUpdateBuffer, update_buffer),

@@ -7,6 +7,8 @@
 #include "layers/reference/vulkan/ownership.h"
 
 #define OPAQUE_FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+#define ATTACHMENT                                                                                 \
+    (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
 
 struct allocation {
     struct object object;
@@ -175,8 +177,10 @@ static VkResult create_image(VkDevice owner, const VkImageCreateInfo *info,
         VkMemoryRequirements needs;
         device->driver->next.GetImageMemoryRequirements(owner, *handle, &needs);
         track(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle,
-              (struct resource){
-                  .size = needs.size, .levels = info->mipLevels, .layers = info->arrayLayers});
+              (struct resource){.size = needs.size,
+                                .levels = info->mipLevels,
+                                .layers = info->arrayLayers,
+                                .attachment = info->usage & ATTACHMENT});
     }
     return result;
 }

@@ -99,7 +99,7 @@ static void judge(struct device *device, const struct event *event)
     case ACTION_RELEASE:
         if (owners & RELEASED)
             report(event, "is released twice, with no acquire in between");
-        set_owner(resource, event->parts, RELEASED);
+        set_owner(resource, event->parts, resource->attachment ? TAKEN : RELEASED);
         memory_release(resource->memory, size ? offset : resource->offset,
                        size ? size : resource->size);
         break;

@@ -13,6 +13,7 @@ struct resource {
     struct memory *memory;   /* NULL unless it is bound to shared memory */
     uint64_t offset, size;   /* in that memory */
     uint32_t levels, layers; /* of an image */
+    bool attachment;         /* a render pass may discard it unseen, in place of an acquire */
     LIST_HEAD(, span) spans; /* who owns which parts; a part that is in none is untouched */
 };
 
