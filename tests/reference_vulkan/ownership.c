@@ -66,6 +66,16 @@ static void a_missing_acquire_is_reported(void **state)
     expect_misuse("is accessed, but was not acquired");
 }
 
+static void a_missing_first_acquire_is_reported(void **state)
+{
+    (void)state;
+    run(record(ours, "wr"));
+    run(record(theirs, "w"));
+    expect_misuse("is accessed, but was not acquired");
+    run(record(theirs, "r"));
+    expect_misuse("is released, but was not acquired");
+}
+
 static void a_missing_release_is_reported(void **state)
 {
     run(record(ours, "w"));
@@ -166,6 +176,7 @@ int main(void)
         SHARING_TEST(a_double_acquire_is_reported),
         SHARING_TEST(a_double_release_is_reported),
         SHARING_TEST(a_missing_acquire_is_reported),
+        SHARING_TEST(a_missing_first_acquire_is_reported),
         SHARING_TEST(a_missing_release_is_reported),
         SHARING_TEST(commands_are_judged_as_they_execute),
         SHARING_TEST(buffer_ranges_are_judged_apart),

@@ -87,6 +87,9 @@ static void judge(struct device *device, const struct event *event)
     size_t offset = resource->offset + event->bytes.begin;
     size_t size = event->bytes.end - event->bytes.begin;
     unsigned owners = owners_of(resource, event->parts);
+    /* Untouched by us is not fresh if somebody else has released it. */
+    bool needs_acquire = (owners & UNTOUCHED) && size && !resource->attachment &&
+                         memory_awaits_acquire(resource->memory, offset, size);
 
     switch (event->action) {
     case ACTION_ACQUIRE:
@@ -99,12 +102,14 @@ static void judge(struct device *device, const struct event *event)
     case ACTION_RELEASE:
         if (owners & RELEASED)
             report(event, "is released twice, with no acquire in between");
+        else if (needs_acquire)
+            report(event, "is released, but was not acquired from its last owner");
         set_owner(resource, event->parts, resource->attachment ? TAKEN : RELEASED);
         memory_release(resource->memory, size ? offset : resource->offset,
                        size ? size : resource->size);
         break;
     case ACTION_ACCESS:
-        if (owners & RELEASED) {
+        if ((owners & RELEASED) || needs_acquire) {
             report(event, "is accessed, but was not acquired after its last release");
         } else if (owners & UNTOUCHED) {
             set_owner(resource, event->parts, TAKEN);
