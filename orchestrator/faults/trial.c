@@ -1,0 +1,202 @@
+#include "orchestrator/faults/trial.h"
+
+#include <bsd/string.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "orchestrator/cli/printing.h"
+#include "orchestrator/cli/status.h"
+#include "orchestrator/results/verdict.h"
+#include "orchestrator/run/lanes.h"
+#include "shared/check.h"
+
+/* A step may take this long, plus a multiple of the slowest case's time without the fault. */
+enum {
+    DEADLINE_SECONDS = 5,
+    DEADLINE_FACTOR = 3,
+};
+
+struct trials trials_new(size_t count, size_t suspect_count)
+{
+    size_t size = count * (sizeof(struct trial) + suspect_count * sizeof(bool));
+    struct trial *items =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (items == MAP_FAILED)
+        give_up("cannot allocate memory: %s", strerror(errno));
+    for (size_t i = 0; i < count; i++)
+        items[i].tripped = (bool *)(items + count) + i * suspect_count;
+    return (struct trials){items, count, size};
+}
+
+void trials_free(struct trials *trials)
+{
+    munmap(trials->items, trials->mapped_size);
+}
+
+/* One pass of a trial over its cases. */
+struct run {
+    struct trial *trial;
+    const struct round *round;
+    const struct suspects *suspects;
+    struct plan plan;
+    bool tripped;
+};
+
+/* The layers create this file. A trial's process has one, and removes it however it exits. */
+static char *reached_folder, *reached_path;
+
+static void remove_reached_file(void)
+{
+    unlink(reached_path);
+    rmdir(reached_folder);
+}
+
+static void name_reached_file(void)
+{
+    const char *temporary = getenv("TMPDIR");
+    reached_folder =
+        format_text("%s/handoff-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
+    if (!mkdtemp(reached_folder))
+        give_up("cannot create %s: %s", reached_folder, strerror(errno));
+    reached_path = format_text("%s/reached", reached_folder);
+    setenv(FAULT_REACHED_VARIABLE, reached_path, true);
+    atexit(remove_reached_file);
+}
+
+static bool note_result(const struct test_case *test, json_t *record, void *context)
+{
+    struct run *run = context;
+    struct trial *trial = run->trial;
+    struct result result;
+    if (result_parse(record, &result))
+        give_up("%s left no readable result", test->name);
+    bool reached = access(reached_path, F_OK) == 0;
+    trial->reached |= reached;
+    trial->cases_run++;
+    if (!reached || !status_is_failure(result.status) || result.suite_error)
+        return true;
+
+    run->tripped = true;
+    trial->tripped[suspect_index(run->suspects, test)] = true;
+    if (!trial->witness) {
+        trial->witness = test;
+        trial->outcome.status = result.status;
+        strlcpy(trial->outcome.reason, result.reason, sizeof trial->outcome.reason);
+    }
+    /* One case shows that its script can fail. The others would each cost fresh workers. */
+    for (size_t i = 0; i < run->plan.count; i++)
+        if (same_script(run->plan.cases[i], test))
+            plan_settle(&run->plan, i, 0);
+    return run->round->exhaustive;
+}
+
+static double deadline(const struct run *run, double limit)
+{
+    if (run->trial->fault->traits & FAULT_LEGAL)
+        return limit;
+    double slowest = 0;
+    for (size_t i = 0; i < run->plan.count; i++)
+        slowest =
+            MAX(slowest,
+                run->suspects->items[suspect_index(run->suspects, run->plan.cases[i])].seconds);
+    return MIN(limit, DEADLINE_SECONDS + DEADLINE_FACTOR * slowest);
+}
+
+static void run_trial(struct run run, struct options options)
+{
+    struct trial *trial = run.trial;
+    name_reached_file();
+    options.fault = trial->fault;
+    options.jobs = 1; /* so that the likeliest cases do come first */
+    /* Probed afresh: a fault may change what the devices advertise. */
+    struct machine machine;
+    machine_open(&machine, &options);
+    machine.setup.timeout = deadline(&run, options.timeout);
+
+    trial->runs = trial->runs_tripped = 0;
+    for (; trial->runs < options.repeats; trial->runs++, options.seed++) {
+        int interruption = run_plan(&run.plan, &machine, &options, note_result, &run);
+        if (interruption) {
+            remove_reached_file();
+            die_by_signal(interruption);
+        }
+        trial->runs_tripped += run.tripped;
+        run.tripped = false;
+        free(run.plan.settled);
+        run.plan.settled = NULL;
+        unlink(reached_path);
+    }
+    machine_close(&machine);
+}
+
+/* Returns 0 if there is no case to run. */
+static pid_t start_trial(struct run run, const struct options *options)
+{
+    run.plan = plan_for_fault(run.suspects, run.trial->fault, run.round->first, run.round->last);
+    pid_t pid = 0;
+    if (run.plan.count) {
+        fflush(NULL);
+        pid = fork();
+        if (pid < 0)
+            give_up("cannot start a process: %s", strerror(errno));
+        if (pid == 0) {
+            prctl(PR_SET_PDEATHSIG, SIGTERM);
+            run_trial(run, *options);
+            exit(EXIT_AS_EXPECTED);
+        }
+    }
+    plan_free(&run.plan);
+    return pid;
+}
+
+/* Waits for any of the running trials, whose processes `pids` lists. */
+static const struct trial *await_trial(const struct trials *trials, const pid_t *pids)
+{
+    for (;;) {
+        int status;
+        pid_t pid = wait(&status);
+        if (pid < 0)
+            give_up("lost the process of a fault: %s", strerror(errno));
+        for (size_t i = 0; i < trials->count; i++) {
+            if (pids[i] != pid)
+                continue;
+            if (status != 0)
+                give_up("could not try %s", trials->items[i].fault->name);
+            return &trials->items[i];
+        }
+    }
+}
+
+void run_round(const struct round *round, struct trials *trials, struct suspects *suspects,
+               const struct machine *machine, const struct options *options)
+{
+    for (size_t i = 0; i < trials->count; i++)
+        if (round->takes_part(&trials->items[i], suspects))
+            want_suspects(suspects, trials->items[i].fault, round->last);
+    take_baseline(suspects, machine, options);
+
+    pid_t *pids = must_alloc(trials->count * sizeof *pids);
+    for (size_t next = 0, running = 0; next < trials->count || running > 0;) {
+        if (next == trials->count || running == options->jobs) {
+            round->on_end(await_trial(trials, pids), round, suspects);
+            running--;
+            continue;
+        }
+        struct trial *trial = &trials->items[next];
+        if (round->takes_part(trial, suspects)) {
+            pids[next] = start_trial((struct run){trial, round, suspects}, options);
+            if (pids[next])
+                running++;
+            else
+                round->on_end(trial, round, suspects);
+        }
+        next++;
+    }
+    free(pids);
+}
