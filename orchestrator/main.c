@@ -14,6 +14,7 @@ static const struct command {
     {"run", command_run, "run cases"},
     {"list", command_list, "list cases, or the rules that they check"},
     {"devices", command_devices, "show devices, how they pair and what they advertise"},
+    {"doctor", command_doctor, "say which ways of sharing work on this machine"},
     {"exec", command_exec, "run any program on the reference or fault layers"},
 };
 

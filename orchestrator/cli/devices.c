@@ -45,8 +45,8 @@ static void print_sharing(const json_t *device)
 static void print_device(const struct machine *machine, enum api api, const json_t *device)
 {
     print_device_line(stdout, api, device);
-    print_uuid("device UUID", device_text(device, "device_uuid"));
-    print_uuid("driver UUID", device_text(device, "driver_uuid"));
+    print_uuid("device UUID", text_field(device, "device_uuid"));
+    print_uuid("driver UUID", text_field(device, "driver_uuid"));
     print_partners(machine, device, other_api(api));
     print_sharing(device);
     putchar('\n');
@@ -71,7 +71,7 @@ int command_devices(int argc, char **argv)
     puts("A run would use:");
     machine_describe(&machine, stdout);
 
-    bool broken = machine_is_broken(&machine, BIT(API_OPENCL) | BIT(API_VULKAN));
+    bool broken = machine_is_broken(&machine, EVERY_API);
     machine_close(&machine);
     if (broken)
         return EXIT_UNEXPECTED;

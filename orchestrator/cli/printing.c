@@ -127,3 +127,17 @@ void print_shell_word(FILE *out, const char *word)
     }
     fputc('\'', out);
 }
+
+FILE *capture_start(struct capture *capture)
+{
+    capture->stream = open_memstream(&capture->text, &capture->size);
+    if (!capture->stream)
+        suite_error("no host memory for text");
+    return capture->stream;
+}
+
+char *capture_finish(struct capture *capture)
+{
+    SYSTEM_OK(fclose(capture->stream));
+    return capture->text;
+}

@@ -19,3 +19,12 @@ void print_shell_word(FILE *out, const char *word);
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 /* Adds an item to a list that is separated by commas. The list starts as NULL. */
 void append_choice(char **list, const char *choice);
+
+/* Collects what is printed to a stream as a string, which the caller frees. */
+struct capture {
+    FILE *stream;
+    char *text;
+    size_t size;
+};
+FILE *capture_start(struct capture *capture);
+char *capture_finish(struct capture *capture);

@@ -4,12 +4,6 @@
 
 #include "orchestrator/cli/printing.h"
 
-const char *device_text(const json_t *device, const char *field)
-{
-    const char *text = json_string_value(json_object_get(device, field));
-    return text ? text : "";
-}
-
 bool device_flag(const json_t *device, const char *field)
 {
     return json_is_true(json_object_get(device, field));
@@ -17,7 +11,7 @@ bool device_flag(const json_t *device, const char *field)
 
 int device_index(const json_t *device)
 {
-    return (int)json_integer_value(json_object_get(device, "index"));
+    return (int)integer_field(device, "index");
 }
 
 bool device_can(const json_t *device, enum object_kind object, enum handle_type handle,
@@ -36,8 +30,8 @@ bool device_can(const json_t *device, enum object_kind object, enum handle_type 
 
 static bool agree(const json_t *one, const json_t *other, const char *field)
 {
-    const char *uuid = device_text(one, field);
-    return *uuid && strcmp(uuid, device_text(other, field)) == 0;
+    const char *uuid = text_field(one, field);
+    return *uuid && strcmp(uuid, text_field(other, field)) == 0;
 }
 
 bool devices_share_uuids(const json_t *one, const json_t *other)
@@ -48,7 +42,7 @@ bool devices_share_uuids(const json_t *one, const json_t *other)
 void print_device_line(FILE *out, enum api api, const json_t *device)
 {
     print_line(out, "%s %d  %s (%s; %s; driver %s)%s", api_titles[api], device_index(device),
-               device_text(device, "name"), device_text(device, "type"),
-               device_text(device, "platform"), device_text(device, "driver"),
+               text_field(device, "name"), text_field(device, "type"),
+               text_field(device, "platform"), text_field(device, "driver"),
                device_flag(device, "emulated") ? " [emulated]" : "");
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "orchestrator/results/fields.h"
 #include "shared/terms.h"
 
 static inline enum api other_api(enum api api)
@@ -12,8 +13,6 @@ static inline enum api other_api(enum api api)
     return api == API_OPENCL ? API_VULKAN : API_OPENCL;
 }
 
-/* "" if the field is missing or null. */
-const char *device_text(const json_t *device, const char *field);
 bool device_flag(const json_t *device, const char *field);
 int device_index(const json_t *device);
 /* `direction` is "import" or "export". */

@@ -49,7 +49,7 @@ static void require_layer(const struct machine *machine, enum api api, const cha
                 cpu_driver_packages[api]);
     give_up("%s: the %s layer in %s did not take on %s; it needs a loader that supports layers "
             "and a CPU driver such as %s",
-            flag, api_titles[api], layer_folder(), device_text(device, "name"),
+            flag, api_titles[api], layer_folder(), text_field(device, "name"),
             cpu_driver_packages[api]);
 }
 
@@ -112,6 +112,15 @@ void machine_close(struct machine *machine)
         json_decref(machine->probes[api].devices);
         free(machine->probes[api].log);
     }
+}
+
+json_t *machine_chosen_devices(const struct machine *machine)
+{
+    json_t *devices = json_array();
+    for (enum api api = 0; api < API_COUNT; api++)
+        if (machine->setup.devices[api])
+            json_array_append_new(devices, json_deep_copy(machine->setup.devices[api]));
+    return devices;
 }
 
 bool machine_is_broken(const struct machine *machine, unsigned apis)

@@ -23,6 +23,12 @@ struct machine {
 void machine_open(struct machine *machine, const struct options *options);
 void machine_close(struct machine *machine);
 
+/* A new array of the chosen devices. */
+json_t *machine_chosen_devices(const struct machine *machine);
+
+enum {
+    EVERY_API = BIT(API_OPENCL) | BIT(API_VULKAN)
+};
 /* Whether a driver of these APIs, as BIT(api), crashed, hung or failed when it was probed. */
 bool machine_is_broken(const struct machine *machine, unsigned apis);
 

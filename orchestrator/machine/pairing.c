@@ -27,8 +27,8 @@ static bool answers_to(const json_t *device, const char *wanted)
     size_t digits = strspn(wanted, "0123456789");
     if (!wanted[digits] && digits <= INDEX_DIGITS)
         return device_index(device) == strtol(wanted, NULL, 10);
-    const char *uuid = device_text(device, "device_uuid");
-    return (*uuid && is_uuid(uuid, wanted)) || strcasestr(device_text(device, "name"), wanted);
+    const char *uuid = text_field(device, "device_uuid");
+    return (*uuid && is_uuid(uuid, wanted)) || strcasestr(text_field(device, "name"), wanted);
 }
 
 static _Noreturn void reject(enum api api, const json_t *devices, const char *wanted,
@@ -38,7 +38,7 @@ static _Noreturn void reject(enum api api, const json_t *devices, const char *wa
     size_t index;
     const json_t *device;
     json_array_foreach (devices, index, device) {
-        char *choice = format_text("%d (%s)", device_index(device), device_text(device, "name"));
+        char *choice = format_text("%d (%s)", device_index(device), text_field(device, "name"));
         append_choice(&choices, choice);
         free(choice);
     }
@@ -58,7 +58,7 @@ static const json_t *find_named(enum api api, const json_t *devices, const char 
             continue;
         if (!found)
             found = device;
-        else if (strcmp(device_text(found, "name"), device_text(device, "name")) != 0)
+        else if (strcmp(text_field(found, "name"), text_field(device, "name")) != 0)
             reject(api, devices, wanted, "more than one");
     }
     if (!found)
@@ -70,7 +70,7 @@ static int score(const json_t *const pair[API_COUNT], const char *preferred_type
 {
     int points = devices_share_uuids(pair[API_OPENCL], pair[API_VULKAN]) ? SHARED_UUID_SCORE : 0;
     for (enum api api = 0; api < API_COUNT; api++)
-        if (strcmp(device_text(pair[api], "type"), preferred_type) == 0)
+        if (strcmp(text_field(pair[api], "type"), preferred_type) == 0)
             points += PREFERRED_TYPE_SCORE;
     return points;
 }
@@ -109,10 +109,10 @@ enum pairing choose_devices(json_t *const offered[API_COUNT], const struct optio
 
 const char *explain_mismatch(const json_t *const devices[API_COUNT])
 {
-    const char *opencl_uuid = device_text(devices[API_OPENCL], "device_uuid");
+    const char *opencl_uuid = text_field(devices[API_OPENCL], "device_uuid");
     if (!*opencl_uuid)
         return "the OpenCL device has no UUID (cl_khr_device_uuid) to match with the Vulkan device";
-    if (strcmp(opencl_uuid, device_text(devices[API_VULKAN], "device_uuid")) != 0)
+    if (strcmp(opencl_uuid, text_field(devices[API_VULKAN], "device_uuid")) != 0)
         return "the OpenCL and Vulkan devices have different device UUIDs";
     return "the OpenCL and Vulkan devices are one device, but have different driver UUIDs";
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "orchestrator/cli/printing.h"
+#include "orchestrator/results/fields.h"
 #include "shared/rules.h"
 
 enum {
@@ -73,8 +74,8 @@ static void print_details(const struct result *result)
     else if (status_is_failure(result->status))
         print_rules(json_object_get(record, "rules"));
     print_steps(json_object_get(record, "steps"));
-    print_last_lines(stdout, "  log    ", text_of(json_object_get(record, "log")), LOG_LINES);
-    print_last_lines(stdout, "  rerun  ", text_of(json_object_get(record, "rerun")), 1);
+    print_last_lines(stdout, "  log    ", text_field(record, "log"), LOG_LINES);
+    print_last_lines(stdout, "  rerun  ", text_field(record, "rerun"), 1);
 }
 
 void console_show(const struct result *result)

@@ -14,7 +14,7 @@
 #define LATEST PARENT "/latest"
 
 /* Returns false if it exists. */
-static bool make_folder(const char *path)
+static bool claim_folder(const char *path)
 {
     if (mkdir(path, 0777) == 0)
         return true;
@@ -29,11 +29,11 @@ char *default_output_folder(bool resume)
     if (readlink(LATEST, latest, NAME_MAX) > 0 && resume)
         return format_text(PARENT "/%s", latest);
 
-    make_folder(PARENT);
+    claim_folder(PARENT);
     /* mkdir() decides between runs that start together. */
     for (unsigned long number = strtoul(latest, NULL, 10) + 1;; number++) {
         char *folder = format_text(PARENT "/%lu", number);
-        if (make_folder(folder)) {
+        if (claim_folder(folder)) {
             unlink(LATEST);
             if (symlink(basename(folder), LATEST) != 0 && errno != EEXIST)
                 print_line(stderr, "handoff: cannot link " LATEST ": %s", strerror(errno));

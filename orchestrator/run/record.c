@@ -7,7 +7,7 @@
 
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/machine/layers.h"
-#include "shared/check.h"
+#include "orchestrator/results/fields.h"
 #include "shared/text.h"
 
 json_t *record_without_lane(const struct job *job, enum status status, const char *reason,
@@ -48,14 +48,10 @@ static void print_settings(FILE *out, const struct options *options)
 
 void record_add_rerun(json_t *record, const struct options *options, bool required)
 {
-    const char *name = json_string_value(json_object_get(record, "name"));
-    json_int_t repeat = json_integer_value(json_object_get(record, "repeat"));
-    char *command;
-    size_t size;
-    FILE *out = open_memstream(&command, &size);
-    if (!out)
-        suite_error("no host memory for text");
-
+    const char *name = text_field(record, "name");
+    json_int_t repeat = integer_field(record, "repeat");
+    struct capture capture;
+    FILE *out = capture_start(&capture);
     print_users_variables(out);
     print_shell_word(out, program_invocation_name);
     fprintf(out, " run %s", name);
@@ -64,7 +60,7 @@ void record_add_rerun(json_t *record, const struct options *options, bool requir
     if (repeat > 0)
         fprintf(out, " --repeat %" JSON_INTEGER_FORMAT, repeat + 1);
     print_flag(out, "--require", required ? name : NULL);
-    fclose(out);
+    char *command = capture_finish(&capture);
     json_object_set_new(record, "rerun", json_string(command));
     free(command);
 }

@@ -54,10 +54,7 @@ static json_t *describe_run(const struct session *session)
 {
     const struct options *options = &session->request->options;
     const struct machine *machine = &session->machine;
-    json_t *devices = json_array();
-    for (enum api api = 0; api < API_COUNT; api++)
-        if (machine->setup.devices[api])
-            json_array_append_new(devices, json_deep_copy(machine->setup.devices[api]));
+    json_t *devices = machine_chosen_devices(machine);
     json_t *run = run_record(&(struct run_description){
         .version = HANDOFF_VERSION,
         .seed = options->seed,

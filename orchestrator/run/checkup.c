@@ -1,0 +1,128 @@
+#include "orchestrator/run/checkup.h"
+
+#include <string.h>
+
+#include "orchestrator/cli/status.h"
+#include "orchestrator/results/verdict.h"
+#include "orchestrator/run/lanes.h"
+#include "orchestrator/run/record.h"
+
+enum {
+    CASES_PER_EXPORTER = 2
+};
+
+struct progress {
+    struct checkup *checkup;
+    struct plan plan;
+    const struct options *options;
+};
+
+static bool is_memory(enum object_kind object)
+{
+    return object == OBJECT_BUFFER || object == OBJECT_IMAGE;
+}
+
+static bool is_probe(const struct test_case *test)
+{
+    const struct scenario *scenario = test->scenario;
+    return scenario && test->arrangement != CROSS_CONTEXT &&
+           strcmp(scenario->name, is_memory(scenario->object) ? "one_way" : "wait_holds_back") == 0;
+}
+
+static struct cell *cell_of(struct checkup *checkup, const struct test_case *test)
+{
+    size_t row = test->scenario->object * HANDLE_TYPE_COUNT + test->handle;
+    return &checkup->cells[row * PAIR_COUNT + test->producer * API_COUNT + test->consumer];
+}
+
+static enum cell_state state_of(const struct result *result)
+{
+    if (result->suite_error)
+        return CELL_UNTESTED;
+    if (status_is_failure(result->status))
+        return CELL_BROKEN;
+    if (result->status == STATUS_SKIP)
+        return CELL_NOT_OFFERED;
+    return result->status == STATUS_INCONCLUSIVE ? CELL_INCONCLUSIVE : CELL_WORKS;
+}
+
+/* Variants are tried until enough have executed, since a driver may lack the first few formats. */
+static void drop_other_variants(struct progress *progress, const struct test_case *test)
+{
+    for (size_t i = 0; i < progress->plan.count; i++) {
+        const struct test_case *other = progress->plan.cases[i];
+        if (cell_of(progress->checkup, other) == cell_of(progress->checkup, test) &&
+            other->arrangement == test->arrangement)
+            plan_settle(&progress->plan, i, 0);
+    }
+}
+
+static bool take_result(const struct test_case *test, json_t *record, void *context)
+{
+    struct progress *progress = context;
+    struct cell *cell = cell_of(progress->checkup, test);
+    struct result result;
+    const char *bad_field = result_parse(record, &result);
+    if (bad_field)
+        give_up("the result of %s has a bad %s", test->name, bad_field);
+
+    if (state_of(&result) > cell->state) {
+        json_decref(cell->evidence);
+        record_add_rerun(record, progress->options, false);
+        cell->state = state_of(&result);
+        cell->evidence = json_incref(record);
+    }
+    if (result.status != STATUS_SKIP && ++cell->executed[test->arrangement] == CASES_PER_EXPORTER)
+        drop_other_variants(progress, test);
+    return true;
+}
+
+void checkup_run(struct checkup *checkup, const struct machine *machine,
+                 const struct options *options)
+{
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        checkup->cells[i] = (struct cell){.producer = i % PAIR_COUNT / API_COUNT,
+                                          .consumer = i % API_COUNT,
+                                          .object = i / PAIR_COUNT / HANDLE_TYPE_COUNT,
+                                          .handle = i / PAIR_COUNT % HANDLE_TYPE_COUNT};
+
+    struct progress progress = {checkup, plan_select(options), options};
+    struct plan *plan = &progress.plan;
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (is_probe(plan->cases[i]))
+            plan->cases[kept++] = plan->cases[i];
+    plan->count = kept;
+    plan->brief = true;
+
+    int interruption = run_plan(plan, machine, options, take_result, &progress);
+    if (interruption)
+        die_by_signal(interruption);
+    plan_free(plan);
+}
+
+void checkup_free(struct checkup *checkup)
+{
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        json_decref(checkup->cells[i].evidence);
+}
+
+size_t checkup_count(const struct checkup *checkup, enum cell_state state)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        count += checkup->cells[i].state == state;
+    return count;
+}
+
+struct route checkup_route(const struct checkup *checkup, enum api producer, enum api consumer)
+{
+    struct route route = {0};
+    for (const struct cell *cell = checkup->cells; cell < checkup->cells + CELL_COUNT; cell++) {
+        const struct cell **best = is_memory(cell->object) ? &route.memory : &route.order;
+        if (!*best && cell->state == CELL_WORKS && cell->producer == producer &&
+            cell->consumer == consumer)
+            *best = cell;
+    }
+    return route;
+}
