@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 #define OPAQUE_MEMORY VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
@@ -24,7 +22,6 @@ struct gpu gpu;
 static VkSemaphore semaphores[8];
 static VkFence fences[8];
 static size_t semaphore_count, fence_count;
-static int real_stderr;
 
 static VkBool32 abort_on_error(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                VkDebugUtilsMessageTypeFlagsEXT type,
@@ -130,44 +127,10 @@ int close_gpu(void **state)
     return 0;
 }
 
-int capture_reports(void **state)
+int finish_test(void **state)
 {
-    (void)state;
-    int file = memfd_create("reports", MFD_CLOEXEC);
-    real_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-    return fcntl(file, F_SETFL, O_APPEND) < 0 || dup2(file, STDERR_FILENO) < 0 || close(file) < 0;
-}
-
-static const char *take_reports(void)
-{
-    static char text[4096];
-    ssize_t length = pread(STDERR_FILENO, text, sizeof(text) - 1, 0);
-    assert_true(length >= 0 && ftruncate(STDERR_FILENO, 0) == 0);
-    text[length] = '\0';
-    return text;
-}
-
-int no_reports(void **state)
-{
-    (void)state;
     destroy_primitives();
-    const char *reports = take_reports();
-    dup2(real_stderr, STDERR_FILENO);
-    close(real_stderr);
-    fputs(reports, stderr);
-    return strstr(reports, "misuse") != NULL;
-}
-
-void expect_misuse(const char *text)
-{
-    const char *reports = take_reports();
-    assert_non_null(strstr(reports, "handoff-reference: misuse: "));
-    assert_non_null(strstr(reports, text));
-}
-
-void expect_no_misuse(void)
-{
-    assert_null(strstr(take_reports(), "misuse"));
+    return restore_stderr(state);
 }
 
 VkResult try_allocate(VkDeviceSize size, int fd, const void *chain, VkDeviceMemory *memory)
@@ -432,9 +395,4 @@ VkResult wait_timeline(VkSemaphore semaphore, uint64_t value, uint64_t timeout)
 VkResult wait_fence(VkFence handle, uint64_t timeout)
 {
     return vkWaitForFences(gpu.device, 1, &handle, VK_TRUE, timeout);
-}
-
-bool is_open(int fd)
-{
-    return fcntl(fd, F_GETFD) >= 0;
 }

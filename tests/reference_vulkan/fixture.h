@@ -1,14 +1,9 @@
 /* A lavapipe device under the reference layer. Helpers fail the test by themselves. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <vulkan/vulkan.h>
+
+#include "tests/reference_core/support.h"
 
 #define OK(call) assert_int_equal(call, VK_SUCCESS)
 #define EXTENSION(name) ((PFN_##name)vkGetDeviceProcAddr(gpu.device, #name))
@@ -46,12 +41,9 @@ int open_validated(void **state);
 int open_plain(void **state);
 int close_gpu(void **state);
 
-/* A test during which any misuse report that expect_misuse() has not taken is a failure. */
-#define STRICT_TEST(function) cmocka_unit_test_setup_teardown(function, capture_reports, no_reports)
-int capture_reports(void **state);
-int no_reports(void **state);
-void expect_misuse(const char *text);
-void expect_no_misuse(void);
+/* A strict test that also destroys the semaphores and fences it made. */
+#define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, capture_reports, finish_test)
+int finish_test(void **state);
 
 struct shared {
     VkDeviceMemory memory;
@@ -98,5 +90,3 @@ VkResult wait_fence(VkFence handle, uint64_t timeout);
 
 /* Waits for the queue, then destroys every semaphore and fence that the helpers made. */
 void destroy_primitives(void);
-
-bool is_open(int fd);

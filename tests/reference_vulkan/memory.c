@@ -153,9 +153,9 @@ int main(void)
         cmocka_unit_test(extensions_are_listed_once),
         cmocka_unit_test(both_identity_queries_agree),
         cmocka_unit_test(timelines_have_no_sync_fd),
-        STRICT_TEST(a_descriptor_keeps_the_payload),
-        STRICT_TEST(bad_handles_are_refused_and_left_open),
-        STRICT_TEST(images_share_contents),
+        GPU_TEST(a_descriptor_keeps_the_payload),
+        GPU_TEST(bad_handles_are_refused_and_left_open),
+        GPU_TEST(images_share_contents),
     };
     return cmocka_run_group_tests(tests, open_validated, close_gpu);
 }

@@ -16,7 +16,7 @@ static int stop_sharing(void **state)
 {
     free_shared(ours);
     free_shared(theirs);
-    return no_reports(state);
+    return finish_test(state);
 }
 
 /* One letter a command: acquire, write, release. */
@@ -114,7 +114,6 @@ static void buffer_ranges_are_judged_apart(void **state)
     vkCmdFillBuffer(commands, ours.buffer, 512, VK_WHOLE_SIZE, 1);
     buffer_barrier(commands, ours.buffer, EXTERNAL, 0, 256, 128);
     run(commands);
-    expect_no_misuse();
 
     commands = begin();
     vkCmdFillBuffer(commands, ours.buffer, 380, 8, 1);
@@ -135,10 +134,9 @@ static void image_layers_are_judged_apart(void **state)
     image_barrier(commands, image.image, 0, 0, VK_IMAGE_LAYOUT_UNDEFINED, 2, 1);
     image_barrier(commands, image.image, 0, EXTERNAL, general, 2, 1);
     run(commands);
-    expect_no_misuse();
 
     run(record(image, "a"));
-    expect_misuse("VkImage");
+    expect_misuse("acquired twice");
     free_shared(image);
 }
 

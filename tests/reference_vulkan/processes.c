@@ -1,10 +1,7 @@
 /* Sharing with a second process, and what thousands of cycles leave behind. */
-#include <dirent.h>
-#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/reference_vulkan/fixture.h"
@@ -85,25 +82,8 @@ static void two_processes_take_turns(void **state)
         assert_int_equal(buffer.words[WORDS - 1], round);
     }
     OK(wait_fence(finished, PATIENTLY));
-    int status;
-    assert_int_equal(waitpid(pid, &status, 0), pid);
-    assert_int_equal(status, 0);
+    expect_clean_exit(pid);
     free_shared(buffer);
-}
-
-static int entries_in(const char *path)
-{
-    DIR *folder = opendir(path);
-    int count = 0;
-    while (folder && readdir(folder))
-        count++;
-    assert_true(folder && closedir(folder) == 0);
-    return count;
-}
-
-static int descriptors_and_threads(void)
-{
-    return entries_in("/proc/self/fd") + entries_in("/proc/self/task");
 }
 
 static void cycle(void)
@@ -128,21 +108,18 @@ static void cycles_leave_nothing_behind(void **state)
 {
     (void)state;
     cycle();
-    int before = descriptors_and_threads();
+    struct usage before = current_usage();
     for (int i = 0; i < CYCLES; i++)
         cycle();
-    /* The last waiter threads end on their own, a moment later. */
-    for (int tries = 0; tries < 1000 && descriptors_and_threads() > before; tries++)
-        poll(NULL, 0, 10);
-    assert_in_range(descriptors_and_threads(), 0, before);
+    expect_usage_returns_to(before);
 }
 
 int main(int argc, char **argv)
 {
     (void)argv;
-    const struct CMUnitTest second[] = {STRICT_TEST(peer)};
-    const struct CMUnitTest sharing[] = {STRICT_TEST(two_processes_take_turns)};
-    const struct CMUnitTest leaks[] = {STRICT_TEST(cycles_leave_nothing_behind)};
+    const struct CMUnitTest second[] = {GPU_TEST(peer)};
+    const struct CMUnitTest sharing[] = {GPU_TEST(two_processes_take_turns)};
+    const struct CMUnitTest leaks[] = {GPU_TEST(cycles_leave_nothing_behind)};
     if (argc > 1) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         return cmocka_run_group_tests(second, open_validated, close_gpu);

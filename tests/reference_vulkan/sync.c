@@ -1,15 +1,9 @@
 /* Transference and permanence of semaphores and fences, within one process. */
-#include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "tests/reference_vulkan/fixture.h"
-
-static bool is_readable(int fd, int milliseconds)
-{
-    return poll(&(struct pollfd){fd, POLLIN}, 1, milliseconds) == 1;
-}
 
 /* Holds up the queue until open_gate(). An eventfd serves as a sync fd that is still pending. */
 static int shut_gate(void)
@@ -242,20 +236,20 @@ static void destroying_a_device_abandons_a_pending_wait(void **state)
 int main(void)
 {
     const struct CMUnitTest valid[] = {
-        STRICT_TEST(a_wait_holds_back_commands),
-        STRICT_TEST(a_sync_fd_is_pending_behind_its_submission),
-        STRICT_TEST(exporting_a_sync_fd_unsignals_a_semaphore),
-        STRICT_TEST(a_wait_ends_temporary_imports),
-        STRICT_TEST(fences_share_signal_and_reset),
-        STRICT_TEST(a_reset_restores_and_unsignals_the_permanent_payload),
-        STRICT_TEST(any_fence_ends_a_wait_for_any),
-        STRICT_TEST(waiting_for_a_query_waits_for_its_submission),
-        STRICT_TEST(sparse_binding_waits_and_signals),
+        GPU_TEST(a_wait_holds_back_commands),
+        GPU_TEST(a_sync_fd_is_pending_behind_its_submission),
+        GPU_TEST(exporting_a_sync_fd_unsignals_a_semaphore),
+        GPU_TEST(a_wait_ends_temporary_imports),
+        GPU_TEST(fences_share_signal_and_reset),
+        GPU_TEST(a_reset_restores_and_unsignals_the_permanent_payload),
+        GPU_TEST(any_fence_ends_a_wait_for_any),
+        GPU_TEST(waiting_for_a_query_waits_for_its_submission),
+        GPU_TEST(sparse_binding_waits_and_signals),
     };
-    const struct CMUnitTest timelines[] = {STRICT_TEST(a_timeline_wait_may_precede_its_signal)};
+    const struct CMUnitTest timelines[] = {GPU_TEST(a_timeline_wait_may_precede_its_signal)};
     const struct CMUnitTest invalid[] = {
-        STRICT_TEST(bad_handles_are_refused_and_left_open),
-        STRICT_TEST(a_double_signal_is_reported),
+        GPU_TEST(bad_handles_are_refused_and_left_open),
+        GPU_TEST(a_double_signal_is_reported),
     };
     const struct CMUnitTest last[] = {
         cmocka_unit_test(destroying_a_device_abandons_a_pending_wait)};
