@@ -128,7 +128,7 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
     struct result result;
     const char *bad_field = result_parse(record, &result);
     if (bad_field)
-        return refuse(&session->problem, "the result of %s has a bad %s", test->name, bad_field);
+        return complain(&session->problem, "the result of %s has a bad %s", test->name, bad_field);
     if (verdict != VERDICT_OK || (result.status != STATUS_PASS && result.status != STATUS_SKIP))
         record_add_rerun(record, &session->request->options, verdict == VERDICT_REQUIRED);
     if (!journal_append(session->journal, record, &session->problem))
@@ -137,7 +137,7 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
     summary_add(&session->summary, test, &result);
     console_show(&result);
     console_progress(journal_tally(session->journal), session->planned);
-    return !ferror(stdout) || refuse(&session->problem, "could not write to standard output");
+    return !ferror(stdout) || complain(&session->problem, "could not write to standard output");
 }
 
 static bool record_listed_skips(struct session *session)
