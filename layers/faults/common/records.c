@@ -2,20 +2,30 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "layers/faults/common/inject.h"
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-void *record_add(struct records *records, const void *handle, size_t size)
+static void *insert(struct records *records, const void *handle, struct record *record)
 {
-    struct record *record = allocated(calloc(1, size));
     record->handle = handle;
     record->references = 1;
     pthread_mutex_lock(&lock);
     LIST_INSERT_HEAD(records, record, link);
     pthread_mutex_unlock(&lock);
     return record;
+}
+
+void *record_add(struct records *records, const void *handle, size_t size)
+{
+    return insert(records, handle, allocated(calloc(1, size)));
+}
+
+void *record_add_copy(struct records *records, const void *handle, const void *model, size_t size)
+{
+    return insert(records, handle, memcpy(allocated(malloc(size)), model, size));
 }
 
 void *record_search(struct records *records, bool (*matches)(const void *record, const void *key),

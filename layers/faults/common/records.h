@@ -16,6 +16,8 @@ LIST_HEAD(records, record);
 
 /* Returns `size` zeroed bytes that begin with a record of one reference. */
 void *record_add(struct records *records, const void *handle, size_t size);
+/* The same, with the rest copied from `model`. */
+void *record_add_copy(struct records *records, const void *handle, const void *model, size_t size);
 /* These return NULL if nothing matches, and otherwise the newest match. */
 void *record_find(struct records *records, const void *handle);
 void *record_search(struct records *records, bool (*matches)(const void *record, const void *key),

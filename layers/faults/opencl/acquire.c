@@ -7,39 +7,70 @@ enum {
     LARGE = 4 << 20,
 };
 
-bool imports_are_copied(void)
+bool needs_private_object(const struct import *import)
 {
-    return SELECTED(cl_import_shares_nothing) || SELECTED(cl_import_is_snapshot) ||
-           SELECTED(cl_import_stale_sometimes) || SELECTED(cl_import_displaced) ||
-           SELECTED(cl_import_loses_partial_page) || SELECTED(cl_import_large_truncated) ||
-           SELECTED(cl_import_twice_is_private) || SELECTED(cl_acquire_first_only) ||
-           SELECTED(cl_release_publishes_nothing) || SELECTED(cl_release_publishes_once) ||
-           SELECTED(cl_release_loses_last_word) || SELECTED(cl_release_first_only) ||
-           SELECTED(cl_image_loses_last_column) || SELECTED(cl_image_first_slice_only);
+    switch (selected_fault()) {
+    case FAULT_ID_cl_import_shares_nothing:
+    case FAULT_ID_cl_import_is_snapshot:
+    case FAULT_ID_cl_import_stale_sometimes:
+    case FAULT_ID_cl_acquire_first_only:
+    case FAULT_ID_cl_release_publishes_nothing:
+    case FAULT_ID_cl_release_publishes_once:
+    case FAULT_ID_cl_release_first_only:
+        return true;
+    case FAULT_ID_cl_import_twice_is_private:
+        return import->is_duplicate;
+    case FAULT_ID_cl_import_displaced:
+    case FAULT_ID_cl_release_loses_last_word:
+        return import->size > DISPLACEMENT;
+    case FAULT_ID_cl_import_loses_partial_page:
+        return import->size > PAGE && import->size % PAGE;
+    case FAULT_ID_cl_import_large_truncated:
+        return import->size > LARGE;
+    case FAULT_ID_cl_image_loses_last_column:
+        return import->region[0] > 1 && import->region[0] % 2;
+    case FAULT_ID_cl_image_first_slice_only:
+        return import->region[import->slice_axis] > 1;
+    default:
+        return false;
+    }
+}
+
+static bool is_private(const struct import *import)
+{
+    return import && import->real != import->record.handle;
+}
+
+static bool any_is_private(cl_uint count, const cl_mem *objects)
+{
+    for (cl_uint i = 0; objects && i < count; i++)
+        if (is_private(find_import(objects[i])))
+            return true;
+    return false;
 }
 
 static size_t shared_size(size_t size)
 {
-    if (size % PAGE && size > PAGE && INJECT(cl_import_loses_partial_page))
+    if (INJECT(cl_import_loses_partial_page))
         return size - size % PAGE;
-    return size > LARGE && INJECT(cl_import_large_truncated) ? LARGE : size;
+    return INJECT(cl_import_large_truncated) ? LARGE : size;
 }
 
 static void copy_image(cl_command_queue queue, const struct import *import, cl_mem from, cl_mem to)
 {
     const size_t origin[3] = {0};
     size_t region[3] = {import->region[0], import->region[1], import->region[2]};
-    if (region[0] % 2 && region[0] > 1 && INJECT(cl_image_loses_last_column))
+    if (INJECT(cl_image_loses_last_column))
         region[0]--;
-    if (region[import->slice_axis] > 1 && INJECT(cl_image_first_slice_only))
+    if (INJECT(cl_image_first_slice_only))
         region[import->slice_axis] = 1;
     next.clEnqueueCopyImage(queue, from, to, origin, origin, region, 0, NULL, NULL);
 }
 
 static bool is_cut_off(const struct import *import)
 {
-    return !imports_are_copied() || INJECT(cl_import_shares_nothing) ||
-           (import->is_duplicate && INJECT(cl_import_twice_is_private));
+    return !is_private(import) || INJECT(cl_import_shares_nothing) ||
+           INJECT(cl_import_twice_is_private);
 }
 
 static void copy_in(cl_command_queue queue, struct import *import, cl_uint position)
@@ -54,7 +85,7 @@ static void copy_in(cl_command_queue queue, struct import *import, cl_uint posit
         copy_image(queue, import, import->real, own);
         return;
     }
-    size_t shift = import->size > DISPLACEMENT && INJECT(cl_import_displaced) ? DISPLACEMENT : 0;
+    size_t shift = INJECT(cl_import_displaced) ? DISPLACEMENT : 0;
     next.clEnqueueCopyBuffer(queue, import->real, own, shift, 0, shared_size(import->size) - shift,
                              0, NULL, NULL);
 }
@@ -71,7 +102,7 @@ static void copy_out(cl_command_queue queue, struct import *import, cl_uint posi
         copy_image(queue, import, own, import->real);
         return;
     }
-    size_t lost = import->size > 4 && INJECT(cl_release_loses_last_word) ? 4 : 0;
+    size_t lost = INJECT(cl_release_loses_last_word) ? 4 : 0;
     next.clEnqueueCopyBuffer(queue, own, import->real, 0, 0, shared_size(import->size) - lost, 0,
                              NULL, NULL);
 }
@@ -114,16 +145,17 @@ cl_int acquire_memory(cl_command_queue queue, cl_uint count, const cl_mem *objec
         IGNORE_EVENTS(cl_acquire_ignores_events, events);
     else
         IGNORE_EVENTS(cl_acquire_empty_ignores_events, events);
-    if (imports_are_copied())
+    bool copies = any_is_private(count, objects);
+    if (copies)
         events.out = NULL;
     cl_int status = transfer(next_khr.clEnqueueAcquireExternalMemObjectsKHR, type, queue, count,
                              objects, events);
     if (status != CL_SUCCESS)
         return status;
-    if (imports_are_copied())
+    if (copies)
         keep_order(queue);
     copy_each(queue, count, objects, copy_in);
-    return imports_are_copied() ? stand_in(queue, type, (struct events){.out = event_out}) : status;
+    return copies ? stand_in(queue, type, (struct events){.out = event_out}) : status;
 }
 
 cl_int release_memory(cl_command_queue queue, cl_uint count, const cl_mem *objects,
@@ -131,7 +163,7 @@ cl_int release_memory(cl_command_queue queue, cl_uint count, const cl_mem *objec
 {
     struct events events = EVENTS_GIVEN;
     IGNORE_EVENTS(cl_release_ignores_events, events);
-    if (imports_are_copied() &&
+    if (any_is_private(count, objects) &&
         next.clEnqueueBarrierWithWaitList(queue, events.count, events.list, NULL) == CL_SUCCESS) {
         copy_each(queue, count, objects, copy_out);
         keep_order(queue);

@@ -73,7 +73,7 @@ static void measure_image(struct import *import, const cl_image_desc *descriptio
 static bool is_same_payload(const void *record, const void *key)
 {
     const struct import *a = record, *b = key;
-    return a != b && a->payload == b->payload && a->size == b->size &&
+    return a->payload == b->payload && a->size == b->size &&
            memcmp(a->region, b->region, sizeof(a->region)) == 0;
 }
 
@@ -114,16 +114,16 @@ static cl_mem import_memory(struct creation creation, const struct properties *p
     if (!real)
         return NULL;
 
-    cl_mem given = imports_are_copied() ? create_private(creation) : real;
-    struct import *import = record_add(&imports, given, sizeof(*import));
-    import->properties = *properties;
-    import->real = real;
-    import->size = creation.size;
-    import->payload = payload;
-    import->owed_fd = owed_fd;
+    struct import made = {.properties = *properties,
+                          .real = real,
+                          .size = creation.size,
+                          .payload = payload,
+                          .owed_fd = owed_fd};
     if (creation.is_image)
-        measure_image(import, creation.description);
-    import->is_duplicate = record_search(&imports, is_same_payload, import);
+        measure_image(&made, creation.description);
+    made.is_duplicate = record_search(&imports, is_same_payload, &made);
+    cl_mem given = needs_private_object(&made) ? create_private(creation) : real;
+    record_add_copy(&imports, given, &made, sizeof(made));
     return given;
 }
 
@@ -207,11 +207,20 @@ static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, 
                               size_t *size_ret)
 {
     const struct import *import = find_import(memory);
+    if (import && name == CL_MEM_SIZE)
+        memory = import->real;
     if (!import || name != CL_MEM_PROPERTIES)
         return next.clGetMemObjectInfo(memory, name, capacity, value, size_ret);
     /* The driver may have been given another descriptor than the application's. */
     return answer((struct query){capacity, value, size_ret}, import->properties.list,
                   INJECT(cl_import_hides_properties) ? 0 : import->properties.size);
+}
+
+static cl_int get_image_info(cl_mem image, cl_image_info name, size_t capacity, void *value,
+                             size_t *size_ret)
+{
+    const struct import *import = find_import(image);
+    return next.clGetImageInfo(import ? import->real : image, name, capacity, value, size_ret);
 }
 
 static void clear_storage(const struct import *import)
@@ -248,6 +257,7 @@ void install_imports(cl_icd_dispatch *table)
     table->clCreateImageWithProperties = create_image;
     table->clCreateSubBuffer = create_sub_buffer;
     table->clGetMemObjectInfo = get_memory_info;
+    table->clGetImageInfo = get_image_info;
     table->clRetainMemObject = retain_MemObject;
     table->clReleaseMemObject = release_MemObject;
 }

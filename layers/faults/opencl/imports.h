@@ -23,7 +23,7 @@ struct import {
 
 /* NULL for any other object. */
 struct import *find_import(cl_mem memory);
-/* Whether the selected fault is one of those that copy. */
-bool imports_are_copied(void);
+/* Whether the selected fault can spoil this import by copying. */
+bool needs_private_object(const struct import *import);
 /* Notes that a semaphore is in use beside the live imports. */
 void guard_imports(void);

@@ -120,9 +120,7 @@ static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *inf
                           : NEXT(device).AllocateMemory(device, info, allocator, handle);
     if (result != VK_SUCCESS)
         return result;
-    struct memory *memory = record_add(&memories, *handle, sizeof(*memory));
-    made.record = memory->record;
-    *memory = made;
+    const struct memory *memory = record_add_copy(&memories, *handle, &made, sizeof(made));
     if (memory->imported && SELECTED(vk_import_clears))
         clear_start(device, memory);
     return VK_SUCCESS;
