@@ -108,7 +108,7 @@ static char *rules_of_pair(const struct test_case *test)
     char kept[TEXT_SIZE] = "";
     char *all = strdupa(test->scenario->rules);
     for (char *rule; (rule = strsep(&all, " "));) {
-        if (strncasecmp(rule, api_short_names[test->producer], 2) != 0 &&
+        if (rule[0] != 'A' && strncasecmp(rule, api_short_names[test->producer], 2) != 0 &&
             strncasecmp(rule, api_short_names[test->consumer], 2) != 0)
             continue;
         strlcat(kept, *kept ? " " : "", sizeof kept);

@@ -88,7 +88,7 @@ void register_scenarios(const struct scenario *scenarios, size_t count);
 #define REGISTER_SOLO_CASES(table) REGISTER_WITH(register_solo_cases, table)
 #define REGISTER_SCENARIOS(table) REGISTER_WITH(register_scenarios, table)
 #define REGISTER_WITH(function, table)                                                             \
-    __attribute__((constructor)) static void register_##table(void)                                \
+    __attribute__((constructor)) static void announce_##table(void)                                \
     {                                                                                              \
         function(table, COUNT_OF(table));                                                          \
     }                                                                                              \

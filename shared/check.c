@@ -1,5 +1,6 @@
 #include "shared/check.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <setjmp.h>
@@ -27,11 +28,6 @@ struct cleanup {
 static struct frame *innermost;
 static struct cleanup *latest_cleanup;
 static char *call_trail;
-
-static bool is_failure(enum status status)
-{
-    return status == STATUS_FAIL || status == STATUS_CRASH || status == STATUS_TIMEOUT;
-}
 
 /* The first failure explains the later ones, and nothing milder may hide it. */
 static bool outranks(enum status later, enum status earlier)
@@ -171,18 +167,38 @@ void run_cleanups(struct outcome *outcome)
     }
 }
 
-void set_call_trail(char trail[CALL_NAME_SIZE])
+void set_call_trail(char trail[CALL_TEXT_SIZE])
 {
     call_trail = trail;
+}
+
+/* Finds the first name that starts with "cl" or "vk", past any macro or structure around it. */
+static int find_function(const char **call)
+{
+    static const char name_characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    for (const char *at = *call; *at;) {
+        size_t length = strspn(at, name_characters);
+        if (length > 2 && isupper(at[2]) && (!strncmp(at, "cl", 2) || !strncmp(at, "vk", 2))) {
+            *call = at;
+            return (int)length;
+        }
+        at += length ? length : 1;
+    }
+    return (int)strcspn(*call, "(");
+}
+
+const char *called_function(const char *call)
+{
+    int length = find_function(&call);
+    return case_printf("%.*s", length, call);
 }
 
 void note_call(const char *call)
 {
     if (!call_trail)
         return;
-    size_t length = strcspn(call, "(");
-    if (length >= CALL_NAME_SIZE)
-        length = CALL_NAME_SIZE - 1;
+    size_t length = strnlen(call, CALL_TEXT_SIZE - 1);
     memcpy(call_trail, call, length);
     call_trail[length] = '\0';
 }

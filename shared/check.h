@@ -54,7 +54,9 @@ void run_cleanups(struct outcome *outcome);
  * `trail` is where the name goes: memory that the supervising process can read.
  */
 enum {
-    CALL_NAME_SIZE = 64
+    CALL_TEXT_SIZE = 128
 };
 void note_call(const char *call);
-void set_call_trail(char trail[CALL_NAME_SIZE]);
+void set_call_trail(char trail[CALL_TEXT_SIZE]);
+/* The driver function in the source text of a call: "clFinish" for "khr->clFinish(queue)". */
+const char *called_function(const char *call);

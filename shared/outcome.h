@@ -1,6 +1,7 @@
 /* What happened in a case, before any baseline is consulted. Plain data: it crosses sockets. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum status {
@@ -21,3 +22,8 @@ struct outcome {
     uint32_t suite_error; /* the failure is handoff's own, not the driver's */
     char reason[1024];
 };
+
+static inline bool is_failure(enum status status)
+{
+    return status == STATUS_FAIL || status == STATUS_CRASH || status == STATUS_TIMEOUT;
+}

@@ -1,7 +1,5 @@
 #include "shared/opencl/errors.h"
 
-#include <string.h>
-
 #define NAMED(code)                                                                                \
     {                                                                                              \
         code, #code                                                                                \
@@ -86,20 +84,10 @@ const char *opencl_error_name(cl_int code)
     return case_printf("the unknown code %d", code);
 }
 
-/* "khr->clFinish(queue)" becomes "clFinish". */
-static const char *function_in(const char *call)
-{
-    size_t end = strcspn(call, "(");
-    size_t start = end;
-    while (start > 0 && !strchr(".>", call[start - 1]))
-        start--;
-    return case_printf("%.*s", (int)(end - start), call + start);
-}
-
 void opencl_check(cl_int actual, cl_int expected, const char *call)
 {
     if (actual != expected)
-        fail_case("%s returned %s, expected %s", function_in(call), opencl_error_name(actual),
+        fail_case("%s returned %s, expected %s", called_function(call), opencl_error_name(actual),
                   opencl_error_name(expected));
 }
 
@@ -107,5 +95,5 @@ void opencl_check_made(const void *object, cl_int code, const char *call)
 {
     opencl_check(code, CL_SUCCESS, call);
     if (!object)
-        fail_case("%s returned NULL with CL_SUCCESS", function_in(call));
+        fail_case("%s returned NULL with CL_SUCCESS", called_function(call));
 }

@@ -1,0 +1,13 @@
+// The words of shared/pattern.h. A `struct pattern` is passed as a uvec4.
+uint pattern_word(uvec4 pattern, uint index)
+{
+    uint x = ((index + pattern.x) * 2u + 1u) * 0x85ebca6bu;
+    x ^= x >> 16 & ~1u;
+    return x * 0xc2b2ae35u * pattern.y + pattern.z;
+}
+
+// A `struct transform` is passed as a uvec2.
+uint transformed(uint word, uvec2 transform)
+{
+    return word * transform.x + transform.y;
+}

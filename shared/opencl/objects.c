@@ -1,0 +1,85 @@
+#include "shared/opencl/objects.h"
+
+static void destroy_memory(void *object)
+{
+    struct opencl_memory *memory = object;
+    if (memory->object)
+        CL_OK(clReleaseMemObject(memory->object));
+}
+
+struct opencl_memory *opencl_new_memory(const struct step *step)
+{
+    return object_create(step, step->objects[0], sizeof(struct opencl_memory), destroy_memory);
+}
+
+cl_mem opencl_memory(const struct step *step)
+{
+    return ((struct opencl_memory *)object_get(step, step->objects[0]))->object;
+}
+
+void opencl_list_memory(const struct step *step, cl_mem list[STEP_OBJECTS])
+{
+    for (uint32_t i = 0; i < step->count; i++)
+        list[i] = ((struct opencl_memory *)object_get(step, step->objects[i]))->object;
+}
+
+void opencl_create_private(const struct step *step)
+{
+    opencl_new_memory(step)->object = CL_MAKE(clCreateBuffer, opencl_session(step)->context,
+                                              CL_MEM_READ_WRITE, step->memory.size, NULL);
+}
+
+static void destroy_semaphore(void *object)
+{
+    struct opencl_semaphore *semaphore = object;
+    clReleaseSemaphoreKHR_fn clReleaseSemaphoreKHR = semaphore->release;
+    if (semaphore->object)
+        CL_OK(clReleaseSemaphoreKHR(semaphore->object));
+}
+
+static cl_properties device_list_name(cl_device_id device)
+{
+    return opencl_extension_version(device, "cl_khr_semaphore") == CL_MAKE_VERSION(0, 9, 0)
+               ? PROVISIONAL_DEVICE_HANDLE_LIST
+               : CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR;
+}
+
+void opencl_new_semaphore(const struct step *step, const cl_properties *external, size_t count)
+{
+    struct opencl_session *session = opencl_session(step);
+    cl_properties properties[12] = {CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR};
+    size_t length = 2;
+    for (size_t i = 0; i < count; i++)
+        properties[length++] = external[i];
+    if (step->sync.device_list) {
+        properties[length++] = device_list_name(session->device.id);
+        properties[length++] = (cl_properties)session->device.id;
+        properties[length] = CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR;
+    }
+
+    struct opencl_semaphore *semaphore =
+        object_create(step, step->objects[0], sizeof *semaphore, destroy_semaphore);
+    semaphore->handle = step->sync.handle;
+    semaphore->release = CL_KHR(step, clReleaseSemaphoreKHR);
+    semaphore->object =
+        CL_MAKE(CL_KHR(step, clCreateSemaphoreWithPropertiesKHR), session->context, properties);
+}
+
+struct opencl_semaphore *opencl_semaphore(const struct step *step)
+{
+    return object_get(step, step->objects[0]);
+}
+
+void opencl_list_semaphores(const struct step *step, cl_semaphore_khr list[STEP_OBJECTS])
+{
+    for (uint32_t i = 0; i < step->count; i++)
+        list[i] = ((struct opencl_semaphore *)object_get(step, step->objects[i]))->object;
+}
+
+void opencl_query_sync(const struct step *step)
+{
+    cl_semaphore_payload_khr payload = UINT64_MAX;
+    CL_OK(CL_KHR(step, clGetSemaphoreInfoKHR)(
+        opencl_semaphore(step)->object, CL_SEMAPHORE_PAYLOAD_KHR, sizeof payload, &payload, NULL));
+    this_worker.answer = (int64_t)payload;
+}

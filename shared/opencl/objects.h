@@ -1,0 +1,26 @@
+/* The OpenCL memory objects and semaphores that steps name. */
+#pragma once
+
+#include "shared/opencl/session.h"
+
+struct opencl_memory {
+    cl_mem object;
+};
+
+struct opencl_semaphore {
+    cl_semaphore_khr object;
+    enum handle_type handle;
+    clReleaseSemaphoreKHR_fn release;
+};
+
+struct opencl_memory *opencl_new_memory(const struct step *step);
+cl_mem opencl_memory(const struct step *step);
+void opencl_list_memory(const struct step *step, cl_mem list[STEP_OBJECTS]);
+
+/* Creates the step's semaphore. `external` is its export or import properties, `count` long. */
+void opencl_new_semaphore(const struct step *step, const cl_properties *external, size_t count);
+struct opencl_semaphore *opencl_semaphore(const struct step *step);
+void opencl_list_semaphores(const struct step *step, cl_semaphore_khr list[STEP_OBJECTS]);
+
+void opencl_create_private(const struct step *step);
+void opencl_query_sync(const struct step *step);

@@ -1,0 +1,99 @@
+#include "shared/steps/step.h"
+
+#include <bsd/string.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    bool bookkeeping;
+} ops[OP_COUNT] = {
+    [OP_OPEN] = {"start the driver", true},
+    [OP_RESET] = {"destroy all objects", true},
+    [OP_FINISH] = {"finish"},
+    [OP_FOLLOW] = {"follow by event"},
+    [OP_DESTROY] = {"destroy"},
+    [OP_STALL] = {"stall"},
+    [OP_POLL_STALL] = {"poll the stall", true},
+    [OP_AWAIT_STALL] = {"await the stall", true},
+    [OP_SEND] = {"send fd"},
+    [OP_RECEIVE] = {"receive fd", true},
+    [OP_DUPLICATE] = {"dup fd"},
+    [OP_MAKE_HANDLE] = {"make fd"},
+    [OP_POLL_HANDLE] = {"poll fd"},
+    [OP_HANDLE_FLAGS] = {"inspect fd"},
+    [OP_COUNT_FDS] = {"count descriptors"},
+    [OP_CREATE_PRIVATE] = {"create private"},
+    [OP_CREATE_MEMORY] = {"allocate"},
+    [OP_EXPORT_MEMORY] = {"export"},
+    [OP_IMPORT_MEMORY] = {"import"},
+    [OP_ACQUIRE] = {"acquire"},
+    [OP_RELEASE] = {"release"},
+    [OP_WRITE] = {"write"},
+    [OP_TRANSFORM] = {"transform"},
+    [OP_READ] = {"read"},
+    [OP_CHECK] = {"check what was read", true},
+    [OP_CREATE_SYNC] = {"create"},
+    [OP_EXPORT_SYNC] = {"export"},
+    [OP_IMPORT_SYNC] = {"import"},
+    [OP_SIGNAL] = {"signal"},
+    [OP_WAIT] = {"wait"},
+    [OP_HOST_SIGNAL] = {"signal on the host"},
+    [OP_HOST_WAIT] = {"wait on the host"},
+    [OP_QUERY_SYNC] = {"query"},
+    [OP_RESET_FENCE] = {"reset"},
+};
+
+const char *op_name(enum op op)
+{
+    return ops[op].name;
+}
+
+static void describe_detail(const struct step *step, char *text, size_t size)
+{
+    static const char *const routes[ROUTE_COUNT] = {"kernel", "copy", "transfer", "map"};
+    switch (step->op) {
+    case OP_STALL:
+        snprintf(text, size, " %.3g ms", (double)step->value / 1e6);
+        break;
+    case OP_CREATE_MEMORY:
+        snprintf(text, size, " (%" PRIu64 " bytes)", step->memory.size);
+        break;
+    case OP_CREATE_SYNC:
+        snprintf(text, size, " (%s)", object_kind_names[step->sync.kind]);
+        break;
+    case OP_WRITE:
+    case OP_TRANSFORM:
+        if (step->access.content.current.generation == 0)
+            snprintf(text, size, " (poison)");
+        else
+            snprintf(text, size, " (generation %u, by %s)", step->access.content.current.generation,
+                     routes[step->access.route]);
+        break;
+    case OP_READ:
+        snprintf(text, size, " (by %s)", routes[step->access.route]);
+        break;
+    default:
+        if (step->count > 0 && step->value > 0)
+            snprintf(text, size, " (value %" PRIu64 ")", step->value);
+    }
+}
+
+void step_describe(const struct step *step, char *text, size_t size)
+{
+    static const char *const queues[QUEUE_COUNT] = {"", " on queue 2", " out of order"};
+    text[0] = '\0';
+    if (ops[step->op].bookkeeping)
+        return;
+
+    char part[64] = "";
+    strlcpy(text, ops[step->op].name, size);
+    for (uint32_t i = 0; i < step->count; i++) {
+        snprintf(part, sizeof part, " #%u", step->objects[i]);
+        strlcat(text, part, size);
+    }
+    part[0] = '\0';
+    describe_detail(step, part, sizeof part);
+    strlcat(text, part, size);
+    strlcat(text, queues[step->queue], size);
+}

@@ -1,0 +1,99 @@
+/* One small request to one worker. Plain data, so that scripts can be logged and replayed. */
+#pragma once
+
+#include <stddef.h>
+
+#include "shared/steps/memory_spec.h"
+#include "shared/steps/sync_spec.h"
+
+enum op {
+    OP_OPEN,    /* start the driver and build the kernels */
+    OP_RESET,   /* wait for the device and destroy every object */
+    OP_FINISH,  /* wait for the device */
+    OP_FOLLOW,  /* order the queue's next command after queue `value`, by an event */
+    OP_DESTROY, /* objects */
+
+    OP_STALL,       /* stall */
+    OP_POLL_STALL,  /* answers whether the latest stall is pending */
+    OP_AWAIT_STALL, /* answers the same, after waiting for its end */
+
+    OP_SEND,         /* handle, to the mailbox that comes with the request */
+    OP_RECEIVE,      /* handle */
+    OP_DUPLICATE,    /* handle: dup it and close the original */
+    OP_MAKE_HANDLE,  /* handle; `value` is a made_handle */
+    OP_POLL_HANDLE,  /* handle; answers whether it is ready within `value` nanoseconds */
+    OP_HANDLE_FLAGS, /* handle; answers its descriptor flags, or -1 for sync_fd -1 */
+    OP_COUNT_FDS,    /* answers how many descriptors are open */
+
+    OP_CREATE_PRIVATE, /* object, memory */
+    OP_CREATE_MEMORY,  /* object, memory */
+    OP_EXPORT_MEMORY,  /* object, handle */
+    OP_IMPORT_MEMORY,  /* object, handle, memory */
+    OP_ACQUIRE,        /* objects */
+    OP_RELEASE,        /* objects */
+    OP_WRITE,          /* object, access */
+    OP_TRANSFORM,      /* object, access */
+    OP_READ,           /* object, access: start reading into the staging area */
+    OP_CHECK,          /* access: wait for the read, and compare */
+
+    OP_CREATE_SYNC, /* object, sync */
+    OP_EXPORT_SYNC, /* object, handle */
+    OP_IMPORT_SYNC, /* object, handle, sync; into the object, if it exists */
+    OP_SIGNAL,      /* objects; `value` for timelines */
+    OP_WAIT,        /* objects; `value` for timelines */
+    OP_HOST_SIGNAL, /* object, value */
+    OP_HOST_WAIT,   /* object, value, timeout; answers whether it was satisfied */
+    OP_QUERY_SYNC,  /* object; answers the payload, the counter or whether it is signalled */
+    OP_RESET_FENCE, /* object */
+
+    OP_COUNT,
+};
+
+enum made_handle {
+    ALREADY_SIGNALLED,
+    NOT_A_HANDLE
+};
+
+/* Vulkan has one queue, which stands for all three. */
+enum queue {
+    QUEUE_MAIN,
+    QUEUE_SECOND,
+    QUEUE_OUT_OF_ORDER,
+    QUEUE_COUNT
+};
+
+enum {
+    CONTEXT_COUNT = 2,
+    OBJECT_LIMIT = 4096,
+    STEP_OBJECTS = 8,
+};
+
+/* Objects and handles are numbered by the script, separately from any API. */
+typedef uint16_t object_id;
+
+/* A chain of short dependent dispatches: one long one would keep other processes off a GPU. */
+struct stall {
+    uint32_t links;
+    uint32_t spins;
+};
+
+struct step {
+    enum op op;
+    uint32_t context;
+    enum queue queue;
+    uint32_t count;
+    object_id objects[STEP_OBJECTS];
+    object_id handle;
+    uint64_t value;
+    union {
+        uint64_t timeout; /* nanoseconds */
+        struct stall stall;
+        struct memory_spec memory;
+        struct sync_spec sync;
+        struct access access;
+    };
+};
+
+/* A few words, such as "write 3" or "wait #2". Empty for a step that is only bookkeeping. */
+void step_describe(const struct step *step, char *text, size_t size);
+const char *op_name(enum op op);

@@ -1,0 +1,24 @@
+/* Finding Vulkan devices and asking what they offer. */
+#pragma once
+
+#include "shared/terms.h"
+#include "shared/vulkan/errors.h"
+
+#define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
+
+#define BUFFER_USAGE                                                                               \
+    (VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |                       \
+     VK_BUFFER_USAGE_TRANSFER_DST_BIT)
+
+/* The devices of the process's one instance, until the case ends. None if there is no driver. */
+VkPhysicalDevice *vulkan_devices(uint32_t *count);
+VkPhysicalDeviceIDProperties vulkan_identity(VkPhysicalDevice device);
+
+const VkExtensionProperties *vulkan_extensions(VkPhysicalDevice device, uint32_t *count);
+bool vulkan_has_extension(VkPhysicalDevice device, const char *name);
+
+VkExternalMemoryHandleTypeFlagBits vulkan_memory_handle(enum handle_type handle);
+VkExternalSemaphoreHandleTypeFlagBits vulkan_semaphore_handle(enum handle_type handle);
+VkExternalFenceHandleTypeFlagBits vulkan_fence_handle(enum handle_type handle);
+
+VkExternalMemoryProperties vulkan_buffer_sharing(VkPhysicalDevice device, enum handle_type handle);

@@ -1,0 +1,45 @@
+#include "shared/vulkan/errors.h"
+
+#define NAMED(result)                                                                              \
+    case result:                                                                                   \
+        return #result
+
+const char *vulkan_result_name(VkResult result)
+{
+    switch (result) {
+        NAMED(VK_SUCCESS);
+        NAMED(VK_NOT_READY);
+        NAMED(VK_TIMEOUT);
+        NAMED(VK_INCOMPLETE);
+        NAMED(VK_ERROR_OUT_OF_HOST_MEMORY);
+        NAMED(VK_ERROR_OUT_OF_DEVICE_MEMORY);
+        NAMED(VK_ERROR_INITIALIZATION_FAILED);
+        NAMED(VK_ERROR_DEVICE_LOST);
+        NAMED(VK_ERROR_MEMORY_MAP_FAILED);
+        NAMED(VK_ERROR_LAYER_NOT_PRESENT);
+        NAMED(VK_ERROR_EXTENSION_NOT_PRESENT);
+        NAMED(VK_ERROR_FEATURE_NOT_PRESENT);
+        NAMED(VK_ERROR_INCOMPATIBLE_DRIVER);
+        NAMED(VK_ERROR_TOO_MANY_OBJECTS);
+        NAMED(VK_ERROR_FORMAT_NOT_SUPPORTED);
+        NAMED(VK_ERROR_UNKNOWN);
+        NAMED(VK_ERROR_OUT_OF_POOL_MEMORY);
+        NAMED(VK_ERROR_INVALID_EXTERNAL_HANDLE);
+    default:
+        return case_printf("VkResult %d", result);
+    }
+}
+
+void vulkan_check(VkResult result, const char *call)
+{
+    if (result != VK_SUCCESS)
+        fail_case("%s returned %s", called_function(call), vulkan_result_name(result));
+}
+
+bool vulkan_ready(VkResult result, const char *call)
+{
+    if (result == VK_TIMEOUT || result == VK_NOT_READY)
+        return false;
+    vulkan_check(result, call);
+    return true;
+}

@@ -1,0 +1,14 @@
+/* Calling Vulkan so that an error ends the case, and a crash or hang names the call. */
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+#include "shared/check.h"
+
+#define VK_OK(call) vulkan_check((note_call(#call), (call)), #call)
+/* For waits and status queries: true for VK_SUCCESS, false for VK_TIMEOUT or VK_NOT_READY. */
+#define VK_READY(call) vulkan_ready((note_call(#call), (call)), #call)
+
+void vulkan_check(VkResult result, const char *call);
+bool vulkan_ready(VkResult result, const char *call);
+const char *vulkan_result_name(VkResult result);

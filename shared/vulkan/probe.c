@@ -1,0 +1,170 @@
+#include "shared/probe.h"
+
+#include <string.h>
+
+#include "shared/text.h"
+#include "shared/vulkan/device.h"
+
+static void add_directions(json_t *list, enum object_kind object, enum handle_type handle,
+                           bool exports, bool imports)
+{
+    add_capability(list, exports, object, handle, "export");
+    add_capability(list, imports, object, handle, "import");
+}
+
+/* Whether any plain image can be shared. Each case asks again about its own format. */
+static VkExternalMemoryFeatureFlags image_features(VkPhysicalDevice device, enum handle_type handle,
+                                                   VkImageTiling tiling)
+{
+    const VkPhysicalDeviceExternalImageFormatInfo external = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
+        .handleType = vulkan_memory_handle(handle),
+    };
+    const VkPhysicalDeviceImageFormatInfo2 info = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = &external,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .type = VK_IMAGE_TYPE_2D,
+        .tiling = tiling,
+        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    VkExternalImageFormatProperties sharing = {VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
+    VkImageFormatProperties2 properties = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, &sharing};
+    if (vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) != VK_SUCCESS)
+        return 0;
+    return sharing.externalMemoryProperties.externalMemoryFeatures;
+}
+
+static void add_memory_capabilities(json_t *list, VkPhysicalDevice device, enum handle_type handle)
+{
+    const VkExternalMemoryFeatureFlags features[] = {
+        [OBJECT_BUFFER] = vulkan_buffer_sharing(device, handle).externalMemoryFeatures,
+        [OBJECT_IMAGE] = image_features(device, handle, VK_IMAGE_TILING_LINEAR) |
+                         image_features(device, handle, VK_IMAGE_TILING_OPTIMAL),
+    };
+    for (enum object_kind object = 0; object < COUNT_OF(features); object++)
+        add_directions(list, object, handle,
+                       features[object] & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT,
+                       features[object] & VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT);
+}
+
+static void add_semaphore_capabilities(json_t *list, VkPhysicalDevice device,
+                                       enum object_kind object, enum handle_type handle)
+{
+    const VkSemaphoreTypeCreateInfo timeline = {.sType =
+                                                    VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                                .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkPhysicalDeviceExternalSemaphoreInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+        .pNext = object == OBJECT_TIMELINE ? &timeline : NULL,
+        .handleType = vulkan_semaphore_handle(handle),
+    };
+    VkExternalSemaphoreProperties properties = {VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    vkGetPhysicalDeviceExternalSemaphoreProperties(device, &info, &properties);
+    VkExternalSemaphoreFeatureFlags features = properties.externalSemaphoreFeatures;
+    add_directions(list, object, handle, features & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT,
+                   features & VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT);
+}
+
+static void add_fence_capabilities(json_t *list, VkPhysicalDevice device, enum handle_type handle)
+{
+    const VkPhysicalDeviceExternalFenceInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_FENCE_INFO,
+        .handleType = vulkan_fence_handle(handle),
+    };
+    VkExternalFenceProperties properties = {VK_STRUCTURE_TYPE_EXTERNAL_FENCE_PROPERTIES};
+    vkGetPhysicalDeviceExternalFenceProperties(device, &info, &properties);
+    VkExternalFenceFeatureFlags features = properties.externalFenceFeatures;
+    add_directions(list, OBJECT_FENCE, handle, features & VK_EXTERNAL_FENCE_FEATURE_EXPORTABLE_BIT,
+                   features & VK_EXTERNAL_FENCE_FEATURE_IMPORTABLE_BIT);
+}
+
+static json_t *capabilities(VkPhysicalDevice device)
+{
+    json_t *list = json_array();
+    if (vulkan_has_extension(device, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME))
+        add_memory_capabilities(list, device, HANDLE_OPAQUE_FD);
+    if (vulkan_has_extension(device, VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME))
+        add_memory_capabilities(list, device, HANDLE_DMA_BUF);
+
+    bool semaphores = vulkan_has_extension(device, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    bool timelines = vulkan_has_extension(device, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
+    bool fences = vulkan_has_extension(device, VK_KHR_EXTERNAL_FENCE_FD_EXTENSION_NAME);
+    for (enum handle_type handle = HANDLE_OPAQUE_FD; handle <= HANDLE_SYNC_FD; handle++) {
+        if (semaphores)
+            add_semaphore_capabilities(list, device, OBJECT_SEMAPHORE, handle);
+        if (semaphores && timelines)
+            add_semaphore_capabilities(list, device, OBJECT_TIMELINE, handle);
+        if (fences)
+            add_fence_capabilities(list, device, handle);
+    }
+    return list;
+}
+
+static json_t *sharing_extensions(VkPhysicalDevice device)
+{
+    json_t *revisions = json_object();
+    uint32_t count;
+    const VkExtensionProperties *extensions = vulkan_extensions(device, &count);
+    for (const VkExtensionProperties *each = extensions; each < extensions + count; each++)
+        if (strstr(each->extensionName, "external") || strstr(each->extensionName, "timeline"))
+            json_object_set_new(revisions, each->extensionName,
+                                json_sprintf("%u", each->specVersion));
+    return revisions;
+}
+
+static bool validation_installed(void)
+{
+    uint32_t count;
+    VK_OK(vkEnumerateInstanceLayerProperties(&count, NULL));
+    VkLayerProperties *layers = case_alloc(count * sizeof *layers);
+    VK_OK(vkEnumerateInstanceLayerProperties(&count, layers));
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(layers[i].layerName, VALIDATION_LAYER) == 0)
+            return true;
+    return false;
+}
+
+static const char *type_name(VkPhysicalDeviceType type)
+{
+    if (type == VK_PHYSICAL_DEVICE_TYPE_OTHER)
+        return "other";
+    return type == VK_PHYSICAL_DEVICE_TYPE_CPU ? "cpu" : "gpu";
+}
+
+static json_t *describe(VkPhysicalDevice device, uint32_t index)
+{
+    VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
+    if (vulkan_has_extension(device, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+        all.pNext = &driver;
+    vkGetPhysicalDeviceProperties2(device, &all);
+    VkPhysicalDeviceIDProperties identity = vulkan_identity(device);
+    uint32_t version = all.properties.apiVersion;
+    /* clang-format off */
+    return json_pack("{ss si so so so so ss so so sb sb sb so so}",
+        "api", api_names[API_VULKAN],
+        "index", index,
+        "name", json_text(all.properties.deviceName),
+        "platform", json_text(driver.driverName),
+        "driver", json_text(driver.driverInfo),
+        "version", json_sprintf("Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(version),
+                                VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
+        "type", type_name(all.properties.deviceType),
+        "device_uuid", json_hex(identity.deviceUUID, VK_UUID_SIZE),
+        "driver_uuid", json_hex(identity.driverUUID, VK_UUID_SIZE),
+        "emulated", vulkan_has_extension(device, "VK_HANDOFF_reference"),
+        "faults", vulkan_has_extension(device, "VK_HANDOFF_faults"),
+        "validation", validation_installed(),
+        "extensions", sharing_extensions(device),
+        "capabilities", capabilities(device));
+    /* clang-format on */
+}
+
+void vulkan_describe_devices(json_t *devices)
+{
+    uint32_t count;
+    VkPhysicalDevice *found = vulkan_devices(&count);
+    for (uint32_t index = 0; index < count; index++)
+        json_array_append_new(devices, describe(found[index], index));
+}

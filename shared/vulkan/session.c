@@ -1,0 +1,156 @@
+#include "shared/vulkan/session.h"
+
+#include "shared/embedded.h"
+#include "shared/vulkan/recording.h"
+
+static struct vulkan_session sessions[CONTEXT_COUNT];
+
+static uint32_t compute_family(VkPhysicalDevice physical)
+{
+    uint32_t count;
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, NULL);
+    VkQueueFamilyProperties *families = case_alloc(count * sizeof *families);
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    for (uint32_t family = 0; family < count; family++)
+        if (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)
+            return family;
+    skip_case("the Vulkan device has no compute queue");
+}
+
+static struct vulkan_extensions load_extensions(VkDevice device)
+{
+#define LOAD(function) .function = (PFN_##function)vkGetDeviceProcAddr(device, #function)
+    return (struct vulkan_extensions){
+        LOAD(vkGetMemoryFdKHR),
+        LOAD(vkGetMemoryFdPropertiesKHR),
+        LOAD(vkGetSemaphoreFdKHR),
+        LOAD(vkImportSemaphoreFdKHR),
+        LOAD(vkGetFenceFdKHR),
+        LOAD(vkImportFenceFdKHR),
+        LOAD(vkSignalSemaphoreKHR),
+        LOAD(vkWaitSemaphoresKHR),
+        LOAD(vkGetSemaphoreCounterValueKHR),
+    };
+#undef LOAD
+}
+
+void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physical)
+{
+    static const char *const wanted[] = {
+        VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,   VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME,
+        VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
+        VK_KHR_EXTERNAL_FENCE_FD_EXTENSION_NAME,    VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME,
+    };
+    const char *enabled[COUNT_OF(wanted)];
+    uint32_t enabled_count = 0;
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        if (vulkan_has_extension(physical, wanted[i]))
+            enabled[enabled_count++] = wanted[i];
+
+    session->physical = physical;
+    session->family = compute_family(physical);
+    session->has_foreign_family =
+        vulkan_has_extension(physical, VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME);
+    vkGetPhysicalDeviceMemoryProperties(physical, &session->memory);
+
+    const VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
+        .timelineSemaphore = VK_TRUE,
+    };
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = session->family,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    bool has_timelines = vulkan_has_extension(physical, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
+    const VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = has_timelines ? &timelines : NULL,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = enabled_count,
+        .ppEnabledExtensionNames = enabled,
+    };
+    VK_OK(vkCreateDevice(physical, &info, NULL, &session->device));
+    vkGetDeviceQueue(session->device, session->family, 0, &session->queue);
+    session->khr = load_extensions(session->device);
+}
+
+VkPipelineLayout vulkan_create_layout(struct vulkan_session *session, VkDescriptorSetLayout set)
+{
+    const VkPipelineLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &set,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
+    };
+    VkPipelineLayout layout;
+    VK_OK(vkCreatePipelineLayout(session->device, &info, NULL, &layout));
+    return layout;
+}
+
+VkPipeline vulkan_create_pipeline(struct vulkan_session *session, const char *shader,
+                                  VkPipelineLayout layout)
+{
+    const struct embedded_file *code = embedded_file(shader);
+    const VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                             .codeSize = code->size,
+                                             .pCode = (const uint32_t *)code->bytes};
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main"},
+        .layout = layout,
+    };
+    VkPipeline pipeline;
+    VK_OK(vkCreateShaderModule(session->device, &module, NULL, &info.stage.module));
+    VK_OK(vkCreateComputePipelines(session->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    vkDestroyShaderModule(session->device, info.stage.module, NULL);
+    return pipeline;
+}
+
+static void create_buffer_pipelines(struct vulkan_session *session)
+{
+    const VkDescriptorSetLayoutBinding bindings[] = {
+        {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
+    };
+    const VkDescriptorSetLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = COUNT_OF(bindings),
+        .pBindings = bindings,
+    };
+    VK_OK(vkCreateDescriptorSetLayout(session->device, &info, NULL, &session->buffer_set_layout));
+    session->buffer_layout = vulkan_create_layout(session, session->buffer_set_layout);
+    session->spin_pipeline =
+        vulkan_create_pipeline(session, "interop/spin.comp", session->buffer_layout);
+    session->buffer_pipeline =
+        vulkan_create_pipeline(session, "interop/buffer.comp", session->buffer_layout);
+}
+
+bool vulkan_session_is_open(const struct step *step)
+{
+    return sessions[step->context].buffer_pipeline != VK_NULL_HANDLE;
+}
+
+struct vulkan_session *vulkan_session(const struct step *step)
+{
+    struct vulkan_session *session = &sessions[step->context];
+    if (vulkan_session_is_open(step))
+        return session;
+
+    uint32_t count;
+    VkPhysicalDevice *devices = vulkan_devices(&count);
+    if (this_worker.device_index >= count)
+        fail_case("no longer finds Vulkan device %u", this_worker.device_index);
+    vulkan_create_device(session, devices[this_worker.device_index]);
+    vulkan_create_pools(session);
+    create_buffer_pipelines(session);
+    return session;
+}
+
+void vulkan_open(const struct step *step)
+{
+    vulkan_session(step);
+}
