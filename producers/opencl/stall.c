@@ -1,0 +1,32 @@
+#include "producers/opencl/steps.h"
+
+#include "shared/opencl/session.h"
+
+void opencl_stall(const struct step *step)
+{
+    struct opencl_session *session = opencl_session(step);
+    struct opencl_queue *queue = opencl_queue(step);
+    CL_ARGUMENT(session->spin, 0, session->stall_state);
+    CL_ARGUMENT(session->spin, 1, step->stall.spins);
+    for (uint32_t link = 0; link < step->stall.links; link++)
+        opencl_launch(queue, session->spin, 1);
+
+    if (session->stall_end)
+        CL_OK(clReleaseEvent(session->stall_end));
+    CL_OK(clEnqueueMarkerWithWaitList(queue->queue, 0, NULL, &session->stall_end));
+    opencl_flush(step);
+}
+
+void opencl_poll_stall(const struct step *step)
+{
+    cl_int status;
+    CL_OK(clGetEventInfo(opencl_session(step)->stall_end, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                         sizeof status, &status, NULL));
+    this_worker.answer = status > CL_COMPLETE;
+}
+
+void opencl_await_stall(const struct step *step)
+{
+    opencl_poll_stall(step);
+    CL_OK(clWaitForEvents(1, &opencl_session(step)->stall_end));
+}

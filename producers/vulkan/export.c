@@ -1,0 +1,82 @@
+#include "producers/vulkan/scratch.h"
+#include "producers/vulkan/steps.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "shared/vulkan/memory.h"
+
+static void create_exportable(struct vulkan_memory *memory)
+{
+    const VkExportMemoryAllocateInfo export = {
+        .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+        .handleTypes = vulkan_memory_handle(memory->spec.handle),
+    };
+    VkExternalMemoryProperties sharing =
+        vulkan_buffer_sharing(memory->session->physical, memory->spec.handle);
+    if (!(sharing.compatibleHandleTypes & export.handleTypes))
+        fail_case("offers %s, but leaves it out of its own compatibleHandleTypes (VK-XMEM-01)",
+                  handle_type_names[memory->spec.handle]);
+    if (sharing.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
+        memory->spec.dedicated = true;
+
+    uint32_t types = vulkan_create_resource(memory, true);
+    memory->layout.memory_type =
+        vulkan_pick_type(memory->session, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    vulkan_check(vulkan_allocate(memory, &export), "vkAllocateMemory");
+    vulkan_bind(memory);
+}
+
+static int export_fd(const struct vulkan_memory *memory)
+{
+    const VkMemoryGetFdInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+        .memory = memory->allocation,
+        .handleType = vulkan_memory_handle(memory->spec.handle),
+    };
+    int fd = INT_MIN;
+    VK_OK(memory->session->khr.vkGetMemoryFdKHR(memory->session->device, &info, &fd));
+    return fd;
+}
+
+void vulkan_create_memory(const struct step *step)
+{
+    create_exportable(vulkan_new_memory(step));
+}
+
+void vulkan_export_memory(const struct step *step)
+{
+    const struct vulkan_memory *memory = vulkan_memory(step);
+    handle_hold(step, export_fd(memory), memory->spec.handle)->note.layout = memory->layout;
+}
+
+static VkPhysicalDevice find_exporter(const uint8_t *device_uuid, const uint8_t *driver_uuid)
+{
+    uint32_t count;
+    VkPhysicalDevice *devices = vulkan_devices(&count);
+    for (uint32_t i = 0; i < count; i++) {
+        VkPhysicalDeviceIDProperties identity = vulkan_identity(devices[i]);
+        if (memcmp(identity.deviceUUID, device_uuid, VK_UUID_SIZE) == 0 &&
+            memcmp(identity.driverUUID, driver_uuid, VK_UUID_SIZE) == 0 &&
+            vulkan_has_extension(devices[i], VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) &&
+            vulkan_buffer_sharing(devices[i], HANDLE_OPAQUE_FD).externalMemoryFeatures &
+                VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT)
+            return devices[i];
+    }
+    skip_case("no Vulkan device with the OpenCL device's UUIDs exports opaque_fd memory");
+}
+
+int vulkan_export_scratch(const uint8_t device_uuid[16], const uint8_t driver_uuid[16],
+                          uint64_t size)
+{
+    /* A worker has one OpenCL device, so one exporter serves all its cases. */
+    static struct vulkan_session session;
+    if (!session.device)
+        vulkan_create_device(&session, find_exporter(device_uuid, driver_uuid));
+
+    struct vulkan_memory *memory = case_alloc(sizeof *memory);
+    *memory = (struct vulkan_memory){&session, {.size = size, .handle = HANDLE_OPAQUE_FD}};
+    defer(vulkan_destroy_memory, memory);
+    create_exportable(memory);
+    return export_fd(memory);
+}

@@ -1,0 +1,118 @@
+#include "worker/dispatch.h"
+
+#include <string.h>
+
+#include "consumers/opencl/steps.h"
+#include "consumers/vulkan/steps.h"
+#include "producers/opencl/steps.h"
+#include "producers/vulkan/steps.h"
+#include "shared/opencl/objects.h"
+#include "shared/vulkan/memory.h"
+#include "shared/vulkan/recording.h"
+#include "shared/vulkan/sync.h"
+#include "worker/handles.h"
+
+typedef void handler(const struct step *);
+
+static void destroy_objects(const struct step *step)
+{
+    for (uint32_t i = 0; i < step->count; i++)
+        object_destroy(step, step->objects[i]);
+}
+
+/* Vulkan's one queue is ordered by the barrier after each command. */
+static void already_ordered(const struct step *step)
+{
+    (void)step;
+}
+
+static handler *const handlers[OP_COUNT][API_COUNT] = {
+    [OP_OPEN] = {opencl_open, vulkan_open},
+    [OP_FINISH] = {opencl_finish, vulkan_finish},
+    [OP_FOLLOW] = {opencl_follow, already_ordered},
+    [OP_DESTROY] = {destroy_objects, destroy_objects},
+
+    [OP_STALL] = {opencl_stall, vulkan_stall},
+    [OP_POLL_STALL] = {opencl_poll_stall, vulkan_poll_stall},
+    [OP_AWAIT_STALL] = {opencl_await_stall, vulkan_await_stall},
+
+    [OP_RECEIVE] = {receive_handle, receive_handle},
+    [OP_DUPLICATE] = {replace_with_duplicate, replace_with_duplicate},
+    [OP_MAKE_HANDLE] = {make_handle, make_handle},
+    [OP_POLL_HANDLE] = {poll_handle, poll_handle},
+    [OP_HANDLE_FLAGS] = {report_handle_flags, report_handle_flags},
+    [OP_COUNT_FDS] = {count_descriptors, count_descriptors},
+
+    [OP_CREATE_PRIVATE] = {opencl_create_private, vulkan_create_private},
+    [OP_CREATE_MEMORY] = {NULL, vulkan_create_memory},
+    [OP_EXPORT_MEMORY] = {NULL, vulkan_export_memory},
+    [OP_IMPORT_MEMORY] = {opencl_import_memory, vulkan_import_memory},
+    [OP_ACQUIRE] = {opencl_acquire, vulkan_acquire},
+    [OP_RELEASE] = {opencl_release, vulkan_release},
+    [OP_WRITE] = {opencl_write, vulkan_write},
+    [OP_TRANSFORM] = {opencl_transform, vulkan_transform},
+    [OP_READ] = {opencl_read, vulkan_read},
+
+    [OP_CREATE_SYNC] = {opencl_create_sync, vulkan_create_sync},
+    [OP_EXPORT_SYNC] = {opencl_export_sync, vulkan_export_sync},
+    [OP_IMPORT_SYNC] = {opencl_import_sync, vulkan_import_sync},
+    [OP_SIGNAL] = {opencl_signal, vulkan_signal},
+    [OP_WAIT] = {opencl_wait, vulkan_wait},
+    [OP_HOST_SIGNAL] = {NULL, vulkan_host_signal},
+    [OP_HOST_WAIT] = {NULL, vulkan_host_wait},
+    [OP_QUERY_SYNC] = {opencl_query_sync, vulkan_query_sync},
+    [OP_RESET_FENCE] = {NULL, vulkan_reset_fence},
+};
+
+static handler *const flush[API_COUNT] = {opencl_flush, vulkan_flush};
+static void *(*const collect[API_COUNT])(const struct step *) = {opencl_collect, vulkan_collect};
+
+static void check_what_was_read(enum api api, const struct step *step)
+{
+    const struct access *access = &step->access;
+    char *data = (char *)collect[api](step) + access->offset;
+    const char *mismatch =
+        describe_mismatch(&access->content, data, access->position, access->size);
+    if (mismatch)
+        fail_case("read %s", mismatch);
+    /* These bytes must not answer for a later read that does nothing. */
+    memset(data, 0, access->size);
+}
+
+static void reset(enum api api)
+{
+    for (uint32_t context = 0; context < CONTEXT_COUNT; context++)
+        handlers[OP_FINISH][api](&(struct step){.context = context});
+    destroy_all_objects();
+}
+
+static void serve_step(const struct batch *batch, const struct step *step)
+{
+    if (step->op >= OP_COUNT || step->context >= CONTEXT_COUNT || step->queue >= QUEUE_COUNT ||
+        step->count > STEP_OBJECTS)
+        suite_error("received a malformed step");
+
+    if (step->op == OP_RESET)
+        reset(batch->api);
+    else if (step->op == OP_SEND)
+        send_handle(step, batch->mailbox);
+    else if (step->op == OP_CHECK)
+        check_what_was_read(batch->api, step);
+    else if (handlers[step->op][batch->api])
+        handlers[step->op][batch->api](step);
+    else
+        suite_error("the script asked %s to %s", api_titles[batch->api], op_name(step->op));
+}
+
+void serve_batch(void *batch)
+{
+    const struct batch *work = batch;
+    for (size_t i = 0; i < work->count; i++) {
+        const struct step *step = &work->steps[i];
+        this_worker.trail->step = i;
+        note_call("");
+        serve_step(work, step);
+        if (i + 1 == work->count || step[1].context != step->context)
+            flush[work->api](step);
+    }
+}

@@ -1,0 +1,80 @@
+#include "worker/handles.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "ipc/channel.h"
+#include "shared/steps/objects.h"
+
+void send_handle(const struct step *step, int mailbox)
+{
+    struct held_handle *handle = handle_of(step);
+    const struct ipc_message message = {
+        MESSAGE_HANDLE, &handle->note, sizeof handle->note, {handle->fd}, 1};
+    enum ipc_result result = ipc_send(mailbox, &message);
+    if (result != IPC_OK)
+        suite_error("could not send a handle: %s", ipc_describe(result));
+    object_destroy(step, step->handle);
+}
+
+void receive_handle(const struct step *step)
+{
+    struct handle_note note;
+    int fd;
+    enum ipc_result result = ipc_expect(MAILBOX_FD, MESSAGE_HANDLE, &note, sizeof note, &fd, 1);
+    if (result != IPC_OK)
+        suite_error("could not receive a handle: %s", ipc_describe(result));
+    handle_hold(step, fd, note.type)->note = note;
+    if (note.id != step->handle)
+        suite_error("received handle #%u instead of #%u", note.id, step->handle);
+}
+
+void replace_with_duplicate(const struct step *step)
+{
+    struct held_handle *handle = handle_of(step);
+    if (handle->fd == -1)
+        return;
+    int copy = (int)SYSTEM_OK(fcntl(handle->fd, F_DUPFD_CLOEXEC, 0));
+    close(handle->fd);
+    handle->fd = copy;
+}
+
+void make_handle(const struct step *step)
+{
+    int fd = step->value == ALREADY_SIGNALLED
+                 ? -1
+                 : (int)SYSTEM_OK(open("/dev/null", O_RDWR | O_CLOEXEC));
+    handle_hold(step, fd, step->sync.handle);
+}
+
+void poll_handle(const struct step *step)
+{
+    struct pollfd watched = {.fd = handle_of(step)->fd, .events = POLLIN};
+    const struct timespec timeout = {step->value / 1000000000, step->value % 1000000000};
+    note_call("poll");
+    if (watched.fd != -1)
+        SYSTEM_OK(TEMP_FAILURE_RETRY(ppoll(&watched, 1, &timeout, NULL)));
+    if (watched.revents & (POLLERR | POLLNVAL))
+        fail_case("poll reports an error on the sync_fd");
+    this_worker.answer = watched.fd == -1 || watched.revents & POLLIN;
+}
+
+void report_handle_flags(const struct step *step)
+{
+    this_worker.answer = fcntl(handle_of(step)->fd, F_GETFD);
+}
+
+void count_descriptors(const struct step *step)
+{
+    (void)step;
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder)
+        fail_case("has no descriptor left to count descriptors with");
+    this_worker.answer = 0;
+    while (readdir(folder))
+        this_worker.answer++;
+    closedir(folder);
+}

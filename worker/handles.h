@@ -1,0 +1,12 @@
+/* Steps on descriptors, the same for both APIs. Each serves the op of its name. */
+#pragma once
+
+#include "shared/steps/step.h"
+
+void send_handle(const struct step *step, int mailbox);
+void receive_handle(const struct step *step);
+void replace_with_duplicate(const struct step *step);
+void make_handle(const struct step *step);
+void poll_handle(const struct step *step);
+void report_handle_flags(const struct step *step);
+void count_descriptors(const struct step *step);
