@@ -1,0 +1,175 @@
+#include "orchestrator/crew/exchange.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/wait.h>
+
+#include "orchestrator/crew/transcript.h"
+
+/* How long a worker that has closed its socket gets to finish dying. */
+static const double dying_seconds = 2;
+
+const char *worker_title(const struct worker *worker, uint32_t context)
+{
+    const char *role = worker->roles[context] ? worker->roles[context] : worker->roles[0];
+    return case_printf("%s (%s, pid %d)", role, api_titles[worker->api], worker->pid);
+}
+
+/* Ends the request. Returns the step the worker had reached, or NULL if it had no steps. */
+static const struct step *close_request(struct worker *worker)
+{
+    size_t taken = worker->busy ? MIN(worker->trail->step + (size_t)1, worker->batch_size) : 0;
+    for (size_t i = 0; i < taken; i++)
+        transcript_add(worker->roles[worker->batch[i].context], &worker->batch[i]);
+    worker->busy = false;
+    worker->batch_size = 0;
+    return taken ? &worker->batch[taken - 1] : NULL;
+}
+
+static _Noreturn void blame(struct worker *worker, enum status status, const char *what)
+{
+    char call[CALL_TEXT_SIZE] = "";
+    if (worker->busy)
+        memcpy(call, worker->trail->call, sizeof call - 1);
+    const struct step *step = close_request(worker);
+    end_case(status, "%s %s%s%s", worker_title(worker, step ? step->context : 0), what,
+             step ? case_printf(" at the step \"%s\"", op_name(step->op)) : "",
+             call[0] ? case_printf(", in or after %s", called_function(call)) : "");
+}
+
+static _Noreturn void blame_for_leaving(struct worker *worker)
+{
+    if (!worker_reap(worker, now() + dying_seconds))
+        blame(worker, STATUS_CRASH, "closed its socket");
+    int status = worker->exit_status;
+    if (WIFSIGNALED(status)) {
+        const char *name = sigabbrev_np(WTERMSIG(status));
+        blame(worker, STATUS_CRASH,
+              case_printf("was killed by SIG%s (%s)", name ? name : "RT",
+                          strsignal(WTERMSIG(status))));
+    }
+    blame(worker, STATUS_CRASH, case_printf("exited with status %d", WEXITSTATUS(status)));
+}
+
+static _Noreturn void blame_for_message(struct worker *worker, enum ipc_result result)
+{
+    if (result == IPC_CLOSED)
+        blame_for_leaving(worker);
+    if (result == IPC_SYSTEM)
+        suite_error("cannot talk to a worker: %s", ipc_describe(result));
+    blame(worker, STATUS_CRASH, case_printf("sent nonsense (%s)", ipc_describe(result)));
+}
+
+void worker_ask(struct worker *worker, const struct ipc_message *request)
+{
+    worker->trail->step = 0;
+    worker->trail->call[0] = '\0';
+    worker->busy = true;
+    worker->deadline = now() + crew_setup()->timeout;
+    enum ipc_result result = ipc_send(worker->control, request);
+    if (result != IPC_OK)
+        blame_for_message(worker, result);
+}
+
+void worker_ask_batch(struct worker *worker, int mailbox)
+{
+    worker_ask(worker, &(struct ipc_message){MESSAGE_STEPS,
+                                             worker->batch,
+                                             worker->batch_size * sizeof(struct step),
+                                             {mailbox},
+                                             mailbox != -1});
+}
+
+/*
+ * Sleeps until something happens, and returns whether `awaited` has spoken. Every log is drained,
+ * so that no worker blocks on printing. The death of any worker of the case is blamed on that
+ * worker, not on the one left waiting for it.
+ */
+static bool watch(struct worker *awaited, double seconds)
+{
+    struct pollfd watched[POOL_SIZE * 2];
+    struct worker *owners[POOL_SIZE];
+    size_t count = 0;
+    for (size_t slot = 0; slot < POOL_SIZE; slot++) {
+        struct worker *worker = pool[slot];
+        if (!worker || worker->reaped)
+            continue;
+        watched[count * 2] = (struct pollfd){worker->log.fd, POLLIN};
+        watched[count * 2 + 1] =
+            (struct pollfd){worker->hired ? worker->control : -1, worker == awaited ? POLLIN : 0};
+        owners[count++] = worker;
+    }
+    if (poll(watched, count * 2, (int)(seconds * 1000) + 1) == -1 && errno != EINTR)
+        suite_error("poll: %s", strerror(errno));
+
+    bool spoke = false;
+    for (size_t i = 0; i < count; i++) {
+        if (watched[i * 2].revents)
+            log_drain(&owners[i]->log);
+        if (watched[i * 2 + 1].revents && owners[i] != awaited)
+            blame_for_leaving(owners[i]);
+        spoke |= watched[i * 2 + 1].revents != 0;
+    }
+    return spoke;
+}
+
+static void await_message(struct worker *worker)
+{
+    /* Naps are short so that each step of a batch gets the whole timeout. */
+    const double longest_nap = 0.25;
+    uint32_t step = 0;
+    while (!watch(worker, MAX(0, MIN(worker->deadline - now(), longest_nap)))) {
+        uint32_t reached = worker->trail->step;
+        if (reached > step && reached < worker->batch_size) {
+            step = reached;
+            worker->deadline = now() + crew_setup()->timeout;
+        }
+        if (now() >= worker->deadline)
+            blame(worker, STATUS_TIMEOUT, case_printf("hung for %g s", crew_setup()->timeout));
+    }
+}
+
+static void adopt_outcome(const struct worker *worker, const struct step *step,
+                          const struct outcome *outcome)
+{
+    if (outcome->status == STATUS_PASS)
+        return;
+    if (outcome->status == STATUS_SKIP)
+        skip_case("%s", outcome->reason);
+
+    const char *reason = outcome->reason;
+    if (step)
+        reason = case_printf("%s %s", worker_title(worker, step->context), reason);
+    if (outcome->suite_error)
+        suite_error("%s", reason);
+    if (outcome->status != STATUS_WARN)
+        end_case(outcome->status, "%s", reason);
+    advise("%s", reason);
+}
+
+int64_t worker_await(struct worker *worker)
+{
+    await_message(worker);
+    struct reply reply;
+    enum ipc_result result =
+        ipc_expect(worker->control, MESSAGE_REPLY, &reply, sizeof reply, NULL, 0);
+    if (result != IPC_OK)
+        blame_for_message(worker, result);
+    if ((unsigned)reply.outcome.status >= STATUS_COUNT ||
+        !memchr(reply.outcome.reason, '\0', sizeof reply.outcome.reason))
+        blame(worker, STATUS_CRASH, "sent nonsense (a malformed reply)");
+
+    adopt_outcome(worker, close_request(worker), &reply.outcome);
+    return reply.answer;
+}
+
+void worker_retire(struct worker *worker)
+{
+    worker_hang_up(worker);
+    if (!worker_reap(worker, now() + crew_setup()->timeout))
+        blame(worker, STATUS_TIMEOUT, "hung while exiting");
+    if (worker->exit_status != 0)
+        blame_for_leaving(worker);
+}

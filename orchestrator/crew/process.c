@@ -1,0 +1,185 @@
+#include "orchestrator/crew/process.h"
+
+#include <bsd/unistd.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include "ipc/channel.h"
+
+enum {
+    EXIT_CANNOT_EXECUTE = 127
+};
+
+/* A process stuck in the kernel's part of a driver outlasts SIGKILL; the run must not wait. */
+static const double longest_death = 5;
+
+static void close_fd(int *fd)
+{
+    if (*fd != -1)
+        close(*fd);
+    *fd = -1;
+}
+
+static void close_all(void *fds)
+{
+    for (int i = 0; i < FIRST_FREE_FD; i++)
+        close_fd((int *)fds + i);
+}
+
+static const char **command_line(const struct worker *worker, const struct crew_setup *setup)
+{
+    char *program = case_alloc(PATH_MAX);
+    SYSTEM_OK(readlink("/proc/self/exe", program, PATH_MAX - 1));
+    const json_t *device = setup->devices[worker->api];
+
+    const char **words = case_alloc(10 * sizeof *words);
+    const char **next = words;
+    if (setup->wrap) {
+        *next++ = "/bin/sh";
+        *next++ = "-c";
+        *next++ = case_printf("exec %s \"$@\"", setup->wrap);
+        *next++ = "--wrap";
+    }
+    *next++ = program;
+    *next++ = "worker";
+    *next++ = api_names[worker->api];
+    *next++ = case_printf("%d", (int)json_integer_value(json_object_get(device, "index")));
+    *next = setup->validate && device ? "validate" : NULL;
+    return words;
+}
+
+static void restore_signals(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* `fds[n]` becomes descriptor n. Each is first moved clear of the numbers being assigned. */
+static bool arrange_descriptors(int fds[FIRST_FREE_FD])
+{
+    for (int target = 0; target < FIRST_FREE_FD; target++)
+        if (fds[target] < FIRST_FREE_FD)
+            fds[target] = fcntl(fds[target], F_DUPFD, FIRST_FREE_FD);
+    for (int target = 0; target < FIRST_FREE_FD; target++)
+        if (dup2(fds[target], target) == -1)
+            return false;
+    closefrom(FIRST_FREE_FD);
+    return true;
+}
+
+static _Noreturn void become_worker(pid_t lane, int fds[FIRST_FREE_FD], const char **words)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
+    restore_signals();
+    if (getppid() == lane && arrange_descriptors(fds))
+        execv(words[0], (char *const *)words);
+    perror(words[0]);
+    _exit(EXIT_CANNOT_EXECUTE);
+}
+
+static void connect_pair(int *ours, int *theirs)
+{
+    int ends[2];
+    SYSTEM_OK(ipc_pair(ends) == IPC_OK ? 0 : -1);
+    *ours = ends[0];
+    *theirs = ends[1];
+}
+
+static void connect_log(struct worker *worker, int fds[FIRST_FREE_FD])
+{
+    int ends[2];
+    SYSTEM_OK(pipe2(ends, O_CLOEXEC));
+    worker->log.fd = ends[0];
+    fds[STDOUT_FILENO] = ends[1];
+    SYSTEM_OK(fcntl(worker->log.fd, F_SETFL, O_NONBLOCK));
+    fds[STDERR_FILENO] = (int)SYSTEM_OK(fcntl(ends[1], F_DUPFD_CLOEXEC, 0));
+}
+
+static void share_trail(struct worker *worker, int *fd)
+{
+    *fd = (int)SYSTEM_OK(memfd_create("handoff-trail", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    SYSTEM_OK(ftruncate(*fd, sizeof *worker->trail));
+    SYSTEM_OK(fcntl(*fd, F_ADD_SEALS, F_SEAL_SHRINK));
+    void *trail = mmap(NULL, sizeof *worker->trail, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
+    if (trail == MAP_FAILED)
+        suite_error("no memory to share with a worker");
+    worker->trail = trail;
+}
+
+void worker_start(struct worker *worker, const struct crew_setup *setup)
+{
+    *worker = (struct worker){
+        .api = worker->api, .hired = true, .control = -1, .mailbox = -1, .log.fd = -1};
+    int *fds = case_alloc(FIRST_FREE_FD * sizeof *fds);
+    for (int i = 0; i < FIRST_FREE_FD; i++)
+        fds[i] = -1;
+    defer(close_all, fds);
+
+    fds[STDIN_FILENO] = (int)SYSTEM_OK(open("/dev/null", O_RDONLY | O_CLOEXEC));
+    connect_log(worker, fds);
+    connect_pair(&worker->control, &fds[CONTROL_FD]);
+    connect_pair(&worker->mailbox, &fds[MAILBOX_FD]);
+    share_trail(worker, &fds[TRAIL_FD]);
+
+    const char **words = command_line(worker, setup);
+    pid_t lane = getpid();
+    worker->pid = (pid_t)SYSTEM_OK(fork());
+    if (worker->pid == 0)
+        become_worker(lane, fds, words);
+    setpgid(worker->pid, worker->pid);
+    close_all(fds);
+}
+
+void worker_hang_up(struct worker *worker)
+{
+    close_fd(&worker->control);
+}
+
+/* Leaves it unreaped, so that its number cannot be reused before its group is killed. */
+static bool await_exit(struct worker *worker, double deadline)
+{
+    for (;;) {
+        siginfo_t ended = {0};
+        if (waitid(P_PID, worker->pid, &ended, WEXITED | WNOHANG | WNOWAIT) == -1 || ended.si_pid)
+            return true;
+        if (now() >= deadline)
+            return false;
+        poll(&(struct pollfd){.fd = worker->log.fd, .events = POLLIN}, 1, 1);
+        log_drain(&worker->log);
+    }
+}
+
+bool worker_reap(struct worker *worker, double deadline)
+{
+    if (worker->reaped || worker->pid == 0)
+        return true;
+    bool in_time = await_exit(worker, deadline);
+    kill(-worker->pid, SIGKILL);
+    await_exit(worker, now() + longest_death);
+    waitpid(worker->pid, &worker->exit_status, WNOHANG);
+    worker->reaped = true;
+    log_drain(&worker->log);
+    return in_time;
+}
+
+void worker_dispose(struct worker *worker)
+{
+    worker_reap(worker, 0);
+    close_fd(&worker->control);
+    close_fd(&worker->mailbox);
+    close_fd(&worker->log.fd);
+    if (worker->trail)
+        munmap(worker->trail, sizeof *worker->trail);
+    free(worker);
+}

@@ -1,0 +1,38 @@
+/* One worker process: starting it, and making sure that it is gone. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "orchestrator/crew/crew.h"
+#include "orchestrator/crew/log.h"
+#include "shared/steps/protocol.h"
+
+struct worker {
+    enum api api;
+    pid_t pid;
+    bool reaped;
+    int exit_status; /* as waitpid() gives it, once reaped */
+    int control;
+    int mailbox; /* the sending end, lent to workers that have a handle for this one */
+    struct trail *trail;
+    struct worker_log log;
+    bool opened[CONTEXT_COUNT];
+
+    /* Its part in the current case. */
+    bool hired;
+    const char *roles[CONTEXT_COUNT];
+    struct step batch[BATCH_LIMIT];
+    size_t batch_size;
+    bool busy;
+    double deadline;
+};
+
+/* Returns without waiting for the driver to load. On failure the worker still needs disposal. */
+void worker_start(struct worker *worker, const struct crew_setup *setup);
+/* Tells it to exit. */
+void worker_hang_up(struct worker *worker);
+/* Waits for it to exit until `deadline`, then kills its process group. True if it exited in time.
+ */
+bool worker_reap(struct worker *worker, double deadline);
+/* Kills it if need be, and frees everything. */
+void worker_dispose(struct worker *worker);
