@@ -30,6 +30,9 @@ find_package(OpenCL REQUIRED)
 find_package(Vulkan REQUIRED)
 pkg_check_modules(BSD REQUIRED IMPORTED_TARGET libbsd)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+# Static, because few machines have Mini-XML.
+find_library(MXML NAMES libmxml.a mxml REQUIRED)
 
 # The build tree has the installed layout, so the program finds its layers the same way in both.
 set(HANDOFF_LAYER_DIR lib/handoff)
@@ -53,6 +56,34 @@ handoff_embed(kernels kernels)
 handoff_component(ipc ipc NO_API)
 handoff_component(shared shared
     LINKS kernels OpenCL::OpenCL Vulkan::Vulkan PkgConfig::BSD PkgConfig::JANSSON Threads::Threads m)
+handoff_component(producers producers SEES shared LINKS shared)
+handoff_component(consumers consumers SEES shared LINKS shared)
+handoff_component(worker worker SEES ipc shared producers consumers LINKS ipc producers consumers)
+handoff_component(orchestrator orchestrator NO_API SEES ipc shared layers/faults/table
+    LINKS ipc shared fault_table ${MXML} PkgConfig::PNG)
+target_compile_definitions(orchestrator PUBLIC HANDOFF_VERSION="${PROJECT_VERSION}")
+set(components ipc shared producers consumers worker orchestrator)
+
+file(GLOB case_groups CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/cases cases/*)
+foreach(group IN LISTS case_groups)
+    if(group MATCHES "^(interop|stress)$")
+        set(view NO_API SEES shared orchestrator/stage)
+    else()
+        set(view SEES shared producers)
+    endif()
+    handoff_component(cases_${group} cases/${group} ${view} LINKS shared)
+    list(APPEND components cases_${group})
+endforeach()
+
+# Every object goes in, since nothing refers to a file of cases: it registers itself.
+list(TRANSFORM components REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_executable(handoff orchestrator/main.c ${objects})
+handoff_sees(handoff orchestrator shared worker)
+target_link_libraries(handoff PRIVATE orchestrator)
+set_target_properties(handoff PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK bin/handoff ${PROJECT_BINARY_DIR}/handoff SYMBOLIC)
+install(TARGETS handoff RUNTIME DESTINATION bin)
+include(cmake/Packaging.cmake OPTIONAL)
 
 if(HANDOFF_TESTS)
     foreach(list IN LISTS test_lists)

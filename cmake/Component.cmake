@@ -12,10 +12,11 @@ function(handoff_sees target)
 endfunction()
 
 # handoff_component(NAME FOLDER [NO_API] [SEES FOLDER...] [LINKS LIBRARY...])
-# Compiles every source under FOLDER. NO_API makes including OpenCL or Vulkan a compile error.
+# Compiles the sources under FOLDER but main.c. NO_API makes including OpenCL or Vulkan an error.
 function(handoff_component name folder)
     cmake_parse_arguments(PARSE_ARGV 2 arg NO_API "" "SEES;LINKS")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+    list(FILTER sources EXCLUDE REGEX "/main\\.c$")
     add_library(${name} STATIC ${sources})
     handoff_sees(${name} ${folder} ${arg_SEES})
     target_link_libraries(${name} PUBLIC ${arg_LINKS})

@@ -1,0 +1,113 @@
+/* Writing and checking memory, while keeping track of what it should hold. */
+#include "orchestrator/stage/content.h"
+
+#include <sys/param.h>
+
+/* Kernels work on whole words. */
+static enum route fitting_route(enum route route, uint64_t size)
+{
+    return route == BY_KERNEL && size % 4 != 0 ? BY_COPY : route;
+}
+
+static void access_step(struct actor *actor, enum op op, const struct memory *memory,
+                        struct access access)
+{
+    take_step(actor, (struct step){op, .count = 1, .objects = {memory->id}, .access = access});
+}
+
+static void change_region(struct actor *actor, enum op op, const struct memory *memory,
+                          const struct region *region, struct access access)
+{
+    enum route route = access.route;
+    access.content = region->content;
+    for (uint64_t done = 0; done < region->size; done += access.size) {
+        access.offset = access.position = region->offset + done;
+        access.size = MIN(region->size - done, LONGEST_ACCESS);
+        access.route = fitting_route(route, access.size);
+        access_step(actor, op, memory, access);
+    }
+}
+
+void write_poison(struct actor *actor, struct memory *memory)
+{
+    change_region(actor, OP_WRITE, memory, &memory->payload->regions[0],
+                  (struct access){BY_KERNEL});
+}
+
+void write_pattern(struct actor *actor, struct memory *memory)
+{
+    struct payload *payload = memory->payload;
+    struct pattern next = pattern_make(payload->seed, ++payload->generation);
+    for (size_t i = 0; i < payload->region_count; i++) {
+        struct region *region = &payload->regions[i];
+        if (region->guard)
+            continue;
+        expectation_advance(&region->content, next);
+        change_region(actor, OP_WRITE, memory, region, (struct access){actor->writes});
+    }
+}
+
+void transform(struct actor *actor, struct memory *memory)
+{
+    struct payload *payload = memory->payload;
+    struct transform how = transform_make(payload->seed, ++payload->generation);
+    for (size_t i = 0; i < payload->region_count; i++) {
+        struct region *region = &payload->regions[i];
+        if (region->guard)
+            continue;
+        if (region->size % 4 != 0)
+            suite_error("the script transforms memory that is not whole words");
+        expectation_advance(&region->content, pattern_transformed(region->content.current, how));
+        change_region(actor, OP_TRANSFORM, memory, region, (struct access){.transform = how});
+    }
+}
+
+static uint64_t read_from(struct actor *actor, struct memory *memory, uint64_t offset)
+{
+    uint64_t size = MIN(memory->spec.size - offset, LONGEST_ACCESS);
+    access_step(actor, OP_READ, memory,
+                (struct access){fitting_route(actor->reads, size), offset, size});
+    return size;
+}
+
+static void check_regions(struct actor *actor, struct memory *memory, uint64_t offset, bool guards)
+{
+    const struct payload *payload = memory->payload;
+    for (size_t i = 0; i < payload->region_count; i++) {
+        const struct region *region = &payload->regions[i];
+        uint64_t from = MAX(region->offset, offset);
+        uint64_t to = MIN(region->offset + region->size, offset + LONGEST_ACCESS);
+        if (region->guard == guards && from < to)
+            access_step(actor, OP_CHECK, memory,
+                        (struct access){.offset = from - offset,
+                                        .size = to - from,
+                                        .position = from,
+                                        .content = region->content});
+    }
+}
+
+/* The data goes first, since it says more about a fault than a guard band does. */
+static void check_from(struct actor *actor, struct memory *memory, uint64_t offset)
+{
+    check_regions(actor, memory, offset, false);
+    check_regions(actor, memory, offset, true);
+}
+
+void start_reading(struct actor *actor, struct memory *memory)
+{
+    if (read_from(actor, memory, 0) < memory->spec.size)
+        suite_error("the script reads more at once than can be staged");
+}
+
+void check_reading(struct actor *actor, struct memory *memory)
+{
+    check_from(actor, memory, 0);
+}
+
+void expect_content(struct actor *actor, struct memory *memory)
+{
+    for (uint64_t offset = 0; offset < memory->spec.size; offset += LONGEST_ACCESS) {
+        read_from(actor, memory, offset);
+        check_from(actor, memory, offset);
+    }
+}

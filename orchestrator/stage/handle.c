@@ -1,0 +1,105 @@
+#include "orchestrator/stage/handle.h"
+
+#include <inttypes.h>
+
+#include "orchestrator/crew/exchange.h"
+#include "orchestrator/stage/backstage.h"
+
+struct handle *new_handle(struct actor *actor, enum handle_type type, struct step step)
+{
+    struct handle *handle = case_alloc(sizeof *handle);
+    *handle = (struct handle){actor, claim_id(actor->stage), type};
+    step.handle = handle->id;
+    take_step(actor, step);
+    return handle;
+}
+
+void pass_handle(struct handle *handle, struct actor *to)
+{
+    struct backstage *backstage = to->stage->backstage;
+    if (same_context(handle->holder, to))
+        return;
+    int mailbox = enlist(to)->mailbox;
+    if (backstage->mailbox != -1 && backstage->mailbox != mailbox)
+        join(handle->holder);
+    take_step(handle->holder, (struct step){OP_SEND, .handle = handle->id});
+    backstage->mailbox = mailbox;
+    take_step(to, (struct step){OP_RECEIVE, .handle = handle->id});
+    handle->holder = to;
+}
+
+void spend_handle(struct actor *actor, struct handle *handle, struct step step)
+{
+    pass_handle(handle, actor);
+    step.handle = handle->id;
+    take_step(actor, step);
+    return_id(actor->stage, handle->id);
+}
+
+void duplicate_handle(struct handle *handle)
+{
+    take_step(handle->holder, (struct step){OP_DUPLICATE, .handle = handle->id});
+}
+
+void close_handle(struct handle *handle)
+{
+    step_on(handle->holder, OP_DESTROY, handle->id);
+    return_id(handle->holder->stage, handle->id);
+}
+
+struct handle *signalled_sync_fd(struct actor *actor)
+{
+    return new_handle(
+        actor, HANDLE_SYNC_FD,
+        (struct step){OP_MAKE_HANDLE, .value = ALREADY_SIGNALLED, .sync.handle = HANDLE_SYNC_FD});
+}
+
+bool becomes_ready(struct handle *handle, double seconds)
+{
+    return ask(handle->holder, (struct step){OP_POLL_HANDLE, .handle = handle->id,
+                                             .value = (uint64_t)(seconds * 1e9)});
+}
+
+int handle_flags(struct handle *handle)
+{
+    return (int)ask(handle->holder, (struct step){OP_HANDLE_FLAGS, .handle = handle->id});
+}
+
+static void count_descriptors(struct backstage *backstage, int64_t counts[CAST_LIMIT])
+{
+    for (size_t i = 0; i < backstage->cast_size; i++) {
+        struct actor *actor = backstage->cast[i];
+        if (actor->seat->worker && !actor->seat->gone) {
+            finish(actor);
+            counts[i] = ask(actor, (struct step){OP_COUNT_FDS});
+        }
+    }
+}
+
+/* A driver may close late or keep a pool, so only growth in every stretch counts as a leak. */
+void expect_no_descriptor_leak(struct stage *stage, unsigned cycles,
+                               void (*cycle)(struct stage *, void *), void *argument)
+{
+    enum {
+        STRETCHES = 4
+    };
+    struct backstage *backstage = stage->backstage;
+    unsigned length = cycles / STRETCHES;
+    int64_t counts[STRETCHES][CAST_LIMIT] = {{0}};
+    for (size_t stretch = 0; stretch < STRETCHES; stretch++) {
+        for (unsigned i = 0; i < length; i++)
+            cycle(stage, argument);
+        count_descriptors(backstage, counts[stretch]);
+    }
+
+    for (size_t i = 0; i < backstage->cast_size; i++) {
+        size_t rises = 0;
+        for (size_t stretch = 1; stretch < STRETCHES; stretch++)
+            rises += counts[stretch][i] > counts[stretch - 1][i];
+        const struct seat *seat = backstage->cast[i]->seat;
+        if (rises == STRETCHES - 1)
+            fail_case("%s leaks descriptors: %" PRId64 " more are open after %u more cycles",
+                      worker_title(seat->worker, seat->context),
+                      counts[STRETCHES - 1][i] - counts[0][i], length * (STRETCHES - 1));
+    }
+}

@@ -1,0 +1,63 @@
+/* Verbs for shared memory. The stage knows what each byte should hold, so scripts never say. */
+#pragma once
+
+#include "orchestrator/stage/backstage.h"
+#include "orchestrator/stage/handle.h"
+
+/* A stretch of a payload that holds one pattern. */
+struct region {
+    uint64_t offset, size;
+    bool guard; /* keeps its poison */
+    struct expectation content;
+};
+
+/* The storage, which several imports may name. */
+struct payload {
+    struct actor *exporter;
+    uint64_t seed;
+    uint32_t generation;
+    struct region regions[3];
+    size_t region_count;
+};
+
+/* An object, under the same id in every context that has it. */
+struct memory {
+    object_id id;
+    struct memory_spec spec;
+    struct payload *payload;
+    struct actor *holders[CAST_LIMIT]; /* those that have acquired it */
+    struct memory *older;
+};
+
+/* A poisoned buffer with guard bands, which both sides have and the producer has acquired. */
+struct memory *share_buffer(struct stage *stage, uint64_t size);
+/* The same from a spec, and written from edge to edge. */
+struct memory *share_memory(struct stage *stage, struct memory_spec spec);
+
+/* The parts of sharing, for scripts that arrange it themselves. */
+enum handle_type memory_handle(struct stage *stage);
+struct memory *allocate(struct actor *exporter, struct memory_spec spec); /* poisoned, released */
+struct handle *export_memory(struct memory *memory);
+void import_memory(struct actor *actor, struct memory *memory, struct handle *handle);
+/* Exports to the actor, unless it is the exporter. */
+void give_memory(struct actor *actor, struct memory *memory);
+/* Waits for the actor's queues and destroys its object. */
+void free_memory(struct actor *actor, struct memory *memory);
+/* Unshared, poisoned, and needing no acquire. */
+struct memory *private_buffer(struct actor *actor, uint64_t size);
+
+void acquire(struct actor *actor, struct memory *memory);
+void release(struct actor *actor, struct memory *memory);
+/* Releases what the script left acquired. */
+void release_everything(struct stage *stage);
+
+/* Writes the next generation. */
+void write_pattern(struct actor *actor, struct memory *memory);
+/* Changes every word in a way that depends on what it held. */
+void transform(struct actor *actor, struct memory *memory);
+/* Reads everything, guard bands too, and waits to compare it. */
+void expect_content(struct actor *actor, struct memory *memory);
+
+/* The two halves of expect_content(), for at most LONGEST_ACCESS bytes. */
+void start_reading(struct actor *actor, struct memory *memory);
+void check_reading(struct actor *actor, struct memory *memory);

@@ -1,0 +1,61 @@
+/*
+ * The cast of a multi-process script. A script is sequential: each verb is a step for one actor,
+ * and is submitted to the device before any later step of another actor begins. Verbs end the
+ * case themselves when something goes wrong, and skip it when a capability is not advertised.
+ */
+#pragma once
+
+#include "shared/catalogue.h"
+#include "shared/check.h"
+#include "shared/steps/step.h"
+
+/* One queue of one context of one worker. */
+struct actor {
+    struct stage *stage;
+    struct seat *seat; /* the context, shared with actors made by on_queue() */
+    enum api api;
+    enum queue queue;
+    enum route reads, writes;
+};
+
+struct stage {
+    const struct test_case *test;
+    const void *argument; /* the variant's */
+    uint64_t seed;
+    struct actor *producer, *consumer;
+    struct backstage *backstage;
+};
+
+/* A further process. */
+struct actor *add_actor(struct stage *stage, enum api api, const char *role);
+/* A second context in the same process. */
+struct actor *second_context(struct actor *actor, const char *role);
+/* The same context, with another queue. */
+struct actor *on_queue(struct actor *actor, enum queue queue);
+
+/* `ability` is "import", "export" and so on, as `handoff devices` shows them. */
+bool offers(enum api api, enum object_kind object, enum handle_type handle, const char *ability);
+void require_offer(enum api api, enum object_kind object, enum handle_type handle,
+                   const char *ability);
+
+/*
+ * Who exports an object that `producer` and `consumer` will share: the one the case's name says
+ * if it is the case's own kind of object, or else the first that can. Skips unless the other
+ * side, or both sides of a third exporter, can import it.
+ */
+struct actor *choose_exporter(struct actor *producer, struct actor *consumer,
+                              enum object_kind object, enum handle_type handle);
+
+/* Waits on the host until all the actor's queues are idle. */
+void finish(struct actor *actor);
+/* Makes the follower's next command wait, by an event, for what the leader has enqueued. */
+void follow(struct actor *follower, struct actor *leader);
+
+/* Lets the actor's latest steps run while the script goes on, since a driver may block in them. */
+void leave_running(struct actor *actor);
+/* Waits until the actor has served all its steps. Returns the answer of the last one. */
+int64_t join(struct actor *actor);
+
+/* The process ends, with its objects as they are. The actor cannot be used again. */
+void exit_process(struct actor *actor);
+void kill_process(struct actor *actor);

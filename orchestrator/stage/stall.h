@@ -1,0 +1,12 @@
+/* Slowing an actor down with finite device work. */
+#pragma once
+
+#include "orchestrator/stage/stage.h"
+
+/* Enqueues about this much work. The first call for an API calibrates it, and waits. */
+void slow_down(struct actor *actor, double seconds);
+void calibrate_stall(struct actor *actor);
+/* Whether the actor's latest stall is still running. */
+bool stall_pending(struct actor *actor);
+/* The same, and then waits for its end. */
+bool await_stall(struct actor *actor);
