@@ -12,7 +12,7 @@ static void names_find_their_faults(void **state)
 {
     (void)state;
     for (const struct fault *fault = faults; fault < faults + FAULT_COUNT; fault++)
-    assert_ptr_equal(fault_find(fault->name), fault);
+        assert_ptr_equal(fault_find(fault->name), fault);
     assert_null(fault_find(""));
     assert_null(fault_find("cl_"));
     assert_null(fault_find("cl_wait_skipped "));

@@ -40,7 +40,7 @@
     X(clEnqueueSignalSemaphoresKHR, signal_semaphores)                                             \
     X(clEnqueueWaitSemaphoresKHR, wait_semaphores)
 
-#define DECLARE_HOOK(name, hook) __typeof__(*(name##_fn)NULL) hook;
+#define DECLARE_HOOK(name, hook) __typeof__ (*(name##_fn)NULL)(hook);
 #define DECLARE_POINTER(name, hook) name##_fn name;
 EXTENSION_FUNCTIONS(DECLARE_HOOK)
 
@@ -87,12 +87,12 @@ cl_int stand_in(cl_command_queue queue, cl_command_type type, struct events even
 /* Orders what the layer enqueues next after everything before it, also in out-of-order queues. */
 void keep_order(cl_command_queue queue);
 
-/* A hidden queue on the same device, by which commands escape the order of `queue`. */
-cl_command_queue side_queue(cl_command_queue queue);
+/* A hidden queue on the same device, by which commands escape this one's order. */
+cl_command_queue side_queue(cl_command_queue handle);
 /* Orders later commands of `to` after all that `from` holds now. */
 void follow_queue(cl_command_queue to, cl_command_queue from);
-/* Records whether the latest command of `queue` is a semaphore wait; returns the former answer. */
-bool set_behind_wait(cl_command_queue queue, bool behind);
+/* Records whether the latest command of a queue is a semaphore wait; returns the former answer. */
+bool set_behind_wait(cl_command_queue handle, bool behind);
 
 enum {
     MAX_PROPERTIES = 64

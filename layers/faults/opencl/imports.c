@@ -46,7 +46,7 @@ static cl_mem create_beneath(const struct creation *c, const cl_properties *list
 static cl_mem create_private(struct creation creation)
 {
     cl_image_desc packed;
-    if (creation.is_image) {
+    if (creation.description) {
         packed = *creation.description;
         packed.image_row_pitch = packed.image_slice_pitch = 0;
         creation.description = &packed;
@@ -119,7 +119,7 @@ static cl_mem import_memory(struct creation creation, const struct properties *p
                           .size = creation.size,
                           .payload = payload,
                           .owed_fd = owed_fd};
-    if (creation.is_image)
+    if (creation.description)
         measure_image(&made, creation.description);
     made.is_duplicate = record_search(&imports, is_same_payload, &made);
     cl_mem given = needs_private_object(&made) ? create_private(creation) : real;

@@ -11,7 +11,7 @@ enum origin {
     ORIGIN_LINK,
 };
 
-enum origin origin_of(cl_program program);
+enum origin origin_of(cl_program handle);
 /* The answer to a text query, which the caller frees; NULL on an error. */
 char *program_text(cl_program program, cl_program_info name);
 

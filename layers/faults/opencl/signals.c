@@ -84,7 +84,7 @@ static cl_int enqueue_valid(struct command command, struct semaphore *first)
 /* For the faults that need the command's event, whether or not the application does. */
 static cl_int enqueue_watched(struct command command, struct semaphore *first)
 {
-    cl_event event, *out = command.events.out;
+    cl_event event = NULL, *out = command.events.out;
     command.events.out = &event;
     cl_int status = enqueue_valid(command, first);
     if (status != CL_SUCCESS)

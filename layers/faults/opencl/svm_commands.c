@@ -44,7 +44,7 @@ static cl_int map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, 
         blocking = CL_FALSE;
     cl_int status =
         next.clEnqueueSVMMap(queue, blocking, flags, pointer, size, EVENTS_ARGUMENTS(EVENTS_GIVEN));
-    struct allocation *allocation = find_allocation(pointer);
+    struct allocation *allocation = pointer ? find_allocation(pointer) : NULL;
     if (status == CL_SUCCESS && blocking && allocation && SELECTED(cl_svm_unmap_loses_last_byte)) {
         allocation->last_mapped = (char *)pointer + size - 1;
         allocation->unpublished = *allocation->last_mapped;

@@ -34,11 +34,9 @@ struct sync *if_shared(struct sync *sync)
 
 void vary_exported_sync_fd(int *fd)
 {
-    if (*fd < 0)
-        return;
-    if (SELECTED(vk_legal_blocks_in_export) && sync_fd_signals(*fd, -1) && mark_reached())
-        drop_fd(fd);
-    else if (sync_fd_signals(*fd, 0) && INJECT(vk_legal_exports_minus_one))
+    bool blocks = SELECTED(vk_legal_blocks_in_export);
+    if (*fd >= 0 && (blocks || SELECTED(vk_legal_exports_minus_one)) &&
+        sync_fd_signals(*fd, blocks ? -1 : 0) && mark_reached())
         drop_fd(fd);
 }
 
