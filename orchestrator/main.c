@@ -4,6 +4,7 @@
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/cli/status.h"
+#include "orchestrator/report/commands.h"
 #include "worker/worker.h"
 
 static const struct command {
@@ -15,6 +16,8 @@ static const struct command {
     {"list", command_list, "list cases, or the rules that they check"},
     {"devices", command_devices, "show devices, how they pair and what they advertise"},
     {"doctor", command_doctor, "say which ways of sharing work on this machine"},
+    {"report", command_report, "merge results; write HTML or JUnit XML"},
+    {"diff", command_diff, "show what changed between two runs"},
     {"exec", command_exec, "run any program on the reference or fault layers"},
 };
 

@@ -8,6 +8,15 @@
 const char *const verdict_names[] = {"ok",      "expected_failure", "known_flake",
                                      "failure", "unexpected_pass",  "required"};
 
+const char *const verdict_remarks[] = {
+    [VERDICT_OK] = "",
+    [VERDICT_EXPECTED_FAILURE] = " (as the baseline expects)",
+    [VERDICT_KNOWN_FLAKE] = " (a known flake)",
+    [VERDICT_FAILURE] = "",
+    [VERDICT_UNEXPECTED_PASS] = " (but the baseline expects a failure)",
+    [VERDICT_REQUIRED] = " (but --require names it)",
+};
+
 static int index_of(const char *name, const char *const *names, int count)
 {
     int index = 0;

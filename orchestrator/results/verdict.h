@@ -19,6 +19,8 @@ enum verdict {
 };
 
 extern const char *const verdict_names[VERDICT_COUNT];
+/* What to print after a status: "", or a space and a remark in brackets. */
+extern const char *const verdict_remarks[VERDICT_COUNT];
 
 static inline bool verdict_fails_run(enum verdict verdict)
 {

@@ -1,0 +1,30 @@
+#include "orchestrator/report/case_name.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool parse_api(const char *word, enum api *api)
+{
+    for (*api = 0; *api < API_COUNT; (*api)++)
+        if (strcmp(word, api_short_names[*api]) == 0)
+            return true;
+    return false;
+}
+
+struct case_place place_case(const char *name)
+{
+    struct case_place place = {0};
+    char producer[3], consumer[3], object[24], handle[24];
+    place.sharing = sscanf(name, "%*[^.].%2[a-z]-%2[a-z].%23[^.].%23[^.]", producer, consumer,
+                           object, handle) == 4 &&
+                    parse_api(producer, &place.producer) && parse_api(consumer, &place.consumer);
+    if (place.sharing) {
+        snprintf(place.group, sizeof place.group, "%s.%s", object, handle);
+        return place;
+    }
+
+    const char *end = strchrnul(name, '.');
+    const char *second = *end ? strchr(end + 1, '.') : NULL;
+    snprintf(place.group, sizeof place.group, "%.*s", (int)((second ? second : end) - name), name);
+    return place;
+}

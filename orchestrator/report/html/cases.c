@@ -1,0 +1,145 @@
+#include "orchestrator/report/html/parts.h"
+#include "orchestrator/results/fields.h"
+#include "shared/catalogue.h"
+#include "shared/rules.h"
+
+enum {
+    OPEN_LIMIT = 5,      /* results that are unfolded at first */
+    PICTURE_LIMIT = 100, /* keeps the page small enough to open when every image case fails */
+};
+
+enum attention {
+    ATTENTION_UNEXPECTED,
+    ATTENTION_NOTABLE,
+    ATTENTION_NONE,
+    ATTENTION_COUNT,
+};
+
+struct listing {
+    mxml_node_t *node;
+    size_t opened, pictures;
+};
+
+static enum attention attention(const struct result *result)
+{
+    if (verdict_fails_run(result->verdict))
+        return ATTENTION_UNEXPECTED;
+    return result->status == STATUS_PASS || result->status == STATUS_SKIP ? ATTENTION_NONE
+                                                                          : ATTENTION_NOTABLE;
+}
+
+static mxml_node_t *add_entry(mxml_node_t *list, const char *term)
+{
+    add_text(add_element(list, "dt", NULL), "%s", term);
+    return add_element(list, "dd", NULL);
+}
+
+static void add_rules(mxml_node_t *list, const json_t *ids, bool in_full)
+{
+    mxml_node_t *entry = json_array_size(ids) > 0 ? add_entry(list, "rules") : NULL;
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const struct rule *rule = in_full ? find_rule(text_item(ids, i)) : NULL;
+        mxml_node_t *line = rule ? add_element(entry, "p", NULL) : entry;
+        add_text(add_element(line, "code", NULL), "%s ", text_item(ids, i));
+        if (rule)
+            add_text(add_element(add_text(line, "%s ", rule->text), "span", "quiet"), "%s",
+                     rule->source);
+    }
+}
+
+static void add_steps(mxml_node_t *list, const json_t *steps)
+{
+    if (json_array_size(steps) == 0)
+        return;
+    mxml_node_t *items = add_element(add_entry(list, "steps"), "ol", NULL);
+    for (size_t i = 0; i < json_array_size(steps); i++)
+        add_text(add_element(items, "li", NULL), "%s", text_item(steps, i));
+}
+
+static void add_block(mxml_node_t *list, const json_t *record, const char *field)
+{
+    if (*text_field(record, field))
+        add_text(add_element(add_entry(list, field), "pre", field), "%s",
+                 text_field(record, field));
+}
+
+static void add_images(struct listing *listing, mxml_node_t *list, const json_t *picture)
+{
+    if (!picture)
+        return;
+    mxml_node_t *entry = add_entry(list, "image");
+    if (listing->pictures++ >= PICTURE_LIMIT)
+        add_text(entry, "Only the first %d pictures are shown.", PICTURE_LIMIT);
+    else if (!add_picture(entry, picture))
+        add_text(entry, "The picture in the results is damaged.");
+}
+
+static void add_details(struct listing *listing, mxml_node_t *node, const struct result *result)
+{
+    mxml_node_t *list = add_element(node, "dl", NULL);
+    const struct test_case *test = find_case(result->name);
+    if (test)
+        add_text(add_entry(list, "checks"), "%s", test->why);
+    if (result->suite_error)
+        add_text(add_entry(list, "blame"), "handoff or the system under it, not the driver");
+    add_rules(list, json_object_get(result->record, "rules"), attention(result) != ATTENTION_NONE);
+    add_images(listing, list, json_object_get(result->record, "picture"));
+    add_steps(list, json_object_get(result->record, "steps"));
+    add_block(list, result->record, "log");
+    add_block(list, result->record, "rerun");
+}
+
+static void add_summary(mxml_node_t *node, const struct result *result)
+{
+    mxml_node_t *summary = add_element(node, "summary", NULL);
+    mxml_node_t *badge = add_element(summary, "span", NULL);
+    set_attribute(badge, "class", "badge %s", status_names[result->status]);
+    add_text(badge, "%s %s", status_signs[result->status], status_names[result->status]);
+
+    mxml_node_t *title = add_element(summary, "span", "title");
+    add_text(add_element(title, "code", NULL), "%s", result->name);
+    if (result->repeat > 0)
+        add_text(title, " (run %llu)", result->repeat + 1ULL);
+    add_text(title, "%s", verdict_remarks[result->verdict]);
+    add_text(add_element(summary, "span", "quiet"), "%s%.3f s",
+             result->emulated ? "emulated · " : "", result->seconds);
+    if (*result->reason)
+        add_text(add_element(summary, "span", "reason"), "%s", result->reason);
+}
+
+static void add_result(struct listing *listing, const struct result *result)
+{
+    bool unexpected = attention(result) == ATTENTION_UNEXPECTED;
+    mxml_node_t *node =
+        add_element(add_text(listing->node, "\n"), "details", unexpected ? "unexpected" : NULL);
+    set_attribute(node, "id", result->repeat > 0 ? "%s/%llu" : "%s", result->name,
+                  result->repeat + 1ULL);
+    set_attribute(node, "data-status", "%s", status_names[result->status]);
+    if (unexpected && listing->opened++ < OPEN_LIMIT)
+        set_attribute(node, "open", "open");
+    add_summary(node, result);
+    add_details(listing, node, result);
+}
+
+/* The script adds the search box and the check boxes, which would do nothing without it. */
+static void add_filters(mxml_node_t *parent, const struct tally *tally)
+{
+    mxml_node_t *filters = set_attribute(add_element(parent, "div", NULL), "id", "filters");
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        if (tally->statuses[status] == 0)
+            continue;
+        mxml_node_t *label = add_element(filters, "label", status_names[status]);
+        add_text(label, "%zu %s", tally->statuses[status], status_names[status]);
+    }
+}
+
+void add_cases(mxml_node_t *parent, const struct merged *merged)
+{
+    add_text(add_element(parent, "h2", NULL), "Cases");
+    add_filters(parent, &merged->tally);
+    struct listing listing = {set_attribute(add_element(parent, "div", NULL), "id", "cases")};
+    for (enum attention level = 0; level < ATTENTION_COUNT; level++)
+        for (size_t i = 0; i < merged->count; i++)
+            if (attention(&merged->results[i]) == level)
+                add_result(&listing, &merged->results[i]);
+}

@@ -1,0 +1,122 @@
+#include <string.h>
+
+#include "orchestrator/report/case_name.h"
+#include "orchestrator/report/html/parts.h"
+
+enum {
+    PAIR_COUNT = API_COUNT * API_COUNT,
+    MAX_GROUPS = 128,
+};
+
+struct group {
+    struct case_place place;
+    struct tally pairs[PAIR_COUNT]; /* a group of single-process cases uses the first */
+};
+
+struct groups {
+    struct group items[MAX_GROUPS];
+    size_t count;
+};
+
+/* Beyond the limit a case is still listed, but has no tile. */
+static void count_result(struct groups *groups, const struct result *result)
+{
+    struct case_place place = place_case(result->name);
+    struct group *group = groups->items, *end = group + groups->count;
+    while (group < end && strcmp(group->place.group, place.group) != 0)
+        group++;
+    if (group == groups->items + MAX_GROUPS)
+        return;
+    if (group == end)
+        groups->items[groups->count++].place = place;
+    tally_add(&group->pairs[place.sharing ? place.producer * API_COUNT + place.consumer : 0],
+              result);
+}
+
+static enum status worst_status(const struct tally *tally)
+{
+    static const enum status worst_first[] = {STATUS_CRASH, STATUS_TIMEOUT,      STATUS_FAIL,
+                                              STATUS_WARN,  STATUS_INCONCLUSIVE, STATUS_PASS};
+    if (tally->unexpected > 0)
+        return STATUS_FAIL;
+    for (size_t i = 0; i < COUNT_OF(worst_first); i++)
+        if (tally->statuses[worst_first[i]] > 0)
+            return worst_first[i];
+    return STATUS_SKIP;
+}
+
+static mxml_node_t *add_tile(mxml_node_t *parent, const struct tally *tally, const char *title)
+{
+    enum status worst = worst_status(tally);
+    mxml_node_t *tile = add_element(parent, "button", NULL);
+    set_attribute(tile, "class", "tile %s", status_names[worst]);
+    if (title)
+        add_text(add_element(tile, "code", NULL), "%s", title);
+    add_text(add_element(tile, "b", NULL), "%s %zu of %zu pass", status_signs[worst],
+             tally->statuses[STATUS_PASS], tally->total);
+
+    mxml_node_t *rest = add_element(tile, "small", NULL);
+    const char *separator = "";
+    for (enum status status = STATUS_FAIL; status < STATUS_COUNT; status++) {
+        if (tally->statuses[status] == 0)
+            continue;
+        add_text(rest, "%s%zu %s", separator, tally->statuses[status], status_names[status]);
+        separator = ", ";
+    }
+    if (tally->unexpected > 0)
+        add_text(rest, "%s%zu unexpected", *separator ? "; " : "", tally->unexpected);
+    return tile;
+}
+
+static void add_matrix_row(mxml_node_t *table, const struct group *group)
+{
+    mxml_node_t *row = add_element(table, "tr", NULL);
+    add_text(set_attribute(add_element(row, "th", NULL), "scope", "row"), "%s", group->place.group);
+    for (int pair = 0; pair < PAIR_COUNT; pair++) {
+        mxml_node_t *cell = add_element(row, "td", NULL);
+        if (group->pairs[pair].total == 0)
+            add_text(add_element(cell, "span", "quiet"), "no cases");
+        else
+            set_attribute(add_tile(cell, &group->pairs[pair], NULL), "value", ".%s-%s.%s.",
+                          api_short_names[pair / API_COUNT], api_short_names[pair % API_COUNT],
+                          group->place.group);
+    }
+}
+
+static mxml_node_t *add_matrix(mxml_node_t *parent)
+{
+    add_text(add_element(parent, "h2", NULL), "Sharing");
+    mxml_node_t *table = add_element(add_element(parent, "div", "scrolls"), "table", NULL);
+    mxml_node_t *row = add_element(table, "tr", NULL);
+    add_text(add_element(row, "th", "quiet"), "producer → consumer");
+    for (int pair = 0; pair < PAIR_COUNT; pair++)
+        add_text(set_attribute(add_element(row, "th", NULL), "scope", "col"), "%s → %s",
+                 api_titles[pair / API_COUNT], api_titles[pair % API_COUNT]);
+    return table;
+}
+
+static mxml_node_t *add_tiles(mxml_node_t *parent)
+{
+    add_text(add_element(parent, "h2", NULL), "Single process");
+    return add_element(parent, "div", "tiles");
+}
+
+void add_grids(mxml_node_t *parent, const struct merged *merged)
+{
+    struct groups groups = {0};
+    for (size_t i = 0; i < merged->count; i++)
+        count_result(&groups, &merged->results[i]);
+
+    mxml_node_t *sharing = add_element(parent, "section", NULL), *matrix = NULL;
+    mxml_node_t *single = add_element(parent, "section", NULL), *tiles = NULL;
+    for (const struct group *group = groups.items; group < groups.items + groups.count; group++) {
+        if (group->place.sharing) {
+            matrix = matrix ? matrix : add_matrix(sharing);
+            add_matrix_row(matrix, group);
+        } else {
+            tiles = tiles ? tiles : add_tiles(single);
+            set_attribute(add_tile(tiles, group->pairs, group->place.group), "value", "^%s.",
+                          group->place.group);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+#include "orchestrator/report/formats.h"
+#include "orchestrator/report/html/parts.h"
+#include "orchestrator/results/fields.h"
+
+/* The assembler finds these on the include path. */
+__asm__(".pushsection .rodata\n"
+        "page_style: .incbin \"orchestrator/report/html/page.css\"\n.byte 0\n"
+        "page_script: .incbin \"orchestrator/report/html/page.js\"\n.byte 0\n"
+        ".popsection");
+extern const char page_style[] __attribute__((visibility("hidden")));
+extern const char page_script[] __attribute__((visibility("hidden")));
+
+const char *const status_signs[] = {"✓", "✗", "✗", "✗", "–", "!", "?"};
+
+static void add_headline(mxml_node_t *header, const struct merged *merged)
+{
+    const struct tally *tally = &merged->tally;
+    mxml_node_t *title = add_text(add_element(header, "h1", NULL), "handoff ");
+    if (tally->unexpected > 0)
+        add_text(add_element(title, "span", "headline fail"), "✗ %zu unexpected of %zu results",
+                 tally->unexpected, tally->total);
+    else if (json_array_size(merged->gaps) > 0)
+        add_text(add_element(title, "span", "headline warn"), "! incomplete");
+    else if (tally->statuses[STATUS_PASS] == 0)
+        add_text(add_element(title, "span", "headline skip"), "– nothing passed");
+    else
+        add_text(add_element(title, "span", "headline pass"), "✓ %zu of %zu pass, none unexpected",
+                 tally->statuses[STATUS_PASS], tally->total);
+}
+
+static mxml_node_t *add_notice(mxml_node_t *header, const char *title)
+{
+    mxml_node_t *notice = add_element(header, "p", "notice warn");
+    add_text(add_element(notice, "strong", NULL), "%s ", title);
+    return notice;
+}
+
+static void add_notices(mxml_node_t *header, const struct merged *merged)
+{
+    if (merged->emulated)
+        add_text(add_notice(header, "Emulated."),
+                 "handoff's reference layers provided the sharing, so these results do not show "
+                 "that the drivers can share.");
+    if (*merged->fault)
+        add_text(add_notice(header, "Injected fault:"), "%s", merged->fault);
+    for (size_t i = 0; i < json_array_size(merged->gaps); i++)
+        add_text(add_notice(header, "Incomplete:"), "%s.", text_item(merged->gaps, i));
+}
+
+static void add_facts(mxml_node_t *header, const struct merged *merged)
+{
+    mxml_node_t *list = add_element(header, "dl", NULL);
+    size_t i;
+    const json_t *entry;
+    json_array_foreach (merged->devices, i, entry) {
+        add_text(add_element(list, "dt", NULL), "%s", text_field(entry, "api"));
+        mxml_node_t *value = add_element(list, "dd", NULL);
+        add_text(value, "%s ", text_field(entry, "name"));
+        add_text(add_element(value, "span", "quiet"), "%s · %s", text_field(entry, "driver"),
+                 text_field(entry, "version"));
+    }
+    json_array_foreach (merged->runs, i, entry) {
+        add_text(add_element(list, "dt", NULL), "run");
+        mxml_node_t *value = add_element(list, "dd", NULL);
+        add_text(value, "%s ", text_item(merged->folders, i));
+        add_text(add_element(value, "span", "quiet"), "%s · seed %s · handoff %s",
+                 text_field(entry, "started"), text_field(entry, "seed"),
+                 text_field(entry, "version"));
+    }
+}
+
+void write_html(const struct merged *merged, FILE *out)
+{
+    mxml_node_t *body = add_element(NULL, "main", NULL);
+    mxml_node_t *header = add_element(body, "header", NULL);
+    add_headline(header, merged);
+    add_notices(header, merged);
+    add_facts(header, merged);
+    add_grids(body, merged);
+    add_cases(body, merged);
+
+    fprintf(out,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<title>handoff results%s</title>\n<style>\n%s</style>\n",
+            merged->emulated ? " (emulated)" : "", page_style);
+    save_markup(body, out);
+    fprintf(out, "<script>\n%s</script>\n</html>\n", page_script);
+}

@@ -1,0 +1,182 @@
+#include "orchestrator/report/merged.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "orchestrator/cli/printing.h"
+#include "orchestrator/results/fields.h"
+#include "orchestrator/results/reader.h"
+#include "orchestrator/results/run_record.h"
+#include "shared/check.h"
+#include "shared/text.h"
+
+enum {
+    NAMED_GAPS = 16
+};
+
+static void keep_result(const struct result *result, void *context)
+{
+    struct merged *merged = context;
+    size_t count = merged->count;
+    if ((count & (count - 1)) == 0)
+        merged->results = reallocarray(merged->results, count ? count * 2 : 1, sizeof *result);
+    if (!merged->results)
+        suite_error("no host memory for the results");
+    merged->results[merged->count++] = *result;
+    json_incref((json_t *)result->record);
+    tally_add(&merged->tally, result);
+    merged->seconds += result->seconds;
+}
+
+static bool same_selection(const json_t *one, const json_t *other)
+{
+    return strcmp(text_field(one, "selection"), text_field(other, "selection")) == 0;
+}
+
+/* The index of the run that is shard `start` of the same selection as `run`, or -1. */
+static int find_shard(const struct merged *merged, const json_t *run, json_int_t start)
+{
+    size_t i;
+    const json_t *other;
+    json_array_foreach (merged->runs, i, other)
+        if (same_selection(run, other) && integer_field(other, "fraction_start") == start)
+            return (int)i;
+    return -1;
+}
+
+static bool check_fit(const struct merged *merged, const json_t *run, const char *folder,
+                      struct problem *problem)
+{
+    size_t i;
+    const json_t *other;
+    json_array_foreach (merged->runs, i, other) {
+        const char *obstacle = run_merge_obstacle(other, run);
+        if (obstacle)
+            return complain(problem, "cannot merge %s with %s: they differ in %s", folder,
+                            text_item(merged->folders, i), obstacle);
+    }
+    json_int_t start = integer_field(run, "fraction_start");
+    int twin = find_shard(merged, run, start);
+    if (twin >= 0 && start > 0)
+        return complain(problem, "%s and %s both hold shard %lld of %lld of the same cases",
+                        text_item(merged->folders, twin), folder, start,
+                        integer_field(run, "fraction"));
+    return true;
+}
+
+/* Runs that fit together have like devices, so the API tells them apart. */
+static void add_devices(struct merged *merged, const json_t *run)
+{
+    size_t i, j;
+    json_t *device, *known;
+    json_array_foreach (json_object_get(run, "devices"), i, device) {
+        bool seen = false;
+        json_array_foreach (merged->devices, j, known)
+            seen |= strcmp(text_field(known, "api"), text_field(device, "api")) == 0;
+        if (!seen)
+            json_array_append(merged->devices, device);
+    }
+}
+
+static bool add_folder(struct merged *merged, const char *folder, struct problem *problem)
+{
+    struct results_summary summary;
+    if (!results_read(folder, keep_result, merged, &summary, problem))
+        return false;
+    if (!summary.run)
+        return complain(problem, "%s in %s holds no run", RESULTS_FILE, folder);
+
+    bool fits = check_fit(merged, summary.run, folder, problem);
+    json_t *name = json_text(folder);
+    json_array_append_new(merged->runs, summary.run);
+    json_array_append_new(merged->folders, name);
+    add_devices(merged, summary.run);
+    merged->emulated |= json_is_true(json_object_get(summary.run, "emulated"));
+    merged->fault = text_field(summary.run, "fault");
+
+    json_int_t planned = integer_field(summary.run, "planned");
+    if (!summary.ended || (json_int_t)summary.tally.total < planned)
+        json_array_append_new(
+            merged->gaps, json_sprintf("the run in %s did not finish: it holds %zu of %lld results",
+                                       json_string_value(name), summary.tally.total, planned));
+    return fits;
+}
+
+static void note_missing_shards(struct merged *merged, const json_t *run)
+{
+    json_int_t fraction = integer_field(run, "fraction"), missing = 0;
+    for (json_int_t start = 1; start <= fraction; start++)
+        if (find_shard(merged, run, start) < 0 && missing++ < NAMED_GAPS)
+            json_array_append_new(merged->gaps,
+                                  json_sprintf("shard %lld of %lld is missing", start, fraction));
+    if (missing > NAMED_GAPS)
+        json_array_append_new(merged->gaps,
+                              json_sprintf("%lld more shards are missing", missing - NAMED_GAPS));
+}
+
+static bool first_of_selection(const struct merged *merged, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (same_selection(json_array_get(merged->runs, i), json_array_get(merged->runs, index)))
+            return false;
+    return true;
+}
+
+static int by_name_and_repeat(const void *left, const void *right)
+{
+    const struct result *one = left, *other = right;
+    int order = strcmp(one->name, other->name);
+    return order ? order : (one->repeat > other->repeat) - (one->repeat < other->repeat);
+}
+
+bool merged_load(struct merged *merged, const char *const *folders, size_t count,
+                 struct problem *problem)
+{
+    *merged = (struct merged){json_array(), json_array(), json_array(), json_array(), .fault = ""};
+    for (size_t i = 0; i < count; i++)
+        if (!add_folder(merged, folders[i], problem))
+            return false;
+    for (size_t i = 0; i < count; i++)
+        if (first_of_selection(merged, i))
+            note_missing_shards(merged, json_array_get(merged->runs, i));
+    merged->emulated |= merged->tally.emulated > 0;
+
+    if (merged->count > 0)
+        qsort(merged->results, merged->count, sizeof *merged->results, by_name_and_repeat);
+    for (size_t i = 1; i < merged->count; i++)
+        if (by_name_and_repeat(&merged->results[i - 1], &merged->results[i]) == 0)
+            return complain(problem, "%s has two results; to compare runs, use handoff diff",
+                            merged->results[i].name);
+    return true;
+}
+
+void merged_free(struct merged *merged)
+{
+    for (size_t i = 0; i < merged->count; i++)
+        json_decref((json_t *)merged->results[i].record);
+    free(merged->results);
+    json_decref(merged->runs);
+    json_decref(merged->folders);
+    json_decref(merged->devices);
+    json_decref(merged->gaps);
+}
+
+void merged_describe(const struct merged *merged, const char *indent)
+{
+    size_t i;
+    const json_t *device;
+    json_array_foreach (merged->devices, i, device)
+        print_line(stdout, "%s%-8s%s, %s", indent, text_field(device, "api"),
+                   text_field(device, "name"), text_field(device, "driver"));
+    if (merged->emulated)
+        printf("%ssharing is emulated by handoff's reference layers\n", indent);
+    if (*merged->fault)
+        print_line(stdout, "%sthe fault %s is injected", indent, merged->fault);
+}
+
+void merged_warn_of_gaps(const struct merged *merged)
+{
+    fflush(stdout);
+    for (size_t i = 0; i < json_array_size(merged->gaps); i++)
+        print_line(stderr, "handoff: incomplete: %s", text_item(merged->gaps, i));
+}
