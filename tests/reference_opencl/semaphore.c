@@ -146,6 +146,27 @@ static void threads_run_chains_at_once(void **state)
     pthread_join(thread, NULL);
 }
 
+static void long_backlog_drains_out_of_order(void **state)
+{
+    (void)state;
+    cl_command_queue loose = new_queue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    cl_semaphore_khr semaphore = new_semaphore(context, 0, 0);
+    cl_event gate = clCreateUserEvent(context, NULL), waited = gate;
+    assert_cl(clRetainEvent(gate));
+    for (int round = 0; round < ROUNDS; round++) {
+        assert_cl(KHR(clEnqueueSignalSemaphoresKHR)(loose, 1, &semaphore, NULL, 1, &waited, NULL));
+        assert_cl(clReleaseEvent(waited));
+        assert_cl(KHR(clEnqueueWaitSemaphoresKHR)(loose, 1, &semaphore, NULL, 0, NULL, &waited));
+    }
+    assert_cl(clFlush(loose));
+    expect_pending(waited);
+    open_gate(gate);
+    expect_completion(waited, CL_COMMAND_SEMAPHORE_WAIT_KHR);
+    assert_cl(clFinish(loose));
+    release(semaphore);
+    clReleaseCommandQueue(loose);
+}
+
 static void expect_refusal(cl_context owner, const cl_properties *properties, cl_int expected)
 {
     cl_int error;
@@ -208,6 +229,7 @@ int main(void)
         STRICT_TEST(signal_overtakes_a_wait_out_of_order),
         STRICT_TEST(reimport_rounds_leak_nothing),
         STRICT_TEST(threads_run_chains_at_once),
+        STRICT_TEST(long_backlog_drains_out_of_order),
         STRICT_TEST(refused_import_leaves_the_descriptor),
         STRICT_TEST(semaphore_belongs_to_one_device),
         STRICT_TEST(double_signal_is_reported),
