@@ -1,0 +1,202 @@
+/* Refusals that belong to a single call. Each call has one thing wrong. */
+#include "cases/api/programs.h"
+#include "shared/embedded.h"
+
+#define BAD_VALUE CODES(CL_INVALID_VALUE)
+
+static const unsigned char junk[64] = "neither a program binary nor an intermediate language";
+static const size_t junk_size = sizeof junk;
+
+static void source_without_strings(struct fixture *f)
+{
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithSource, f->context, 0, (const char *[]){"\n"}, NULL);
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithSource, f->context, 1, NULL, NULL);
+}
+
+static void source_null_entry(struct fixture *f)
+{
+    const char *strings[] = {"\n", NULL};
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithSource, f->context, 2, strings, NULL);
+}
+
+static void il_empty(struct fixture *f)
+{
+    const struct embedded_file *module = embedded_file("api/program/stamp.spvasm");
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithIL, f->context, NULL, module->size);
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithIL, f->context, module->bytes, 0);
+}
+
+static void il_malformed(struct fixture *f)
+{
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithIL, f->context, junk, junk_size);
+}
+
+static void il_unsupported(struct fixture *f)
+{
+    if (*INFO_TEXT(clGetDeviceInfo, f->device, CL_DEVICE_IL_VERSION))
+        skip_case("the device takes an intermediate language");
+    const struct embedded_file *module = embedded_file("api/program/stamp.spvasm");
+    CL_REFUSES(CODES(CL_INVALID_OPERATION), clCreateProgramWithIL, f->context, module->bytes,
+               module->size);
+}
+
+static struct answer real_binary(const struct fixture *f)
+{
+    return binary_of(f, shared_program(f, "api/program/stamp.cl", NULL));
+}
+
+static void binary_missing_arrays(struct fixture *f)
+{
+    struct answer binary = real_binary(f);
+    const unsigned char *bytes = binary.data;
+    const cl_device_id *device = &f->device;
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 0, device, &binary.size, &bytes,
+               NULL);
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, NULL, &binary.size, &bytes,
+               NULL);
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, device, NULL, &bytes, NULL);
+    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, device, &binary.size, NULL,
+               NULL);
+}
+
+static void binary_empty_entry(struct fixture *f)
+{
+    struct answer binary = real_binary(f);
+    const struct answer entries[] = {{binary.data, 0}, {NULL, binary.size}};
+    cl_int binary_status[] = {CL_SUCCESS, CL_SUCCESS};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, &f->device,
+                   &entries[i].size, (const unsigned char *[]){entries[i].data}, &binary_status[i]);
+    CHECK_EQ(binary_status[0], CL_INVALID_VALUE);
+    CHECK_EQ(binary_status[1], CL_INVALID_VALUE);
+}
+
+static void binary_invalid_device(struct fixture *f)
+{
+    struct answer binary = real_binary(f);
+    CL_REFUSES(CODES(CL_INVALID_DEVICE), clCreateProgramWithBinary, f->context, 1,
+               (cl_device_id[]){NULL}, &binary.size, (const unsigned char *[]){binary.data}, NULL);
+}
+
+/* It may be found out at creation or at the build. */
+static void binary_junk(struct fixture *f)
+{
+    cl_int code = CL_SUCCESS, binary_status = CL_OUT_OF_RESOURCES;
+    note_call("clCreateProgramWithBinary");
+    cl_program program =
+        OWN(clCreateProgramWithBinary(f->context, 1, &f->device, &junk_size,
+                                      (const unsigned char *[]){junk}, &binary_status, &code));
+    opencl_check(code, program ? CL_SUCCESS : CL_INVALID_BINARY, "clCreateProgramWithBinary");
+    CHECK_EQ(binary_status, code);
+    if (program)
+        CL_FAILS_WITH_ANY(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_INVALID_BINARY,
+                          CL_BUILD_PROGRAM_FAILURE);
+}
+
+static void build_linked(struct fixture *f)
+{
+    cl_program linked = LINK(f, NULL, compile(f, source_program(f, "stamp.cl"), NULL));
+    CL_FAILS_WITH(clBuildProgram(linked, 0, NULL, NULL, NULL, NULL), CL_INVALID_OPERATION);
+}
+
+static cl_int compile_with(cl_program program, cl_uint count, const cl_program *headers,
+                           const char **names)
+{
+    note_call("clCompileProgram");
+    return clCompileProgram(program, 0, NULL, NULL, count, headers, names, NULL, NULL);
+}
+
+static void compile_binary(struct fixture *f)
+{
+    cl_program program = load_binary(f, real_binary(f));
+    CL_FAILS_WITH(clCompileProgram(program, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL),
+                  CL_INVALID_OPERATION);
+}
+
+static void compile_header_arrays(struct fixture *f)
+{
+    cl_program program = source_program(f, "stamp.cl"), header = program_from_text(f, "\n");
+    const char *name = "salt.h";
+    CL_FAILS_WITH_ANY(compile_with(program, 0, &header, NULL), CL_INVALID_VALUE);
+    CL_FAILS_WITH_ANY(compile_with(program, 0, NULL, &name), CL_INVALID_VALUE);
+    CL_FAILS_WITH_ANY(compile_with(program, 1, NULL, &name), CL_INVALID_VALUE);
+    CL_FAILS_WITH_ANY(compile_with(program, 1, &header, NULL), CL_INVALID_VALUE);
+}
+
+/* Drivers written to OpenCL 3.0 had no rule for objects of another context here. */
+static void expect_foreign_refused(cl_int code, const char *call)
+{
+    if (code != CL_INVALID_CONTEXT)
+        advise("%s returned %s for a program of another context, expected CL_INVALID_CONTEXT", call,
+               opencl_error_name(code));
+}
+
+static void compile_foreign_header(struct fixture *f)
+{
+    cl_program header = program_from_text(another_context(f), "\n");
+    cl_int code =
+        compile_with(source_program(f, "stamp.cl"), 1, &header, (const char *[]){"salt.h"});
+    expect_foreign_refused(code, "clCompileProgram");
+}
+
+static void link_foreign_input(struct fixture *f)
+{
+    const struct fixture *other = another_context(f);
+    cl_program input = compile(other, source_program(other, "stamp.cl"), NULL);
+    cl_int code = CL_SUCCESS;
+    note_call("clLinkProgram");
+    OWN(clLinkProgram(f->context, 0, NULL, NULL, 1, &input, NULL, NULL, &code));
+    expect_foreign_refused(code, "clLinkProgram");
+}
+
+static void link_no_inputs(struct fixture *f)
+{
+    cl_program input = compile_first_callee(f);
+    CL_REFUSES(BAD_VALUE, clLinkProgram, f->context, 0, NULL, NULL, 0, NULL, NULL, NULL);
+    CL_REFUSES(BAD_VALUE, clLinkProgram, f->context, 0, NULL, NULL, 0, &input, NULL, NULL);
+    CL_REFUSES(BAD_VALUE, clLinkProgram, f->context, 0, NULL, NULL, 1, NULL, NULL, NULL);
+}
+
+static void link_invalid_context(struct fixture *f)
+{
+    cl_program input = compile_first_callee(f);
+    CL_REFUSES(CODES(CL_INVALID_CONTEXT), clLinkProgram, NULL, 0, NULL, NULL, 1, &input, NULL,
+               NULL);
+}
+
+#define NAME(name) "api.program." name
+
+static const struct solo_case cases[] = {
+    {NAME("source.without_strings"), "A count of 0 or a NULL array of strings is refused.",
+     "CL-PROG-17", "", source_without_strings},
+    {NAME("source.null_entry"), "A NULL string after a good one is refused.", "CL-PROG-17", "",
+     source_null_entry},
+    {NAME("spirv.empty"), "A NULL or empty module is refused.", "CL-PROG-17", "spirv", il_empty},
+    {NAME("spirv.malformed"), "Bytes that are no module are refused.", "CL-PROG-17", "spirv",
+     il_malformed},
+    {NAME("spirv.unsupported"), "A device that takes no intermediate language says so.",
+     "CL-PROG-17", "opencl_3_0", il_unsupported},
+    {NAME("binary.missing_arrays"), "No devices, no lengths or no binaries are refused.",
+     "CL-PROG-18", "compiler", binary_missing_arrays},
+    {NAME("binary.empty_entry"), "An empty or NULL binary is refused, and its status says so.",
+     "CL-PROG-18", "compiler", binary_empty_entry},
+    {NAME("binary.invalid_device"), "A NULL device is refused.", "CL-PROG-18", "compiler",
+     binary_invalid_device},
+    {NAME("binary.junk"), "Bytes that are no binary never become an executable.",
+     "CL-PROG-18 CL-PROG-20", "", binary_junk},
+    {NAME("build.linked_program"), "The result of a link cannot be built.", "CL-PROG-20",
+     "compiler linker", build_linked},
+    {NAME("compile.loaded_binary"), "A program with no source cannot be compiled.", "CL-PROG-21",
+     "compiler", compile_binary},
+    {NAME("compile.header_arrays"), "A header count that disagrees with its arrays is refused.",
+     "CL-PROG-21", "compiler", compile_header_arrays},
+    {NAME("compile.foreign_header"), "A header of another context is refused.", "CL-PROG-21",
+     "compiler", compile_foreign_header},
+    {NAME("link.foreign_input"), "An object of another context is refused.", "CL-PROG-22",
+     "compiler linker", link_foreign_input},
+    {NAME("link.no_inputs"), "An input count or list that is missing is refused.", "CL-PROG-22",
+     "compiler linker", link_no_inputs},
+    {NAME("link.invalid_context"), "A NULL context is refused.", "CL-PROG-22", "compiler linker",
+     link_invalid_context},
+};
+REGISTER_SOLO_CASES(cases);

@@ -1,0 +1,4 @@
+/* A failure that a later build can cure. */
+#ifndef CURED
+#error this program is broken on purpose
+#endif

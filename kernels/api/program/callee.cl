@@ -1,0 +1,4 @@
+uint NAME(uint word)
+{
+    return word + SALT;
+}
