@@ -1,0 +1,204 @@
+/* Exports and imports with one thing wrong. */
+#include <fcntl.h>
+#include <limits.h>
+
+#include "cases/semaphore/semaphores.h"
+
+#define FINAL SINCE("external_semaphore", 1, 0, 0)
+/* Above any limit on descriptors, so that no other thread can open it meanwhile. */
+#define NEVER_OPEN INT_MAX
+
+static cl_semaphore_khr signaled_source(const struct fixture *f)
+{
+    cl_semaphore_khr source =
+        make_semaphore(f, PROPERTIES(BINARY, ON_DEVICE(f), EXPORTED_AS(kind_of_case(f))));
+    await(enqueue_signal(f, ONE(source)));
+    return source;
+}
+
+static void expect_export_refused(const struct fixture *f, cl_semaphore_khr semaphore,
+                                  cl_device_id device, handle_kind kind, cl_int code)
+{
+    int fd;
+    CL_FAILS_WITH(
+        f->khr->clGetSemaphoreHandleForTypeKHR(semaphore, device, kind, sizeof fd, &fd, NULL),
+        code);
+}
+
+static void export_invalid_semaphore(struct fixture *f)
+{
+    expect_export_refused(f, NULL, f->device, kind_of_case(f), CL_INVALID_SEMAPHORE_KHR);
+}
+
+static void export_invalid_device(struct fixture *f)
+{
+    expect_export_refused(f, signaled_source(f), NULL, kind_of_case(f), CL_INVALID_DEVICE);
+}
+
+static void export_foreign_device(struct fixture *f)
+{
+    cl_device_id foreign = two_devices(f).second->device;
+    expect_export_refused(f, signaled_source(f), foreign, kind_of_case(f), CL_INVALID_DEVICE);
+}
+
+static void export_other_type(struct fixture *f)
+{
+    handle_kind other = kind_of_case(f) == SYNC_FD ? OPAQUE_FD : SYNC_FD;
+    expect_export_refused(f, signaled_source(f), f->device, other, CL_INVALID_VALUE);
+}
+
+static void export_plain(struct fixture *f)
+{
+    cl_semaphore_khr plain = plain_semaphore(f);
+    await(enqueue_signal(f, ONE(plain)));
+    expect_export_refused(f, plain, f->device, kind_of_case(f), CL_INVALID_VALUE);
+}
+
+static void export_imported(struct fixture *f)
+{
+    cl_semaphore_khr imported = import_handle(f, signaled_handle(f, kind_of_case(f)));
+    expect_export_refused(f, imported, f->device, kind_of_case(f), CL_INVALID_VALUE);
+}
+
+static void export_short_buffer(struct fixture *f)
+{
+    cl_semaphore_khr source = signaled_source(f);
+    int fd;
+    CL_FAILS_WITH(f->khr->clGetSemaphoreHandleForTypeKHR(source, f->device, kind_of_case(f),
+                                                         sizeof fd - 1, &fd, NULL),
+                  CL_INVALID_VALUE);
+    await(enqueue_wait(f, ONE(import_handle(f, export_handle(f, source, kind_of_case(f))))));
+}
+
+/* After a refusal the descriptor is still the caller's, and as good as before (U-05). */
+static void expect_kept(const struct fixture *f, struct handle *handle, bool refused)
+{
+    if (refused && (handle->fd < 0 || fcntl(handle->fd, F_GETFD) != -1)) {
+        await(enqueue_wait(f, ONE(import_handle(f, handle))));
+        return;
+    }
+    handle->fd = -1;
+    if (refused)
+        fail_case("a refused import closed the caller's descriptor");
+}
+
+static void import_with_export(struct fixture *f)
+{
+    struct handle *handle = signaled_handle(f, kind_of_case(f));
+    const property *orders[] = {
+        PROPERTIES(BINARY, handle->kind, (property)handle->fd, EXPORTED_AS(handle->kind)),
+        PROPERTIES(BINARY, EXPORTED_AS(handle->kind), handle->kind, (property)handle->fd)};
+    bool refused = true;
+    for (size_t i = 0; i < COUNT_OF(orders) && refused; i++)
+        refused = expect_creation_refused(f, orders[i], CODES(CL_INVALID_OPERATION), FINAL);
+    expect_kept(f, handle, refused);
+}
+
+static void import_without_type(struct fixture *f)
+{
+    struct handle *handle = signaled_handle(f, kind_of_case(f));
+    const property *properties = PROPERTIES(handle->kind, (property)handle->fd);
+    expect_kept(f, handle, expect_creation_refused(f, properties, CODES(CL_INVALID_VALUE), ALWAYS));
+}
+
+static void import_closed(struct fixture *f)
+{
+    expect_creation_refused(f, PROPERTIES(BINARY, kind_of_case(f), NEVER_OPEN),
+                            CODES(CL_INVALID_PROPERTY, CL_INVALID_VALUE), ALWAYS);
+}
+
+static void import_two_handles(struct fixture *f)
+{
+    struct handle *handle = signaled_handle(f, OPAQUE_FD);
+    const property *properties = PROPERTIES(BINARY, OPAQUE_FD, handle->fd, SYNC_FD, (property)-1);
+    expect_kept(f, handle,
+                expect_creation_refused(f, properties, CODES(CL_INVALID_PROPERTY),
+                                        SINCE("external_semaphore", 1, 0, 1)));
+}
+
+/* The type's name is then also an unsupported property. */
+static void import_unsupported_type(struct fixture *f)
+{
+    property kind =
+        has(f, "semaphore_import_sync_fd") ? CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR : SYNC_FD;
+    expect_creation_refused(f, PROPERTIES(BINARY, ON_DEVICE(f), kind, (property)-1),
+                            CODES(CL_INVALID_DEVICE, CL_INVALID_PROPERTY), ALWAYS);
+}
+
+static void two_export_types(struct fixture *f)
+{
+    const property *properties =
+        PROPERTIES(BINARY, CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, OPAQUE_FD, SYNC_FD, 0);
+    expect_creation_refused(f, properties, CODES(CL_INVALID_VALUE), FINAL);
+}
+
+static void expect_reimport_refused(const struct fixture *f, cl_semaphore_khr semaphore, int fd,
+                                    cl_int code)
+{
+    require_reimport(f);
+    CL_FAILS_WITH(f->khr->clReImportSemaphoreSyncFdKHR(semaphore, NULL, fd), code);
+}
+
+static void reimport_invalid_semaphore(struct fixture *f)
+{
+    expect_reimport_refused(f, NULL, -1, CL_INVALID_SEMAPHORE_KHR);
+}
+
+static void reimport_never_imported(struct fixture *f)
+{
+    expect_reimport_refused(f, plain_semaphore(f), -1, CL_INVALID_SEMAPHORE_KHR);
+    if (has(f, "semaphore_export_sync_fd"))
+        expect_reimport_refused(f, exportable_semaphore(f, SYNC_FD), -1, CL_INVALID_SEMAPHORE_KHR);
+}
+
+static void reimport_over_opaque_fd(struct fixture *f)
+{
+    cl_semaphore_khr imported = import_handle(f, signaled_handle(f, OPAQUE_FD));
+    expect_reimport_refused(f, imported, -1, CL_INVALID_SEMAPHORE_KHR);
+}
+
+static void reimport_closed(struct fixture *f)
+{
+    cl_semaphore_khr imported = import_handle(f, own_handle(SYNC_FD, -1));
+    expect_reimport_refused(f, imported, NEVER_OPEN, CL_INVALID_VALUE);
+    expect_reimport_refused(f, imported, -2, CL_INVALID_VALUE);
+}
+
+#define BOTH(run, rules, why) FOR_BOTH_KINDS("errors." #run, why, rules, run)
+#define SINGLE(run, rules, needs, why)                                                             \
+    {                                                                                              \
+        "semaphore.errors." #run, why, rules, needs, run                                           \
+    }
+#define REIMPORTS "semaphore_import_sync_fd"
+#define SHARES_OPAQUE_FD " semaphore_export_opaque_fd semaphore_import_opaque_fd"
+
+static const struct solo_case cases[] = {
+    BOTH(export_invalid_semaphore, "CL-XSEM-21", "Exporting NULL is refused."),
+    BOTH(export_invalid_device, "CL-XSEM-21", "An export for a NULL device is refused."),
+    BOTH(export_foreign_device, "CL-XSEM-21",
+         "An export for a device outside the context is refused."),
+    BOTH(export_other_type, "CL-XSEM-02 CL-XSEM-21",
+         "Only the type named at creation is exported."),
+    BOTH(export_plain, "CL-XSEM-02 CL-XSEM-21", "A semaphore with no export type is not exported."),
+    BOTH(export_imported, "CL-XSEM-03 CL-XSEM-21", "An imported semaphore cannot be exported."),
+    BOTH(export_short_buffer, "CL-XSEM-21", "A short buffer is refused, and the signal is kept."),
+    BOTH(import_with_export, "CL-XSEM-20 CL-XSEM-10",
+         "Import together with export is refused, and the caller keeps the descriptor."),
+    BOTH(import_without_type, "CL-SEM-19 CL-XSEM-10",
+         "An import with no semaphore type is refused, and the caller keeps the descriptor."),
+    BOTH(import_closed, "CL-SEM-19", "A descriptor that is not open is refused."),
+    SINGLE(import_two_handles, "CL-XSEM-20 CL-XSEM-10", REIMPORTS SHARES_OPAQUE_FD,
+           "Two handles at once are refused."),
+    SINGLE(import_unsupported_type, "CL-XSEM-20", "external_semaphore",
+           "A handle type that the listed device cannot import is refused."),
+    SINGLE(two_export_types, "CL-XSEM-20 CL-XSEM-02",
+           "semaphore_export_opaque_fd semaphore_export_sync_fd", "Two export types are refused."),
+    SINGLE(reimport_invalid_semaphore, "CL-XSEM-22", REIMPORTS, "Re-import into NULL is refused."),
+    SINGLE(reimport_never_imported, "CL-XSEM-22", REIMPORTS,
+           "Re-import into a semaphore that was not imported is refused."),
+    SINGLE(reimport_over_opaque_fd, "CL-XSEM-22", REIMPORTS SHARES_OPAQUE_FD,
+           "Re-import into an opaque_fd import is refused."),
+    SINGLE(reimport_closed, "CL-XSEM-22", REIMPORTS,
+           "Re-import refuses a descriptor that is not open."),
+};
+REGISTER_SOLO_CASES(cases);

@@ -1,0 +1,184 @@
+#include "cases/semaphore/race.h"
+
+#include <math.h>
+
+#define SHORTEST_HOLD 0.003
+#define LONGEST_HOLD 0.4
+/* On a busy machine a long race settles for the laps that fit into this time. */
+#define ENOUGH_SECONDS 8.0
+enum {
+    BYTES = 1024,
+    TRIES_AT_LONGEST = 3,
+};
+
+struct race_state {
+    struct buffer *shared, *private;
+    double started, hold_seconds;
+    unsigned misses_at_longest;
+    /* The current lap. */
+    double hold_started;
+    struct gate *gate;
+    cl_event half_stalled, waited;
+    bool counts;
+};
+
+/* What a follower leaves to be checked once `done` completes: host data, or else a buffer. */
+struct trace {
+    cl_event done;
+    const struct buffer *buffer;
+    void *data;
+};
+
+static struct trace follow(const struct race *race, struct buffer *buffer, cl_event after)
+{
+    const struct fixture *f = race->consumer;
+    cl_bool blocking = race->lap % 3 == 2;
+    struct trace trace = {.buffer = buffer};
+    cl_event *done = event_slot();
+    if (race->follower == FOLLOW_WITH_KERNEL)
+        return (struct trace){enqueue_transform(f, buffer, after), buffer};
+    if (race->follower == FOLLOW_WITH_COPY) {
+        struct buffer *copy = poisoned_buffer(f, BYTES);
+        copy->expected = buffer->expected;
+        trace.buffer = copy;
+        CL_OK(
+            clEnqueueCopyBuffer(f->queue, buffer->mem, copy->mem, 0, 0, BYTES, AFTER(after), done));
+    } else if (race->follower == FOLLOW_WITH_READ) {
+        trace.data = host_pattern(pattern_poison(), BYTES);
+        CL_OK(clEnqueueReadBuffer(f->queue, buffer->mem, blocking, 0, BYTES, trace.data,
+                                  AFTER(after), done));
+    } else if (race->follower == FOLLOW_WITH_MAP) {
+        trace.data = CL_MAKE(clEnqueueMapBuffer, f->queue, buffer->mem, blocking, CL_MAP_READ, 0,
+                             BYTES, AFTER(after), done);
+    } else if (race->follower == FOLLOW_WITH_WRITE) {
+        will_hold(buffer, next_pattern(f));
+        CL_OK(clEnqueueWriteBuffer(f->queue, buffer->mem, blocking, 0, BYTES,
+                                   host_pattern(buffer->expected.current, BYTES), AFTER(after),
+                                   done));
+    } else {
+        struct pattern source = next_pattern(f);
+        cl_uint word = pattern_word(source, 0);
+        will_hold(buffer, (struct pattern){.offset = word, .generation = source.generation});
+        CL_OK(clEnqueueFillBuffer(f->queue, buffer->mem, &word, sizeof word, 0, BYTES, AFTER(after),
+                                  done));
+    }
+    trace.done = *done;
+    return trace;
+}
+
+static void unmap_trace(const struct race *race, struct trace trace)
+{
+    cl_command_queue queue = race->consumer->queue;
+    if (race->follower != FOLLOW_WITH_MAP)
+        return;
+    CL_OK(clEnqueueUnmapMemObject(queue, trace.buffer->mem, trace.data, 0, NULL, NULL));
+    CL_OK(clFinish(queue));
+}
+
+static void run_control(const struct race *race)
+{
+    struct trace trace = follow(race, race->state->private, NULL);
+    await(trace.done);
+    unmap_trace(race, trace);
+}
+
+/* Half of a stall is still to run after this turns false, so a late status cannot explain it. */
+static bool is_held(const struct race_state *state)
+{
+    return state->gate ? gate_is_shut(state->gate) : !has_ended(state->half_stalled);
+}
+
+static void start_lap(struct race *race)
+{
+    struct race_state *state = race->state;
+    state->hold_started = now();
+    if (race->gated) {
+        state->gate = shut_gate(race->writer, state->hold_seconds);
+    } else {
+        state->half_stalled = stall(race->writer, state->hold_seconds);
+        stall(race->writer, state->hold_seconds);
+    }
+    race->written =
+        enqueue_pattern(race->writer, state->shared, race->gated ? gate_event(state->gate) : NULL);
+    CL_OK(clFlush(race->writer->queue));
+    run_control(race);
+}
+
+void race_wait(struct race *race, struct operands operands)
+{
+    struct race_state *state = race->state;
+    state->counts = is_held(state) && now() - state->hold_started < state->hold_seconds / 2;
+    state->waited = enqueue_wait(race->consumer, operands);
+}
+
+static void await_after_hold(const struct race *race, cl_event event, const char *what)
+{
+    await(event);
+    if (is_held(race->state))
+        fail_case("in lap %u %s completed while the write that it must follow was still behind %s",
+                  race->lap + 1, what, race->gated ? "an unset user event" : "running kernels");
+}
+
+static void judge_lap(const struct race *race)
+{
+    const struct race_state *state = race->state;
+    struct trace trace = follow(race, state->shared, race->follow_by_event ? state->waited : NULL);
+    /* Only the event that is awaited first can be caught early, so they take turns. */
+    if (race->lap % 4 == 3)
+        await_after_hold(race, state->waited, "the semaphore wait");
+    await_after_hold(race, trace.done, "the command after the semaphore wait");
+
+    const char *what = case_printf("in lap %u the memory used after the wait", race->lap + 1);
+    if (trace.data)
+        expect_data(&trace.buffer->expected, trace.data, 0, BYTES, what);
+    await(race->written);
+    await(state->waited);
+    if (!trace.data)
+        expect_buffer(race->consumer, trace.buffer, what);
+    unmap_trace(race, trace);
+}
+
+static void count_lap(struct race *race)
+{
+    struct race_state *state = race->state;
+    if (state->counts) {
+        race->lap++;
+        state->misses_at_longest = 0;
+        state->hold_seconds = fmax(SHORTEST_HOLD, state->hold_seconds * 0.7);
+        return;
+    }
+    if (state->hold_seconds >= LONGEST_HOLD && ++state->misses_at_longest == TRIES_AT_LONGEST)
+        inconclusive("even with a hold of %g s the wait could not be submitted early enough for a "
+                     "missing one to show",
+                     LONGEST_HOLD);
+    state->hold_seconds = fmin(LONGEST_HOLD, state->hold_seconds * 2);
+}
+
+/* Kernels are compiled at their first launch, which must not fall into a lap. */
+static void warm_up(struct race *race)
+{
+    struct race_state *state = race->state = case_alloc(sizeof *state);
+    state->shared = poisoned_buffer(race->writer, BYTES);
+    state->private = patterned_buffer(race->consumer, BYTES);
+    state->hold_seconds = SHORTEST_HOLD;
+    if (!race->gated)
+        stall(race->writer, 0);
+    await(enqueue_pattern(race->writer, state->shared, NULL));
+    run_control(race);
+    state->started = now();
+}
+
+bool next_lap(struct race *race)
+{
+    if (race->state) {
+        judge_lap(race);
+        count_lap(race);
+    } else {
+        warm_up(race);
+    }
+    bool out_of_time = now() - race->state->started > ENOUGH_SECONDS;
+    if (race->lap >= (race->laps && !out_of_time ? race->laps : FEW_LAPS))
+        return false;
+    start_lap(race);
+    return true;
+}
