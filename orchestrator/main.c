@@ -4,6 +4,7 @@
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/cli/status.h"
+#include "orchestrator/faults/command.h"
 #include "orchestrator/report/commands.h"
 #include "worker/worker.h"
 
@@ -18,6 +19,7 @@ static const struct command {
     {"doctor", command_doctor, "say which ways of sharing work on this machine"},
     {"report", command_report, "merge results; write HTML or JUnit XML"},
     {"diff", command_diff, "show what changed between two runs"},
+    {"faults", command_faults, "inject each fault, and show which case catches it"},
     {"exec", command_exec, "run any program on the reference or fault layers"},
 };
 

@@ -74,7 +74,7 @@ static bool always(const struct trial *trial, const struct suspects *suspects)
 /* If its rules have cases and none of them passes, the devices lack what the fault is about. */
 static bool needs_wider_search(const struct trial *trial, const struct suspects *suspects)
 {
-    if (trial->witness || trial->fault->traits & FAULT_LEGAL)
+    if (trial->witness || (trial->reached && trial->fault->traits & FAULT_LEGAL))
         return false;
     for (size_t i = 0; !trial->cases_run && i < suspects->count; i++)
         if (circle_of(trial->fault, suspects->items[i].test) == CIRCLE_RULE)

@@ -43,15 +43,34 @@ static cl_mem create_beneath(const struct creation *c, const cl_properties *list
     return next.clCreateBufferWithProperties(c->context, list, c->flags, c->size, c->host, error);
 }
 
-static cl_mem create_private(struct creation creation)
+static size_t pixel_size(cl_context context, const cl_image_format *format)
 {
+    cl_image_desc one_pixel = {CL_MEM_OBJECT_IMAGE2D, 1, 1};
+    cl_mem image = next.clCreateImage(context, CL_MEM_READ_ONLY, format, &one_pixel, NULL, NULL);
+    size_t size = 0;
+    if (image) {
+        next.clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof(size), &size, NULL);
+        next.clReleaseMemObject(image);
+    }
+    return size;
+}
+
+/* Zeroed, so that what a fault leaves out reads the same in every run. */
+static cl_mem create_private(struct creation creation, const size_t region[3])
+{
+    size_t size = creation.size;
     cl_image_desc packed;
     if (creation.description) {
         packed = *creation.description;
         packed.image_row_pitch = packed.image_slice_pitch = 0;
         creation.description = &packed;
+        size = pixel_size(creation.context, creation.format) * region[0] * region[1] * region[2];
     }
-    return allocated(create_beneath(&creation, NULL, NULL));
+    creation.flags |= CL_MEM_COPY_HOST_PTR;
+    creation.host = allocated(calloc(size + 1, 1));
+    cl_mem memory = allocated(create_beneath(&creation, NULL, NULL));
+    free(creation.host);
+    return memory;
 }
 
 static void measure_image(struct import *import, const cl_image_desc *description)
@@ -122,7 +141,7 @@ static cl_mem import_memory(struct creation creation, const struct properties *p
     if (creation.description)
         measure_image(&made, creation.description);
     made.is_duplicate = record_search(&imports, is_same_payload, &made);
-    cl_mem given = needs_private_object(&made) ? create_private(creation) : real;
+    cl_mem given = needs_private_object(&made) ? create_private(creation, made.region) : real;
     record_add_copy(&imports, given, &made, sizeof(made));
     return given;
 }
@@ -143,18 +162,6 @@ static cl_mem create_buffer(cl_context context, const cl_mem_properties *list, c
                             size_t size, void *host, cl_int *error_ret)
 {
     return create((struct creation){context, flags, host, size}, list, error_ret);
-}
-
-static size_t pixel_size(cl_context context, const cl_image_format *format)
-{
-    cl_image_desc one_pixel = {CL_MEM_OBJECT_IMAGE2D, 1, 1};
-    cl_mem image = next.clCreateImage(context, CL_MEM_READ_ONLY, format, &one_pixel, NULL, NULL);
-    size_t size = 0;
-    if (image) {
-        next.clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof(size), &size, NULL);
-        next.clReleaseMemObject(image);
-    }
-    return size;
 }
 
 static void misread_image(cl_context context, cl_image_format *format, cl_image_desc *description)
@@ -207,7 +214,7 @@ static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, 
                               size_t *size_ret)
 {
     const struct import *import = find_import(memory);
-    if (import && name == CL_MEM_SIZE)
+    if (import && (name == CL_MEM_SIZE || name == CL_MEM_FLAGS))
         memory = import->real;
     if (!import || name != CL_MEM_PROPERTIES)
         return next.clGetMemObjectInfo(memory, name, capacity, value, size_ret);
