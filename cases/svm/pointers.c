@@ -1,0 +1,241 @@
+/* Linked lists: pointers stored in SVM, which the host and a kernel both follow and write. */
+#include "cases/svm/region.h"
+
+enum {
+    POOLS = 9,
+    NODES_PER_POOL = 7,
+    NODES = POOLS * NODES_PER_POOL,
+    WALKS = 64,
+};
+
+/* As in kernels/svm/words.cl. */
+struct node {
+    struct node *next;
+    uint32_t value;
+};
+
+/* Nodes in a seeded order that hops between allocations. */
+struct list {
+    size_t pool_count;
+    struct region *pools[POOLS];
+    struct place {
+        struct region *pool;
+        size_t index;
+    } order[NODES];
+};
+
+static struct node *address_of(struct place place)
+{
+    return (struct node *)place.pool->bytes + place.index;
+}
+
+static struct node *model_of(struct place place)
+{
+    return (struct node *)place.pool->model + place.index;
+}
+
+static void link_model(const struct list *list)
+{
+    for (size_t i = 0; i < NODES; i++)
+        model_of(list->order[i])->next = i + 1 < NODES ? address_of(list->order[i + 1]) : NULL;
+}
+
+static void swap_places(struct list *list, size_t i, size_t j)
+{
+    struct place kept = list->order[i];
+    list->order[i] = list->order[j];
+    list->order[j] = kept;
+}
+
+static struct list *make_list(const struct fixture *f, size_t pool_count)
+{
+    struct list *list = case_alloc(sizeof *list);
+    list->pool_count = pool_count;
+    for (size_t i = 0; i < pool_count; i++)
+        list->pools[i] = make_region(f);
+    for (size_t i = 0; i < NODES; i++) {
+        list->order[i] = (struct place){list->pools[i % pool_count], 12 * (i / pool_count)};
+        swap_places(list, i, pick(f, i + 1));
+    }
+    link_model(list);
+    for (size_t i = 0; i < pool_count; i++) {
+        struct region *pool = list->pools[i];
+        begin_access(f, pool, CL_MAP_WRITE);
+        memcpy(pool->bytes, pool->model, pool->size);
+        end_access(f, pool);
+    }
+    return list;
+}
+
+static cl_kernel make_walker(const struct fixture *f)
+{
+    return make_kernel(f, WORDS_FILE, "walk_and_reverse");
+}
+
+/* The array is overwritten as soon as the call returns. */
+static void declare(cl_kernel walker, const struct list *list, size_t offset)
+{
+    void **pointers = case_alloc(list->pool_count * sizeof *pointers);
+    for (size_t i = 0; i < list->pool_count; i++)
+        pointers[i] = list->pools[i]->bytes + offset;
+    CL_OK(clSetKernelExecInfo(walker, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                              list->pool_count * sizeof *pointers, pointers));
+    memset(pointers, 0, list->pool_count * sizeof *pointers);
+}
+
+static void start_walk(const struct fixture *f, cl_kernel walker, struct list *list, cl_event after)
+{
+    struct job job = make_job(f, walker, address_of(list->order[0]), NODES * WORD);
+    launch_after(f, walker, 1, after);
+    for (uint32_t i = 0; i < NODES; i++) {
+        struct node *node = model_of(list->order[i]);
+        node->value = node->value * job.step.multiplier + job.step.addend + 2 * i;
+    }
+    for (size_t i = 0; i < NODES / 2; i++)
+        swap_places(list, i, NODES - 1 - i);
+    link_model(list);
+}
+
+static void expect_list(const struct fixture *f, const struct list *list)
+{
+    for (size_t i = 0; i < list->pool_count; i++)
+        expect_region(f, list->pools[i],
+                      case_printf("in allocation %zu of %zu, after a kernel walked the list", i + 1,
+                                  list->pool_count));
+}
+
+static void walk(const struct fixture *f, cl_kernel walker, struct list *list, int times)
+{
+    for (int i = 0; i < times; i++) {
+        start_walk(f, walker, list, NULL);
+        expect_list(f, list);
+    }
+}
+
+static void one_allocation(struct fixture *f)
+{
+    walk(f, make_walker(f), make_list(f, 1), WALKS);
+}
+
+static void walk_declared_at(const struct fixture *f, size_t offset)
+{
+    struct list *list = make_list(f, POOLS);
+    cl_kernel walker = make_walker(f);
+    declare(walker, list, offset);
+    walk(f, walker, list, WALKS);
+}
+
+static void across_allocations(struct fixture *f)
+{
+    walk_declared_at(f, 0);
+}
+
+static void declared_by_interior(struct fixture *f)
+{
+    walk_declared_at(f, PAGE + WORD);
+    walk_declared_at(f, REGION_SIZE - 1);
+}
+
+static void set_replaced(struct fixture *f)
+{
+    cl_kernel walker = make_walker(f);
+    for (int round = 0; round < WALKS; round++) {
+        struct list *list = make_list(f, 2 + pick(f, POOLS - 1));
+        declare(walker, list, 0);
+        walk(f, walker, list, 1);
+        for (size_t i = 0; i < list->pool_count; i++)
+            release_now(list->pools[i]->bytes);
+    }
+}
+
+static void set_taken_at_enqueue(struct fixture *f)
+{
+    struct list *lists[] = {make_list(f, POOLS), make_list(f, 2)};
+    cl_kernel walker = make_walker(f);
+    struct gate *gate = shut_gate(f, GATE_SECONDS);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        declare(walker, lists[i], 0);
+        start_walk(f, walker, lists[i], gate_event(gate));
+    }
+    open_gate(gate);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        expect_list(f, lists[i]);
+}
+
+static void set_emptied(struct fixture *f)
+{
+    struct list *former = make_list(f, 2), *list = make_list(f, 1);
+    cl_kernel walker = make_walker(f);
+    declare(walker, former, 0);
+    CL_OK(clSetKernelExecInfo(walker, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, NULL));
+    release_now(former->pools[0]->bytes);
+    release_now(former->pools[1]->bytes);
+    walk(f, walker, list, 1);
+}
+
+static void after_migration(struct fixture *f)
+{
+    struct list *list = make_list(f, POOLS);
+    cl_kernel walker = make_walker(f);
+    declare(walker, list, 0);
+    for (int round = 0; round < WALKS; round++) {
+        for (size_t i = 0; i < POOLS; i++)
+            CL_OK(clEnqueueSVMMigrateMem(f->queue, 1, (const void *[]){list->pools[i]->bytes}, NULL,
+                                         pick(f, 2) ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0, NULL,
+                                         NULL));
+        walk(f, walker, list, 1);
+    }
+}
+
+static void through_clone(struct fixture *f)
+{
+    struct list *list = make_list(f, POOLS);
+    cl_kernel source = make_walker(f);
+    declare(source, list, 0);
+    cl_kernel clone = MAKE(clCloneKernel, source);
+    release_now(source);
+    walk(f, clone, list, 2);
+}
+
+static void system_by_default(struct fixture *f)
+{
+    walk(f, make_walker(f), make_list(f, POOLS), WALKS);
+}
+
+static void system_enabled_again(struct fixture *f)
+{
+    cl_kernel walker = make_walker(f);
+    for (cl_bool indirect = CL_FALSE; indirect <= CL_TRUE; indirect++) {
+        CL_OK(clSetKernelExecInfo(walker, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
+                                  sizeof indirect, &indirect));
+    }
+    walk(f, walker, make_list(f, POOLS), 2);
+}
+
+#define COARSE(needs, run) "CL-SVM-20 CL-SVM-02", "svm_coarse" needs, run, .argument = &coarse_grain
+
+static const struct solo_case cases[] = {
+    BUFFER_GRAIN_CASES("svm.pointers.one_allocation",
+                       "A kernel follows and rewrites pointers within its argument's allocation.",
+                       "CL-SVM-02 CL-SVM-19", one_allocation),
+    BUFFER_GRAIN_CASES("svm.pointers.across_allocations",
+                       "A kernel follows pointers into every declared allocation.",
+                       "CL-SVM-02 CL-SVM-20", across_allocations),
+    {"svm.pointers.declared_by_interior", "Any pointer into an allocation declares all of it.",
+     COARSE("", declared_by_interior)},
+    {"svm.pointers.set_replaced", "Each declaration replaces the last, whose memory may be freed.",
+     COARSE("", set_replaced)},
+    {"svm.pointers.set_taken_at_enqueue", "A held launch keeps the set it was enqueued with.",
+     COARSE("", set_taken_at_enqueue)},
+    {"svm.pointers.set_emptied", "Size 0 with NULL empties the declared set.",
+     COARSE("", set_emptied)},
+    {"svm.pointers.after_migration", "Stored pointers hold wherever their targets migrate.",
+     COARSE(" opencl_2_1", after_migration)},
+    {"svm.pointers.through_clone", "A clone reaches the allocations declared on its source.",
+     COARSE(" opencl_2_1", through_clone)},
+    {"svm.pointers.system_by_default", "Heap memory needs no declaration to be reached.",
+     "CL-SVM-07 CL-SVM-02", "svm_system", system_by_default, .argument = &host_memory},
+    {"svm.pointers.system_enabled_again", "Reaching heap memory can be turned off and on again.",
+     "CL-SVM-07", "svm_system", system_enabled_again, .argument = &host_memory},
+};
+REGISTER_SOLO_CASES(cases);
