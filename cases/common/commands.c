@@ -119,43 +119,45 @@ void command_keeps_queue_order(struct fixture *f)
     }
 }
 
-/* The same call with nothing wrong follows: it shows that the refusal had no other cause. */
-static void expect_refusal(const struct fixture *f, struct call wrong, cl_int code)
+void expect_refusal(struct call valid, struct call wrong, cl_int code)
 {
-    struct call call = valid_call(f);
-    wrong.f = f;
-    wrong.subject = call.subject;
-    run_step(&call, command_of(&call)->before);
+    run_step(&valid, command_of(&valid)->before);
     if (issue(wrong, code))
-        fail_case("%s refused the command, yet returned an event", command_of(&call)->function);
-    conclude(&call, issue(call, CL_SUCCESS));
+        fail_case("%s refused the command, yet returned an event", command_of(&valid)->function);
+    conclude(&valid, issue(valid, CL_SUCCESS));
 }
 
-static struct call waiting_for(const struct fixture *f, cl_uint count, const cl_event *list)
+static void expect_wait_list_refused(struct call valid, cl_uint count, const cl_event *list,
+                                     cl_int code)
 {
-    return (struct call){.queue = f->queue, .wait_count = count, .waits = list};
+    struct call wrong = valid;
+    wrong.wait_count = count;
+    wrong.waits = list;
+    expect_refusal(valid, wrong, code);
 }
 
 void command_refuses_null_queue(struct fixture *f)
 {
-    expect_refusal(f, (struct call){.queue = NULL}, CL_INVALID_COMMAND_QUEUE);
+    struct call valid = valid_call(f);
+    expect_refusal(valid, (struct call){f, valid.subject, NULL}, CL_INVALID_COMMAND_QUEUE);
 }
 
 void command_refuses_null_wait_list(struct fixture *f)
 {
-    expect_refusal(f, waiting_for(f, 1, NULL), CL_INVALID_EVENT_WAIT_LIST);
+    expect_wait_list_refused(valid_call(f), 1, NULL, CL_INVALID_EVENT_WAIT_LIST);
 }
 
 void command_refuses_uncounted_wait_list(struct fixture *f)
 {
     cl_event marker = enqueue_marker(f, NULL);
-    expect_refusal(f, waiting_for(f, 0, &marker), CL_INVALID_EVENT_WAIT_LIST);
+    expect_wait_list_refused(valid_call(f), 0, &marker, CL_INVALID_EVENT_WAIT_LIST);
 }
 
 static void expect_event_refused(const struct fixture *f, cl_event event, cl_int code)
 {
+    struct call valid = valid_call(f);
     for (int position = 0; position < LIST_LENGTH; position++)
-        expect_refusal(f, waiting_for(f, LIST_LENGTH, list_with(f, event, position)), code);
+        expect_wait_list_refused(valid, LIST_LENGTH, list_with(f, event, position), code);
 }
 
 void command_refuses_invalid_event(struct fixture *f)

@@ -15,6 +15,7 @@ struct call {
 
 /* The last three arguments of an enqueue call. */
 #define WAITS_AND_EVENT(call) (call)->wait_count, (call)->waits, (call)->event
+#define NO_EVENTS 0, NULL, NULL
 
 struct command {
     const char *function;
@@ -25,6 +26,9 @@ struct command {
     cl_int (*before)(const struct call *);
     cl_int (*after)(const struct call *);
 };
+
+/* The valid call follows the wrong one: it shows that the refusal had no other cause. */
+void expect_refusal(struct call valid, struct call wrong, cl_int code);
 
 /* Bodies of cases. The record's argument is a command. */
 void command_reports_type(struct fixture *f);

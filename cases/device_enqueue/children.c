@@ -32,7 +32,7 @@ static void block_queries(struct fixture *f)
         INFO_LIST(clGetDeviceInfo, f->device, CL_DEVICE_MAX_WORK_ITEM_SIZES).data;
     struct family *family = make_family(f);
     CL_OK(clEnqueueWriteBuffer(f->queue, family->tally, CL_TRUE, 0, sizeof(struct tally),
-                               &(struct tally){.answers[2] = limits[0]}, 0, NULL, NULL));
+                               &(struct tally){.answers[2] = limits[0]}, NO_EVENTS));
     make_device_queue(f, DEFAULT_QUEUE);
     launch_parent(f, family, &parent, make_parent(f, &parent), NULL);
 

@@ -1,7 +1,6 @@
 /* One wrong argument for each host call that makes or takes a device queue. */
 #include "cases/device_enqueue/family.h"
 
-#define NO_EVENTS 0, NULL, NULL
 #define REJECTED(call) CL_FAILS_WITH(call, CL_INVALID_COMMAND_QUEUE)
 
 static void expect_creation_refused(const struct fixture *f, const cl_queue_properties *list)

@@ -1,7 +1,6 @@
 /* One wrong argument for each SVM call. A refused command must leave the memory alone. */
 #include "cases/svm/region.h"
 
-#define NO_EVENTS 0, NULL, NULL
 #define INVALID(call) CL_FAILS_WITH(call, CL_INVALID_VALUE)
 
 /* The record's argument: a call, given a queue and an allocation of REGION_SIZE bytes. */

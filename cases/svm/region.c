@@ -57,8 +57,7 @@ static bool needs_map(const struct region *region)
 void begin_access(const struct fixture *f, const struct region *region, cl_map_flags flags)
 {
     if (needs_map(region))
-        CL_OK(
-            clEnqueueSVMMap(f->queue, CL_TRUE, flags, region->bytes, region->size, 0, NULL, NULL));
+        CL_OK(clEnqueueSVMMap(f->queue, CL_TRUE, flags, region->bytes, region->size, NO_EVENTS));
     else
         CL_OK(clFinish(f->queue));
 }
@@ -66,7 +65,7 @@ void begin_access(const struct fixture *f, const struct region *region, cl_map_f
 void end_access(const struct fixture *f, const struct region *region)
 {
     if (needs_map(region))
-        CL_OK(clEnqueueSVMUnmap(f->queue, region->bytes, 0, NULL, NULL));
+        CL_OK(clEnqueueSVMUnmap(f->queue, region->bytes, NO_EVENTS));
     CL_OK(clFinish(f->queue));
 }
 

@@ -1,0 +1,199 @@
+#include "cases/external_memory/import.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "producers/vulkan/scratch.h"
+
+static const uint8_t *uuid(const struct fixture *f, cl_device_info name)
+{
+    struct answer answer = INFO_LIST(clGetDeviceInfo, f->device, name);
+    CHECK_EQ(answer.size, CL_UUID_SIZE_KHR);
+    return answer.data;
+}
+
+static void close_payload(void *fd)
+{
+    close((int)(intptr_t)fd);
+}
+
+int make_payload(const struct fixture *f)
+{
+    int fd = vulkan_export_scratch(uuid(f, CL_DEVICE_UUID_KHR), uuid(f, CL_DRIVER_UUID_KHR),
+                                   PAYLOAD_SIZE);
+    defer(close_payload, (void *)(intptr_t)fd);
+    return fd;
+}
+
+void add_property(struct request *request, cl_mem_properties name, cl_mem_properties value)
+{
+    request->properties[request->property_count++] = name;
+    request->properties[request->property_count++] = value;
+    request->properties[request->property_count] = 0;
+}
+
+void add_device_list(struct request *request, cl_device_id first, cl_device_id second)
+{
+    add_property(request, CL_MEM_DEVICE_HANDLE_LIST_KHR, (uintptr_t)first);
+    if (second)
+        request->properties[request->property_count++] = (uintptr_t)second;
+    request->properties[request->property_count++] = CL_MEM_DEVICE_HANDLE_LIST_END_KHR;
+    request->properties[request->property_count] = 0;
+}
+
+struct request *buffer_request(const struct fixture *f, int payload)
+{
+    struct request *request = case_alloc(sizeof *request);
+    *request = (struct request){f, f->context, (int)SYSTEM_OK(fcntl(payload, F_DUPFD_CLOEXEC, 0)),
+                                .flags = CL_MEM_READ_WRITE, .size = PAYLOAD_SIZE};
+    add_property(request, OPAQUE_FD, request->fd);
+    return request;
+}
+
+struct request *image_request(const struct fixture *f, int payload)
+{
+    struct request *request = buffer_request(f, payload);
+    request->is_image = true;
+    request->format = case_alloc(sizeof *request->format);
+    request->description = case_alloc(sizeof *request->description);
+    *request->format = (cl_image_format){CL_RGBA, CL_UNSIGNED_INT8};
+    *request->description = (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, IMAGE_WIDTH, IMAGE_HEIGHT};
+    return request;
+}
+
+const char *import_function(const struct request *request)
+{
+    return request->is_image ? "clCreateImageWithProperties" : "clCreateBufferWithProperties";
+}
+
+cl_mem try_import(const struct request *r, cl_int *code)
+{
+    /* The driver gets a copy of the list, which is gone when the call returns. */
+    cl_mem_properties *list = case_alloc(sizeof r->properties);
+    memcpy(list, r->properties, sizeof r->properties);
+    *code = NO_MORE_CODES;
+    note_call(import_function(r));
+    cl_mem mem = r->is_image ? clCreateImageWithProperties(r->context, list, r->flags, r->format,
+                                                           r->description, r->host_pointer, code)
+                             : clCreateBufferWithProperties(r->context, list, r->flags, r->size,
+                                                            r->host_pointer, code);
+    memset(list, 0, sizeof r->properties);
+    return mem ? OWN(mem) : NULL;
+}
+
+cl_mem import(const struct request *request)
+{
+    cl_int code;
+    cl_mem mem = try_import(request, &code);
+    /* Only for a linear layout is it certain that a buffer's allocation can hold an image (A-08).
+     */
+    if (!mem && request->is_image &&
+        !opencl_device_lists(request->f->device,
+                             CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR,
+                             OPAQUE_FD)) {
+        close(request->fd);
+        end_case(STATUS_WARN, "an image of the driver's own layout was refused with %s",
+                 opencl_error_name(code));
+    }
+    opencl_check_made(mem, code, import_function(request));
+    return mem;
+}
+
+struct buffer *import_buffer(const struct request *request)
+{
+    struct buffer *buffer = case_alloc(sizeof *buffer);
+    *buffer = (struct buffer){import(request), request->size};
+    return buffer;
+}
+
+struct buffer *import_with_flags(const struct fixture *f, int payload, cl_mem_flags flags)
+{
+    struct request *request = buffer_request(f, payload);
+    request->flags = flags;
+    return import_buffer(request);
+}
+
+cl_event acquire(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after)
+{
+    cl_event *event = event_slot();
+    CL_OK(f->khr->clEnqueueAcquireExternalMemObjectsKHR(f->queue, count, objects, AFTER(after),
+                                                        event));
+    CL_OK(clFlush(f->queue));
+    return *event;
+}
+
+cl_event release(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after)
+{
+    cl_event *event = event_slot();
+    CL_OK(f->khr->clEnqueueReleaseExternalMemObjectsKHR(f->queue, count, objects, AFTER(after),
+                                                        event));
+    CL_OK(clFlush(f->queue));
+    return *event;
+}
+
+void outside_writes(const struct fixture *f, cl_mem outside, struct buffer *buffer)
+{
+    struct buffer alias = {outside, buffer->size};
+    acquire(f, 1, &outside, NULL);
+    enqueue_pattern(f, &alias, NULL);
+    await(release(f, 1, &outside, NULL));
+    will_hold(buffer, alias.expected.current);
+}
+
+void expect_outside(const struct fixture *f, cl_mem outside, const struct buffer *buffer)
+{
+    acquire(f, 1, &outside, NULL);
+    void *data = read_buffer(f, outside, buffer->size);
+    await(release(f, 1, &outside, NULL));
+    expect_data(&buffer->expected, data, 0, buffer->size, "a second import of the payload");
+}
+
+struct device_pair importing_pair(const struct fixture *f)
+{
+    struct device_pair pair = two_devices(f);
+    if (memcmp(uuid(pair.first, CL_DEVICE_UUID_KHR), uuid(pair.second, CL_DEVICE_UUID_KHR),
+               CL_UUID_SIZE_KHR) != 0)
+        skip_case("the two devices have different UUIDs, so no opaque_fd suits both");
+    return pair;
+}
+
+struct fixture *context_of_its_own(const struct fixture *f)
+{
+    struct fixture *view = case_alloc(sizeof *view);
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)f->platform,
+                                          0};
+    *view = *f;
+    view->site = NULL;
+    view->context = MAKE(clCreateContext, properties, 1, &f->device, NULL, NULL);
+    view->queue = MAKE(clCreateCommandQueue, view->context, f->device, 0);
+    return view;
+}
+
+struct dated_check {
+    struct fixture *f;
+    void (*check)(struct fixture *);
+};
+
+static void run_dated_check(void *argument)
+{
+    const struct dated_check *dated = argument;
+    dated->check(dated->f);
+}
+
+void since_revision(cl_version revision, struct fixture *f, void (*check)(struct fixture *))
+{
+    cl_version driver = opencl_extension_version(f->device, "cl_khr_external_memory");
+    if (driver >= revision)
+        return check(f);
+
+    struct outcome outcome = {0};
+    attempt(run_dated_check, &(struct dated_check){f, check}, &outcome);
+    if (outcome.suite_error)
+        suite_error("%s", outcome.reason);
+    if (outcome.status == STATUS_FAIL)
+        end_case(STATUS_WARN, "%s; the rule is newer than the driver's revision %u.%u.%u",
+                 outcome.reason, CL_VERSION_MAJOR(driver), CL_VERSION_MINOR(driver),
+                 CL_VERSION_PATCH(driver));
+    if (outcome.status != STATUS_PASS)
+        end_case(outcome.status, "%s", outcome.reason);
+}

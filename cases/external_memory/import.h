@@ -1,0 +1,62 @@
+/* Importing memory that Vulkan exports in this same process. */
+#pragma once
+
+#include "cases/common/commands.h"
+
+#define IMPORTS "opencl_3_0 device_uuid memory_import_opaque_fd"
+#define OPAQUE_FD CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR
+
+enum {
+    PAYLOAD_SIZE = 256 << 10,
+    IMAGE_WIDTH = 37,
+    IMAGE_HEIGHT = 11,
+    PIXEL_SIZE = 4,
+    MAX_PROPERTIES = 16,
+};
+
+/* A descriptor of a fresh allocation of PAYLOAD_SIZE bytes, closed when the case ends. */
+int make_payload(const struct fixture *f);
+
+/* The arguments of one import. A case starts from valid ones and changes what it is about. */
+struct request {
+    const struct fixture *f;
+    cl_context context;
+    int fd; /* a duplicate, which a successful import takes */
+    cl_mem_properties properties[MAX_PROPERTIES];
+    size_t property_count; /* without the terminator */
+    cl_mem_flags flags;
+    void *host_pointer;
+    size_t size;
+    bool is_image;
+    cl_image_format *format;
+    cl_image_desc *description;
+};
+
+struct request *buffer_request(const struct fixture *f, int payload);
+struct request *image_request(const struct fixture *f, int payload);
+void add_property(struct request *request, cl_mem_properties name, cl_mem_properties value);
+/* `second` may be NULL. */
+void add_device_list(struct request *request, cl_device_id first, cl_device_id second);
+
+const char *import_function(const struct request *request);
+cl_mem try_import(const struct request *request, cl_int *code);
+cl_mem import(const struct request *request);
+/* The buffer's expectation is not set: its contents are the payload's. */
+struct buffer *import_buffer(const struct request *request);
+struct buffer *import_with_flags(const struct fixture *f, int payload, cl_mem_flags flags);
+
+/* Each flushes, and yields its event. */
+cl_event acquire(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after);
+cl_event release(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after);
+
+/* A second import of the payload stands for the other side. Each acquires and releases it. */
+void outside_writes(const struct fixture *f, cl_mem outside, struct buffer *buffer);
+void expect_outside(const struct fixture *f, cl_mem outside, const struct buffer *buffer);
+
+/* Both devices of a context, which must be able to import the same payloads. */
+struct device_pair importing_pair(const struct fixture *f);
+/* A view of a new context that holds only `f`'s device. It cannot build programs. */
+struct fixture *context_of_its_own(const struct fixture *f);
+
+/* Runs `check`. On a driver older than the rule it checks, a failure is only advice. */
+void since_revision(cl_version revision, struct fixture *f, void (*check)(struct fixture *));
