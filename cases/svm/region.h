@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cases/common/commands.h"
+#include "shared/fixture/commands.h"
 
 struct grain {
     cl_svm_mem_flags flags;
