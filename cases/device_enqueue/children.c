@@ -36,7 +36,7 @@ static void block_queries(struct fixture *f)
     make_device_queue(f, DEFAULT_QUEUE);
     launch_parent(f, family, &parent, make_parent(f, &parent), NULL);
 
-    struct tally tally = expect_family(f, family);
+    struct tally tally = expect_work_done(f, family);
     cl_uint largest = tally.answers[0], multiple = tally.answers[1];
     CHECK(largest <= INFO(size_t, clGetDeviceInfo, f->device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
     if (multiple == 0 || multiple > largest)
@@ -52,7 +52,7 @@ static void profiling_on_device(struct fixture *f)
         struct family *family = make_family(f);
         double start = now();
         launch_parent(f, family, &parent, kernel, NULL);
-        struct tally tally = expect_family(f, family);
+        struct tally tally = expect_work_done(f, family);
         cl_ulong to_end = tally.durations[0], to_complete = tally.durations[1];
         cl_ulong seen_by_host = (cl_ulong)((now() - start) * 1e9);
         /* The two clocks may differ in rate, though hardly by a factor of two. */
@@ -79,7 +79,7 @@ static void profiling_on_host(struct fixture *f)
         struct family *family = make_family(f);
         cl_event done = launch_parent(f, family, &parent, kernel, NULL);
         await(done);
-        cl_ulong child_took = expect_family(f, family).durations[1];
+        cl_ulong child_took = expect_work_done(f, family).durations[1];
         cl_ulong start = timestamp(done, CL_PROFILING_COMMAND_START);
         cl_ulong end = timestamp(done, CL_PROFILING_COMMAND_END);
         cl_ulong complete = timestamp(done, CL_PROFILING_COMMAND_COMPLETE);
@@ -100,7 +100,7 @@ static void failed_child(struct fixture *f)
         launch_parent(another_queue(f, 0), family, &parent, make_parent(f, &parent), NULL);
     CL_FAILS_WITH_ANY(clWaitForEvents(1, &done), CL_SUCCESS,
                       CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    bool child_ran = expect_family(f, family).answers[0];
+    bool child_ran = expect_work_done(f, family).answers[0];
     if (INFO(cl_int, clGetEventInfo, done, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0)
         return;
     if (child_ran)
@@ -120,7 +120,7 @@ static void refused(struct fixture *f)
     const struct tally *tally = read_buffer(f, family->tally, sizeof *tally);
     if (tally->answers[0])
         fail_case("the invalid enqueue returned CLK_SUCCESS");
-    expect_family(f, family);
+    expect_work_done(f, family);
     if (!tally->answers[1])
         fail_case("without -g the invalid enqueue returned %d, not CLK_ENQUEUE_FAILURE",
                   (int)tally->answers[2]);

@@ -54,7 +54,7 @@ cl_event launch_parent(const struct fixture *f, struct family *family, const str
     return *done;
 }
 
-struct tally expect_family(const struct fixture *f, const struct family *family)
+struct tally expect_work_done(const struct fixture *f, const struct family *family)
 {
     const uint8_t *data = read_buffer(f, family->words, 2 * WORDS_SIZE);
     const struct tally *tally = read_buffer(f, family->tally, sizeof *tally);
@@ -79,7 +79,7 @@ struct tally run_parent(const struct fixture *f, const struct parent *parent, cl
     struct tally tally;
     for (int round = 0; round < LAUNCHES; round++) {
         launch_parent(f, family, parent, kernel, NULL);
-        tally = expect_family(f, family);
+        tally = expect_work_done(f, family);
     }
     return tally;
 }

@@ -43,7 +43,7 @@ cl_kernel make_parent(const struct fixture *f, const struct parent *parent);
 cl_event launch_parent(const struct fixture *f, struct family *family, const struct parent *parent,
                        cl_kernel kernel, cl_event after);
 /* Reads on the fixture's queue. */
-struct tally expect_family(const struct fixture *f, const struct family *family);
+struct tally expect_work_done(const struct fixture *f, const struct family *family);
 
 /* Launches and checks many times. Yields the last tally. */
 struct tally run_parent(const struct fixture *f, const struct parent *parent, cl_kernel kernel);

@@ -24,7 +24,7 @@ static void two_parents(struct fixture *f)
         if (round == 0)
             expect_held(gate, second, "the second parent");
         open_gate(gate);
-        expect_family(f, rig.family);
+        expect_work_done(f, rig.family);
     }
 }
 
@@ -35,7 +35,7 @@ static void many_parents(struct fixture *f)
     for (int round = 0; round < LAUNCHES; round++)
         launch_parent(f, rig.family, f->argument, rig.first, round == 0 ? gate_event(gate) : NULL);
     open_gate(gate);
-    expect_family(f, rig.family);
+    expect_work_done(f, rig.family);
 }
 
 static void dependent_command(struct fixture *f)
@@ -47,7 +47,7 @@ static void dependent_command(struct fixture *f)
         cl_event first = launch_parent(f, rig.family, f->argument, rig.first, gate_event(gate));
         launch_parent(other, rig.family, &quick_child, rig.second, first);
         open_gate(gate);
-        expect_family(other, rig.family);
+        expect_work_done(other, rig.family);
     }
 }
 
@@ -62,7 +62,7 @@ static void host_waits(struct fixture *f, bool by_event)
             await(done);
         else
             CL_OK(clFinish(f->queue));
-        expect_family(reader, rig.family);
+        expect_work_done(reader, rig.family);
     }
 }
 

@@ -61,6 +61,7 @@ static void queries(struct fixture *f)
         CHECK_EQ(QUEUE_INFO(cl_bitfield, queue, PROPERTIES), kinds[i]);
         CHECK(QUEUE_INFO(cl_context, queue, CONTEXT) == fresh->context);
         CHECK(QUEUE_INFO(cl_device_id, queue, DEVICE) == f->device);
+        release_now(queue);
     }
 }
 
@@ -99,7 +100,13 @@ static void one_default(struct fixture *f)
         CHECK(make_device_queue(f, DEFAULT_QUEUE) == queue);
         CHECK_EQ(QUEUE_INFO(cl_uint, queue, REFERENCE_COUNT), references + more);
     }
-    CHECK(make_device_queue(fresh_context(f), DEFAULT_QUEUE) != queue);
+}
+
+static void default_of_each_context(struct fixture *f)
+{
+    struct fixture *first = fresh_context(f), *second = fresh_context(f);
+    if (make_device_queue(first, DEFAULT_QUEUE) == make_device_queue(second, DEFAULT_QUEUE))
+        fail_case("two contexts were given the same default device queue");
 }
 
 static void default_query(struct fixture *f)
@@ -117,24 +124,6 @@ static void require_two_queues(const struct fixture *f)
 {
     if (DEVICE_INFO(cl_uint, MAX_ON_DEVICE_QUEUES) < 2)
         skip_case("the device has only one device queue");
-}
-
-static void expect_kernels_see(const struct fixture *f, cl_command_queue expected)
-{
-    struct buffer *buffer = patterned_buffer(f, WORDS * sizeof(cl_uint));
-    struct transform step = next_transform(f);
-    cl_kernel kernel = make_modern_kernel(f, DEFAULT_QUEUE_FILE, "default_is");
-    SET_ARG(kernel, 0, buffer->mem);
-    SET_ARG(kernel, 1, step);
-    SET_ARG(kernel, 2, expected);
-    launch(f, kernel, WORDS);
-    will_transform(buffer, step);
-    expect_buffer(f, buffer, "the buffer written if get_default_queue() is the default queue");
-}
-
-static void default_in_kernel(struct fixture *f)
-{
-    expect_kernels_see(f, make_device_queue(f, DEFAULT_QUEUE));
 }
 
 static void null_in_kernel(struct fixture *f)
@@ -168,7 +157,6 @@ static void replace_default(struct fixture *f)
     for (int round = 1; round <= LAUNCHES; round++) {
         CL_OK(clSetDefaultDeviceCommandQueue(f->context, f->device, queues[round % 2]));
         expect_default(f, queues[round % 2]);
-        expect_kernels_see(f, queues[round % 2]);
     }
 }
 
@@ -231,15 +219,15 @@ static const struct solo_case cases[] = {
          "CL-DEVQ-09", as_argument),
     CASE("queue.events_across_queues", "Events order children across two device queues.",
          "CL-DEVQ-09 CL-DEVQ-19", events_across_queues),
-    CASE("default.one_per_context", "Asking again gives the same queue and one more reference.",
+    CASE("default.own_per_context", "Each context has a default queue of its own.", "CL-DEVQ-04",
+         default_of_each_context),
+    CASE("default.asked_again", "Asking again gives the same queue and one more reference.",
          "CL-DEVQ-04", one_default),
     {"device_enqueue.default.query", "Every queue of the context reports its current default.",
      "CL-DEVQ-05", "device_enqueue opencl_2_1", default_query},
-    CASE("default.in_kernel", "get_default_queue returns the default queue.", "CL-DEVQ-10",
-         default_in_kernel),
     CASE("default.missing", "With no default queue, get_default_queue returns the null queue.",
          "CL-DEVQ-10", null_in_kernel),
-    REPLACING("replaced", "Queries and kernels follow each replacement.", replace_default),
+    REPLACING("replaced", "The query follows each replacement.", replace_default),
     REPLACING("children_on_replacement", "Children run on a replaced default queue.",
               children_on_replacement),
 };

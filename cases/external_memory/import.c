@@ -113,7 +113,8 @@ struct buffer *import_with_flags(const struct fixture *f, int payload, cl_mem_fl
     return import_buffer(request);
 }
 
-cl_event acquire(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after)
+cl_event acquire_objects(const struct fixture *f, cl_uint count, const cl_mem *objects,
+                         cl_event after)
 {
     cl_event *event = event_slot();
     CL_OK(f->khr->clEnqueueAcquireExternalMemObjectsKHR(f->queue, count, objects, AFTER(after),
@@ -122,7 +123,8 @@ cl_event acquire(const struct fixture *f, cl_uint count, const cl_mem *objects, 
     return *event;
 }
 
-cl_event release(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after)
+cl_event release_objects(const struct fixture *f, cl_uint count, const cl_mem *objects,
+                         cl_event after)
 {
     cl_event *event = event_slot();
     CL_OK(f->khr->clEnqueueReleaseExternalMemObjectsKHR(f->queue, count, objects, AFTER(after),
@@ -134,17 +136,17 @@ cl_event release(const struct fixture *f, cl_uint count, const cl_mem *objects, 
 void outside_writes(const struct fixture *f, cl_mem outside, struct buffer *buffer)
 {
     struct buffer alias = {outside, buffer->size};
-    acquire(f, 1, &outside, NULL);
+    acquire_objects(f, 1, &outside, NULL);
     enqueue_pattern(f, &alias, NULL);
-    await(release(f, 1, &outside, NULL));
+    await(release_objects(f, 1, &outside, NULL));
     will_hold(buffer, alias.expected.current);
 }
 
 void expect_outside(const struct fixture *f, cl_mem outside, const struct buffer *buffer)
 {
-    acquire(f, 1, &outside, NULL);
+    acquire_objects(f, 1, &outside, NULL);
     void *data = read_buffer(f, outside, buffer->size);
-    await(release(f, 1, &outside, NULL));
+    await(release_objects(f, 1, &outside, NULL));
     expect_data(&buffer->expected, data, 0, buffer->size, "a second import of the payload");
 }
 

@@ -46,8 +46,10 @@ struct buffer *import_buffer(const struct request *request);
 struct buffer *import_with_flags(const struct fixture *f, int payload, cl_mem_flags flags);
 
 /* Each flushes, and yields its event. */
-cl_event acquire(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after);
-cl_event release(const struct fixture *f, cl_uint count, const cl_mem *objects, cl_event after);
+cl_event acquire_objects(const struct fixture *f, cl_uint count, const cl_mem *objects,
+                         cl_event after);
+cl_event release_objects(const struct fixture *f, cl_uint count, const cl_mem *objects,
+                         cl_event after);
 
 /* A second import of the payload stands for the other side. Each acquires and releases it. */
 void outside_writes(const struct fixture *f, cl_mem outside, struct buffer *buffer);

@@ -215,8 +215,8 @@ static void image_layout_fixed(struct fixture *f)
     cl_mem image = import(request);
     size_t pitch = request->description->image_row_pitch ?: IMAGE_INFO(image, ROW_PITCH);
     for (int round = 0; round < 3; round++) {
-        await(acquire(f, 1, &image, NULL));
-        await(release(f, 1, &image, NULL));
+        await(acquire_objects(f, 1, &image, NULL));
+        await(release_objects(f, 1, &image, NULL));
         CHECK_EQ(IMAGE_INFO(image, ROW_PITCH), pitch);
         expect_geometry(image, request);
     }

@@ -32,9 +32,9 @@ typedef void work(const struct fixture *, struct buffer *);
 static void cycle(const struct fixture *f, struct shared shared, work *inside, int times)
 {
     for (int i = 0; i < times; i++) {
-        acquire(f, 1, &shared.inside->mem, NULL);
+        acquire_objects(f, 1, &shared.inside->mem, NULL);
         inside(f, shared.inside);
-        await(release(f, 1, &shared.inside->mem, NULL));
+        await(release_objects(f, 1, &shared.inside->mem, NULL));
         expect_outside(f, shared.outside, shared.inside);
         outside_writes(f, shared.outside, shared.inside);
     }
@@ -173,10 +173,10 @@ static void several_objects(struct fixture *f)
         list[i] = shared[i].inside->mem;
     }
     for (cl_uint count = 2; count <= OBJECTS; count++) {
-        acquire(f, count, list, NULL);
+        acquire_objects(f, count, list, NULL);
         for (size_t i = 0; i < count; i++)
             by_kernel(f, shared[i].inside);
-        await(release(f, count, list, NULL));
+        await(release_objects(f, count, list, NULL));
         for (size_t i = 0; i < count; i++) {
             expect_outside(f, shared[i].outside, shared[i].inside);
             outside_writes(f, shared[i].outside, shared[i].inside);
@@ -191,12 +191,13 @@ static void ordered_by_events(struct fixture *f)
     struct shared shared = share(f, CL_MEM_READ_WRITE);
     for (int round = 0; round < 4; round++) {
         struct gate *gate = shut_gate(f, BRIEF_GATE_SECONDS);
-        acquire(f, 1, &shared.inside->mem, NULL);
+        acquire_objects(f, 1, &shared.inside->mem, NULL);
         cl_event written = enqueue_transform(f, shared.inside, gate_event(gate));
         CL_OK(clFlush(f->queue));
-        acquire(reader, 1, &shared.outside, release(releaser, 1, &shared.inside->mem, written));
+        acquire_objects(reader, 1, &shared.outside,
+                        release_objects(releaser, 1, &shared.inside->mem, written));
         void *data = read_buffer(reader, shared.outside, shared.inside->size);
-        await(release(reader, 1, &shared.outside, NULL));
+        await(release_objects(reader, 1, &shared.outside, NULL));
         expect_data(&shared.inside->expected, data, 0, shared.inside->size,
                     "the import acquired after the other's release");
     }
@@ -205,12 +206,12 @@ static void ordered_by_events(struct fixture *f)
 /* Acquires on one queue, works on both, and releases on the other. */
 static void hop(const struct fixture *from, const struct fixture *to, struct shared shared)
 {
-    cl_event acquired = acquire(from, 1, &shared.inside->mem, NULL);
+    cl_event acquired = acquire_objects(from, 1, &shared.inside->mem, NULL);
     cl_event theirs = enqueue_transform(to, shared.inside, acquired);
     CL_OK(clFlush(to->queue));
     cl_event ours = enqueue_transform(from, shared.inside, theirs);
     CL_OK(clFlush(from->queue));
-    await(release(to, 1, &shared.inside->mem, ours));
+    await(release_objects(to, 1, &shared.inside->mem, ours));
     expect_outside(from, shared.outside, shared.inside);
     outside_writes(from, shared.outside, shared.inside);
 }

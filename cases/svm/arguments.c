@@ -88,7 +88,6 @@ static bool uses_svm(cl_mem mem)
 static void expect_same_storage(const struct fixture *f, struct region *region, cl_mem mem,
                                 struct range range)
 {
-    CHECK(uses_svm(mem));
     for (int round = 0; round < 64; round++) {
         struct job job = transform_job(f, region, range);
         SET_ARG(job.kernel, 0, mem);
@@ -123,6 +122,16 @@ static void sub_buffer_shares_storage(struct fixture *f)
     struct region *region = make_region_of(f, f->argument, 3 * origin + REGION_SIZE);
     struct range range = {3 * origin, PAGE + WORD};
     expect_same_storage(f, region, sub_buffer(buffer_over(f, region, region->size), range), range);
+}
+
+static void buffer_reports_svm(struct fixture *f)
+{
+    CHECK(uses_svm(buffer_over(f, make_region(f), PAGE)));
+}
+
+static void sub_buffer_reports_svm(struct fixture *f)
+{
+    CHECK(uses_svm(sub_buffer(buffer_over(f, make_region(f), PAGE), (struct range){0, WORD})));
 }
 
 static void other_buffers(struct fixture *f)
@@ -160,7 +169,11 @@ static const struct solo_case cases[] = {
      COARSE(shorter_buffer)},
     BUFFER_GRAIN_CASES("svm.buffer.sub_buffer", "A sub-buffer is the SVM at its origin.",
                        "CL-SVM-21", sub_buffer_shares_storage),
-    {"svm.buffer.not_over_svm", "Buffers with storage of their own do not claim to use SVM.",
+    BUFFER_GRAIN_CASES("svm.buffer.query", "A buffer over SVM says so.", "CL-SVM-21",
+                       buffer_reports_svm),
+    {"svm.buffer.query.sub_buffer", "A part of a buffer over SVM says so too.", "CL-SVM-21",
+     COARSE(sub_buffer_reports_svm)},
+    {"svm.buffer.query.not_over_svm", "Buffers with storage of their own do not claim to use SVM.",
      "CL-SVM-21", "svm_fine", other_buffers},
     {"svm.buffer.errors.too_large", "A buffer cannot be a byte longer than its allocation.",
      "CL-SVM-21", COARSE(buffer_too_large)},

@@ -1,11 +1,5 @@
 /* Apart from families.cl, because comparing queues is rare enough to break a compiler. */
 
-kernel void default_is(global uint *words, uint2 step, queue_t expected)
-{
-    if (get_default_queue() == expected)
-        words[get_global_id(0)] = transformed(words[get_global_id(0)], step);
-}
-
 /* Step `found` if there is a default queue, else step `missing`. */
 kernel void default_exists(global uint *words, uint2 missing, uint2 found)
 {

@@ -332,8 +332,9 @@ kernel void event_retained(FAMILY)
     REQUIRE(is_valid_event(done));
     retain_event(done);
     ENQUEUE(WAIT_KERNEL, ndrange_1D(1), ^{
-        REQUIRE(is_valid_event(done));
-        ENQUEUE(NO_WAIT, ALL, 1, &done, NULL, ^{ apply(words, steps[1]); });
+        clk_event_t kept = done;
+        REQUIRE(is_valid_event(kept));
+        ENQUEUE(NO_WAIT, ALL, 1, &kept, NULL, ^{ apply(words, steps[1]); });
         release_event(done);
     });
     release_event(done);
