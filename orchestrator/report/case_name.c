@@ -23,8 +23,8 @@ struct case_place place_case(const char *name)
         return place;
     }
 
-    const char *end = strchrnul(name, '.');
-    const char *second = *end ? strchr(end + 1, '.') : NULL;
-    snprintf(place.group, sizeof place.group, "%.*s", (int)((second ? second : end) - name), name);
+    size_t length = strncmp(name, "api.", strlen("api.")) == 0 ? strlen("api.") : 0;
+    length += strcspn(name + length, ".");
+    snprintf(place.group, sizeof place.group, "%.*s", (int)length, name);
     return place;
 }

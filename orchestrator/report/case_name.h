@@ -12,7 +12,7 @@ enum {
 struct case_place {
     bool sharing;
     enum api producer, consumer; /* if sharing */
-    /* "buffer.opaque_fd" if sharing; otherwise the first segments, as in "api.program". */
+    /* "buffer.opaque_fd" if sharing; otherwise the suite, as in "svm" or "api.program". */
     char group[GROUP_SIZE];
 };
 

@@ -1,6 +1,7 @@
 #include "orchestrator/results/name_pattern.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,19 +14,20 @@ enum {
 
 static bool repeats_too_much(const char *text)
 {
-    double copies = 1, factor = 1;
+    double copies = 1, count = 1;
     for (const char *at = text; *at; at++) {
         if (*at == '{' || *at == ',')
-            factor = (double)strtoul(at + 1, NULL, 10) + 1;
-        if (*at == '}')
-            copies *= factor + 1;
+            count = fmax(*at == ',' ? count : 1, (double)strtoul(at + 1, NULL, 10) + 1);
+        else if (*at == '}')
+            copies *= count;
         else if (strchr("+*?", *at) && at > text && strchr("+*?})", at[-1]))
             copies *= 2;
     }
     return copies > COPY_LIMIT;
 }
 
-/* POSIX gives a backslash no meaning inside brackets, and has no \d. NULL if there is no match. */
+/* POSIX gives a backslash no meaning inside brackets, and has no \d. NULL if it has no equivalent.
+ */
 static const char *posix_escape(char escaped, bool in_brackets, char spare[static 3])
 {
     if (escaped == 'd')

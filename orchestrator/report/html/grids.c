@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "orchestrator/report/case_name.h"
@@ -33,6 +34,12 @@ static void count_result(struct groups *groups, const struct result *result)
               result);
 }
 
+static int by_group(const void *left, const void *right)
+{
+    const struct group *one = left, *other = right;
+    return strcmp(one->place.group, other->place.group);
+}
+
 static enum status worst_status(const struct tally *tally)
 {
     static const enum status worst_first[] = {STATUS_CRASH, STATUS_TIMEOUT,      STATUS_FAIL,
@@ -65,6 +72,8 @@ static mxml_node_t *add_tile(mxml_node_t *parent, const struct tally *tally, con
     }
     if (tally->unexpected > 0)
         add_text(rest, "%s%zu unexpected", *separator ? "; " : "", tally->unexpected);
+    else if (status_is_failure(worst))
+        add_text(rest, "; as expected");
     return tile;
 }
 
@@ -106,6 +115,7 @@ void add_grids(mxml_node_t *parent, const struct merged *merged)
     struct groups groups = {0};
     for (size_t i = 0; i < merged->count; i++)
         count_result(&groups, &merged->results[i]);
+    qsort(groups.items, groups.count, sizeof *groups.items, by_group);
 
     mxml_node_t *sharing = add_element(parent, "section", NULL), *matrix = NULL;
     mxml_node_t *single = add_element(parent, "section", NULL), *tiles = NULL;

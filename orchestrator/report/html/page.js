@@ -15,7 +15,7 @@ filters.prepend(search);
 filters.append(make("label", {className: "quiet"}), shown);
 shown.previousSibling.append(onlyUnexpected, "only unexpected");
 
-// A tile searches for "^name." so that "svm.fill" does not also find "stress.svm.fill".
+// A tile searches for "^suite." so that "semaphore." does not also find the sharing cases.
 const cases = Array.from(document.querySelectorAll("#cases > details"), node => ({
     node,
     text: [`^${node.id}.`, ...Array.from(node.querySelectorAll(".reason, dd code"), n => n.textContent)]

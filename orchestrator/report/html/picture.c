@@ -42,18 +42,19 @@ static mxml_node_t *add_figure(mxml_node_t *parent, png_image image, const uint8
     return add_text(add_element(figure, "figcaption", NULL), "%s", caption);
 }
 
-/* White wherever the pixels differ at all: the data is noise, so by how much means nothing. */
+/* Red wherever the pixels differ at all: the data is noise, so by how much means nothing. */
 static void add_difference(mxml_node_t *parent, png_image image, const uint8_t *expected,
                            const uint8_t *actual)
 {
     size_t pixels = (size_t)image.width * image.height, wrong = 0;
-    uint8_t *mask = must_alloc(pixels);
-    for (size_t i = 0; i < pixels; i++) {
-        mask[i] = memcmp(expected + i * RGB, actual + i * RGB, RGB) != 0 ? UINT8_MAX : 0;
-        wrong += mask[i] != 0;
+    uint8_t *mask = must_alloc(pixels * RGB);
+    for (size_t at = 0; at < pixels * RGB; at += RGB) {
+        if (memcmp(expected + at, actual + at, RGB) == 0)
+            continue;
+        memcpy(mask + at, (uint8_t[RGB]){255, 96, 96}, RGB);
+        wrong++;
     }
-    image.format = PNG_FORMAT_GRAY;
-    add_text(add_figure(parent, image, mask, "difference"), ": %zu of %zu, in white", wrong,
+    add_text(add_figure(parent, image, mask, "difference"), ": %zu of %zu, on black", wrong,
              pixels);
     free(mask);
 }
