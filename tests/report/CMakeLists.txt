@@ -1,0 +1,5 @@
+include(Script.cmake)
+
+foreach(name junit merge page parallel)
+    handoff_script_test(report_${name} ${name}.sh)
+endforeach()
