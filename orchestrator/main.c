@@ -1,5 +1,8 @@
+#include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/printing.h"
@@ -55,6 +58,14 @@ static int dispatch(int argc, char **argv)
     give_up("there is no command '%s'; the commands are %s", argv[0], choices);
 }
 
+/* Otherwise the next file opened, which may be the journal, would receive what is printed. */
+static void fill_closed_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) == -1)
+            open("/dev/null", O_RDWR);
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {
@@ -64,6 +75,9 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "worker") == 0)
         return worker_main(argc - 1, argv + 1);
 
+    fill_closed_standard_streams();
+    /* If a parent left it ignored, there would be no way to learn how a child ended. */
+    signal(SIGCHLD, SIG_DFL);
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout))
         give_up("could not write to standard output");

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Chooses between two signatures of strnvis(), which is not used; libbsd warns otherwise. */
 #define LIBBSD_NETBSD_VIS 1
@@ -11,6 +12,10 @@
 
 #include "orchestrator/cli/status.h"
 #include "shared/check.h"
+
+enum {
+    LINE_LIMIT = 1024
+};
 
 #define FORMAT_INTO(text, format)                                                                  \
     do {                                                                                           \
@@ -85,7 +90,9 @@ void print_last_lines(FILE *out, const char *label, const char *text, size_t lim
     for (const char *line = text; *line; line = next_line(line)) {
         if (left-- > limit)
             continue;
-        print_line(out, "%-*s%.*s", width, label, (int)strcspn(line, "\n"), line);
+        size_t length = strcspn(line, "\n");
+        print_line(out, "%-*s%.*s%s", width, label, (int)MIN(length, LINE_LIMIT), line,
+                   length > LINE_LIMIT ? "..." : "");
         label = "";
     }
 }

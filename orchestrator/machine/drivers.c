@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "orchestrator/cli/printing.h"
+#include "orchestrator/machine/icd.h"
 #include "orchestrator/results/verdict.h"
 
 #define INDENT "          "
@@ -16,7 +17,7 @@ enum {
 static const struct {
     const char *variable, *folder, *packages;
 } loaders[API_COUNT] = {
-    {"OCL_ICD_VENDORS", "/etc/OpenCL/vendors", "pocl-opencl-icd"},
+    {"OCL_ICD_VENDORS", ICD_FOLDER, "pocl-opencl-icd"},
     {"VK_DRIVER_FILES", "/usr/share/vulkan/icd.d", "mesa-vulkan-drivers"},
 };
 
@@ -25,7 +26,7 @@ void print_probe_log(FILE *out, const struct probe *probe)
     print_last_lines(out, INDENT "log: ", probe->log ? probe->log : "", LOG_LINES);
 }
 
-/* Every loader quotes dlerror(), which reads "LIBRARY: cause". Returns how many it printed. */
+/* Finds what dlerror() said, which reads "LIBRARY: cause". Returns how many it printed. */
 static size_t print_load_errors(FILE *out, enum api api, const char *log)
 {
     regex_t dlerror_text;

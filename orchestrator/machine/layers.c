@@ -10,6 +10,7 @@
 
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/cli/status.h"
+#include "orchestrator/machine/icd.h"
 
 #define STRICT_VARIABLE "HANDOFF_REFERENCE_STRICT"
 
@@ -161,18 +162,14 @@ static void stack_vulkan_layers(bool reference, bool fault, bool validate)
 static void select_pocl(void)
 {
     glob_t found;
-    if (glob("/etc/OpenCL/vendors/*pocl*.icd", 0, NULL, &found) != 0)
+    if (glob(ICD_FOLDER "/*pocl*.icd", 0, NULL, &found) != 0)
         return;
     /* ocl-icd takes one .icd file. The Khronos loader takes the library that the file names. */
-    FILE *icd = fopen(found.gl_pathv[0], "re");
     char library[PATH_MAX];
-    if (icd && fgets(library, sizeof library, icd)) {
-        library[strcspn(library, "\r\n")] = '\0';
+    if (icd_library(found.gl_pathv[0], library)) {
         setenv("OCL_ICD_VENDORS", found.gl_pathv[0], true);
         setenv("OCL_ICD_FILENAMES", library, true);
     }
-    if (icd)
-        fclose(icd);
     globfree(&found);
 }
 

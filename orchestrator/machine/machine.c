@@ -3,37 +3,52 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "orchestrator/cli/printing.h"
 #include "orchestrator/cli/status.h"
 #include "orchestrator/machine/device.h"
 #include "orchestrator/machine/drivers.h"
+#include "orchestrator/machine/icd.h"
 #include "orchestrator/machine/layers.h"
 #include "orchestrator/results/verdict.h"
 
 static const char *const cpu_driver_packages[API_COUNT] = {
     "PoCL (Debian: pocl-opencl-icd)", "lavapipe (Debian: mesa-vulkan-drivers)"};
 
-/* The loaders say why a driver did not load only when they are asked to. */
-static void probe_with_loader_messages(struct probe probes[API_COUNT])
+/* The Vulkan loader says why a driver did not load only when it is asked to. */
+static void probe_with_loader_errors(struct probe probes[API_COUNT])
 {
-    static const char *const switches[][2] = {
-        {"OCL_ICD_DEBUG", "1"}, {"OCL_ICD_ENABLE_TRACE", "1"}, {"VK_LOADER_DEBUG", "error"}};
-    bool ours[COUNT_OF(switches)];
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        ours[i] = !getenv(switches[i][0]);
-        setenv(switches[i][0], switches[i][1], false);
-    }
+    bool users = getenv("VK_LOADER_DEBUG") != NULL;
+    setenv("VK_LOADER_DEBUG", "error", false);
     crew_probe(probes);
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (ours[i])
-            unsetenv(switches[i][0]);
+    if (!users)
+        unsetenv("VK_LOADER_DEBUG");
 }
 
-static void require_probe_ran(const struct probe *probe, enum api api)
+static void add_icd_load_errors(struct probe *probe)
 {
-    if (!probe->outcome.suite_error)
-        return;
-    print_probe_log(stderr, probe);
-    give_up("could not ask for %s devices: %s", api_titles[api], probe->outcome.reason);
+    char *errors = icd_load_errors();
+    char *log = format_text("%s%s", errors, probe->log);
+    free(errors);
+    free(probe->log);
+    probe->log = log;
+}
+
+static void require_probes_ran(const struct machine *machine)
+{
+    for (enum api api = 0; api < API_COUNT; api++) {
+        const struct probe *probe = &machine->probes[api];
+        if (!probe->outcome.suite_error)
+            continue;
+        print_probe_log(stderr, probe);
+        give_up("could not ask for %s devices: %s", api_titles[api], probe->outcome.reason);
+    }
+    /* The wrapper is what two unrelated drivers have in common. */
+    if (machine->setup.wrap && machine_is_broken(machine, BIT(API_OPENCL)) &&
+        machine_is_broken(machine, BIT(API_VULKAN))) {
+        print_probe_log(stderr, &machine->probes[API_VULKAN]);
+        give_up("no worker starts under --wrap '%s': %s", machine->setup.wrap,
+                machine->probes[API_VULKAN].outcome.reason);
+    }
 }
 
 /* `field` is the probe's sign of the layer that `flag` asks for. */
@@ -55,11 +70,8 @@ static void require_layer(const struct machine *machine, enum api api, const cha
 
 static void require_layers(const struct machine *machine, const struct options *options)
 {
-    for (enum api api = 0; api < API_COUNT; api++) {
-        require_probe_ran(&machine->probes[api], api);
-        if (options->reference)
-            require_layer(machine, api, "--reference", "emulated");
-    }
+    for (enum api api = 0; api < API_COUNT && options->reference; api++)
+        require_layer(machine, api, "--reference", "emulated");
     if (options->fault)
         require_layer(machine, api_of_fault(options->fault), "--fault", "faults");
 
@@ -90,12 +102,15 @@ void machine_open(struct machine *machine, const struct options *options)
     struct crew_setup *setup = &machine->setup;
     select_layers(options);
     crew_configure(setup);
-    probe_with_loader_messages(machine->probes);
+    probe_with_loader_errors(machine->probes);
+    require_probes_ran(machine);
     setup->validate = options->validate;
 
     json_t *offered[API_COUNT] = {machine->probes[API_OPENCL].devices,
                                   machine->probes[API_VULKAN].devices};
     machine->pairing = choose_devices(offered, options, setup->devices);
+    if (machine->pairing != PAIRING_BY_UUID)
+        add_icd_load_errors(&machine->probes[API_OPENCL]);
     if (machine->pairing == PAIRING_MISMATCHED)
         setup->mismatch = explain_mismatch(setup->devices);
     for (enum api api = 0; api < API_COUNT; api++)

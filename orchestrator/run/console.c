@@ -75,7 +75,7 @@ static void print_details(const struct result *result)
         print_rules(json_object_get(record, "rules"));
     print_steps(json_object_get(record, "steps"));
     print_last_lines(stdout, "  log    ", text_field(record, "log"), LOG_LINES);
-    print_last_lines(stdout, "  rerun  ", text_field(record, "rerun"), 1);
+    print_line(stdout, "  rerun  %s", text_field(record, "rerun"));
 }
 
 void console_show(const struct result *result)

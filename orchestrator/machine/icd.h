@@ -1,0 +1,16 @@
+/* The .icd files through which the OpenCL loader finds drivers. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+
+#define ICD_FOLDER "/etc/OpenCL/vendors"
+
+/* Reads the name of the library that the file stands for. */
+bool icd_library(const char *path, char library[PATH_MAX]);
+
+/*
+ * The dynamic linker's complaint about each listed library that does not load, one a line: the
+ * loader passes over them in silence. The caller frees it.
+ */
+char *icd_load_errors(void);
