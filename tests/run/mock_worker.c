@@ -1,0 +1,98 @@
+/*
+ * mock-worker probe|case MISCHIEF WORKER...: for --wrap. The first worker that gets that kind of
+ * request misbehaves, and leaves the file "mischief" to say so. All the others are the real one.
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "ipc/channel.h"
+#include "shared/steps/protocol.h"
+
+static void send_reply(struct reply *reply)
+{
+    ipc_send(CONTROL_FD, &(struct ipc_message){MESSAGE_REPLY, reply, sizeof *reply});
+}
+
+static void crash(void)
+{
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    fputs("last words\n", stderr);
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+}
+
+static void hang(void)
+{
+}
+
+static void leave(void)
+{
+    exit(0);
+}
+
+static void flood(void)
+{
+    static char line[KiB(64)];
+    memset(line, 'x', sizeof line - 1);
+    for (size_t written = 0; written < MiB(100); written += sizeof line)
+        fprintf(stderr, "%s\n", line);
+    crash();
+}
+
+static void send_noise(void)
+{
+    send(CONTROL_FD, "this is not a message of ours", 29, 0);
+}
+
+static void send_bad_status(void)
+{
+    struct reply reply;
+    memset(&reply, 'x', sizeof reply);
+    send_reply(&reply);
+}
+
+static void send_escapes(void)
+{
+    fputs("log \033[2J \xff \xc2\x9b\n", stderr);
+    send_reply(&(struct reply){.outcome = {STATUS_FAIL, .reason = "reason \033[2J \r\a \xff"}});
+}
+
+static const struct {
+    const char *name;
+    void (*run)(void);
+} mischiefs[] = {
+    {"crash", crash},          {"hang", hang},        {"exit", leave},
+    {"flood", flood},          {"noise", send_noise}, {"status", send_bad_status},
+    {"escapes", send_escapes},
+};
+
+/* Only peeks, so that the real worker still finds the request. Its second word is the type. */
+static bool is_probe(void)
+{
+    uint32_t words[2];
+    if (recv(CONTROL_FD, words, sizeof words, MSG_PEEK) != sizeof words)
+        exit(0);
+    return words[1] == MESSAGE_PROBE;
+}
+
+int main(int argc, char **argv)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* as the real worker does */
+    if (argc < 4)
+        return 2;
+    if (is_probe() != (strcmp(argv[1], "probe") == 0) ||
+        open("mischief", O_CREAT | O_EXCL | O_WRONLY, 0600) < 0)
+        return execvp(argv[3], argv + 3);
+
+    for (size_t i = 0; i < COUNT_OF(mischiefs); i++)
+        if (strcmp(argv[2], mischiefs[i].name) == 0)
+            mischiefs[i].run();
+    pause();
+}
