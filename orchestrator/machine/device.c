@@ -34,9 +34,17 @@ static bool agree(const json_t *one, const json_t *other, const char *field)
     return *uuid && strcmp(uuid, text_field(other, field)) == 0;
 }
 
+bool device_names_no_driver(const json_t *device)
+{
+    return strcmp(text_field(device, "api"), api_names[API_OPENCL]) == 0 &&
+           strcmp(text_field(device, "driver_uuid"), text_field(device, "device_uuid")) == 0;
+}
+
 bool devices_share_uuids(const json_t *one, const json_t *other)
 {
-    return agree(one, other, "device_uuid") && agree(one, other, "driver_uuid");
+    return agree(one, other, "device_uuid") &&
+           (agree(one, other, "driver_uuid") || device_names_no_driver(one) ||
+            device_names_no_driver(other));
 }
 
 void print_device_line(FILE *out, enum api api, const json_t *device)

@@ -19,7 +19,9 @@ int device_index(const json_t *device);
 bool device_can(const json_t *device, enum object_kind object, enum handle_type handle,
                 const char *direction);
 
-/* Whether both report the same device UUID and the same driver UUID. */
+/* OpenCL has no rule for its driver UUID, and NVIDIA's only repeats the device UUID. */
+bool device_names_no_driver(const json_t *device);
+/* Whether both report the same device UUID and, if both name a driver, the same driver UUID. */
 bool devices_share_uuids(const json_t *one, const json_t *other);
 
 void print_device_line(FILE *out, enum api api, const json_t *device);

@@ -55,6 +55,10 @@ static void require_probes_ran(const struct machine *machine)
 static void require_layer(const struct machine *machine, enum api api, const char *flag,
                           const char *field)
 {
+    static const char *const advice[API_COUNT] = {
+        "some loaders, such as CUDA's, ignore OPENCL_LAYERS, so put the folder of ocl-icd's or "
+        "Khronos's libOpenCL.so.1 first in LD_LIBRARY_PATH",
+        "check its library with ldd; the reference layer also needs lavapipe"};
     const json_t *device = machine->setup.devices[api];
     if (device_flag(device, field))
         return;
@@ -62,10 +66,8 @@ static void require_layer(const struct machine *machine, enum api api, const cha
     if (!device)
         give_up("%s needs a working %s driver, such as %s", flag, api_titles[api],
                 cpu_driver_packages[api]);
-    give_up("%s: the %s layer in %s did not take on %s; it needs a loader that supports layers "
-            "and a CPU driver such as %s",
-            flag, api_titles[api], layer_folder(), text_field(device, "name"),
-            cpu_driver_packages[api]);
+    give_up("%s: the %s layer in %s did not take on %s; %s", flag, api_titles[api], layer_folder(),
+            text_field(device, "name"), advice[api]);
 }
 
 static void require_layers(const struct machine *machine, const struct options *options)
@@ -164,7 +166,10 @@ void machine_describe(const struct machine *machine, FILE *out)
         print_driver_trouble(out, api, &machine->probes[api]);
     }
     if (machine->pairing == PAIRING_BY_UUID)
-        fputs("pairing   device and driver UUIDs match\n", out);
+        fprintf(out, "pairing   %s\n",
+                device_names_no_driver(setup->devices[API_OPENCL])
+                    ? "device UUIDs match; OpenCL's driver UUID only repeats its device UUID"
+                    : "device and driver UUIDs match");
     if (machine->pairing == PAIRING_FORCED)
         fprintf(out, "pairing   forced, although %s\n", explain_mismatch(setup->devices));
     if (machine->pairing == PAIRING_MISMATCHED)

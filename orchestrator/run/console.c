@@ -14,15 +14,6 @@ enum {
     STEP_LINES = 24,
 };
 
-static const char *const verdict_notes[VERDICT_COUNT] = {
-    [VERDICT_OK] = "",
-    [VERDICT_EXPECTED_FAILURE] = " (as the baseline expects)",
-    [VERDICT_KNOWN_FLAKE] = " (a known flake)",
-    [VERDICT_FAILURE] = "",
-    [VERDICT_UNEXPECTED_PASS] = " (but the baseline expects a failure)",
-    [VERDICT_REQUIRED] = " (but --require names it)",
-};
-
 static bool on_terminal(void)
 {
     const char *kind = getenv("TERM");
@@ -42,7 +33,7 @@ static void print_heading(const struct result *result, bool loud)
     printf(" %s", result->name);
     if (result->repeat > 0)
         printf(" (run %" JSON_INTEGER_FORMAT ")", result->repeat + 1);
-    printf("%s%s", result->emulated ? " [emulated]" : "", verdict_notes[result->verdict]);
+    printf("%s%s", result->emulated ? " [emulated]" : "", verdict_remarks[result->verdict]);
 }
 
 static void print_rules(const json_t *ids)

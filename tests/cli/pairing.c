@@ -20,21 +20,23 @@ static const struct described opencl[] = {
     {"Card 4090 on another driver", "gpu", "aaaa", "b0"},
     {"Card 4090", "gpu", "aaaa", "a0"},
     {"Other card", "gpu", "bbbb", "a0"},
+    {"Repeats its device UUID", "gpu", "dddd", "dddd"},
 };
 static const struct described vulkan[] = {
     {"llvmpipe", "cpu", "cccc", "c0"},
     {"Other card", "gpu", "bbbb", "a0"},
     {"Card 4090", "gpu", "aaaa", "a0"},
+    {"Third card", "gpu", "dddd", "d0"},
 };
 
-static json_t *as_probed(const struct described *devices, size_t count)
+static json_t *as_probed(enum api api, const struct described *devices, size_t count)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(array, json_pack("{si ss ss ss? ss?}", "index", (int)i, "name",
-                                               devices[i].name, "type", devices[i].type,
-                                               "device_uuid", devices[i].device_uuid, "driver_uuid",
-                                               devices[i].driver_uuid));
+        json_array_append_new(
+            array, json_pack("{ss si ss ss ss? ss?}", "api", api_names[api], "index", (int)i,
+                             "name", devices[i].name, "type", devices[i].type, "device_uuid",
+                             devices[i].device_uuid, "driver_uuid", devices[i].driver_uuid));
     return array;
 }
 
@@ -54,6 +56,8 @@ static void the_right_pair_is_chosen(void **state)
         {5, 3, {.devices = {NULL, "BB-bb"}}, 4, 1, PAIRING_BY_UUID},
         {5, 3, {.devices = {NULL, "4090"}}, 3, 2, PAIRING_BY_UUID},
         {5, 3, {.devices = {NULL, "0"}}, 1, 0, PAIRING_BY_UUID},
+        {6, 4, {.devices = {"5"}}, 5, 3, PAIRING_BY_UUID},
+        {6, 3, {.devices = {"5"}}, 5, 1, PAIRING_MISMATCHED, "different device UUIDs"},
         {5, 3, {.devices = {"0", "2"}}, 0, 2, PAIRING_FORCED},
         {3, 3, {.devices = {NULL, "2"}}, 2, 2, PAIRING_MISMATCHED, "different driver UUIDs"},
         {3, 2, {.reference = false}, 2, 1, PAIRING_MISMATCHED, "different device UUIDs"},
@@ -62,8 +66,8 @@ static void the_right_pair_is_chosen(void **state)
         {0, 0, {.reference = false}, -1, -1, PAIRING_NONE},
     };
     for (size_t i = 0; i < COUNT_OF(machines); i++) {
-        json_t *offered[] = {as_probed(opencl, machines[i].opencl_count),
-                             as_probed(vulkan, machines[i].vulkan_count)};
+        json_t *offered[] = {as_probed(API_OPENCL, opencl, machines[i].opencl_count),
+                             as_probed(API_VULKAN, vulkan, machines[i].vulkan_count)};
         const json_t *chosen[API_COUNT];
         assert_int_equal(choose_devices(offered, &machines[i].options, chosen),
                          machines[i].pairing);
