@@ -4,7 +4,7 @@
 enum {
     WORDS = 256,
     BYTES = WORDS * sizeof(cl_uint),
-    ROUNDS = 128,
+    ROUNDS = 256,
 };
 
 /* The arguments of the kernel `apply`. */

@@ -6,7 +6,7 @@
 enum {
     WORDS = 256,
     BYTES = WORDS * sizeof(cl_uint),
-    ROUNDS = 64,
+    ROUNDS = 200,
 };
 
 /* Two allocations that a kernel reaches only through a third. */
@@ -48,11 +48,11 @@ static void svm_pointers(struct fixture *f)
         cl_uint *out = make_svm(f, CL_MEM_READ_WRITE, 2 * BYTES);
         struct transform transform = next_transform(f);
         CL_OK(clSetKernelArgSVMPointer(source, 0, in + round));
-        CL_OK(clSetKernelArgSVMPointer(source, 1, out + 3 * round));
+        CL_OK(clSetKernelArgSVMPointer(source, 1, out + WORDS - round));
         SET_ARG(source, 2, transform);
         cl_kernel clone = MAKE(clCloneKernel, source);
         CL_OK(clSetKernelArgSVMPointer(source, 1, in));
-        expect_run(f, clone, in + round, out + 3 * round, transform, "the clone");
+        expect_run(f, clone, in + round, out + WORDS - round, transform, "the clone");
     }
 }
 

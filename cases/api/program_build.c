@@ -44,7 +44,16 @@ static void before_build(struct fixture *f)
     CHECK_EQ(build_status(f, program), CL_BUILD_NONE);
     CHECK_EQ(binary_type(f, program), CL_PROGRAM_BINARY_TYPE_NONE);
     CHECK_TEXT(build_text(f, program, CL_PROGRAM_BUILD_OPTIONS), "");
-    CHECK_TEXT(build_text(f, program, CL_PROGRAM_BUILD_LOG), "");
+}
+
+static void has_no_log(struct fixture *f)
+{
+    CHECK_TEXT(build_text(f, source_program(f, "stamp.cl"), CL_PROGRAM_BUILD_LOG), "");
+}
+
+static void has_no_binary(struct fixture *f)
+{
+    cl_program program = source_program(f, "stamp.cl");
     CHECK_EQ(INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES), 0);
 }
 
@@ -85,7 +94,7 @@ static void failure_then_success(struct fixture *f)
     if (strstr(build_text(f, program, CL_PROGRAM_BUILD_LOG), "broken on purpose"))
         fail_case("the log of a successful build still holds the error of the one before");
     expect_salt(f, program, 6);
-    CL_FAILS_WITH(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    opencl_check(try_build(f, program, NULL), CL_BUILD_PROGRAM_FAILURE, "clBuildProgram");
     CHECK_EQ(build_status(f, program), CL_BUILD_ERROR);
 }
 
@@ -244,8 +253,11 @@ static const struct solo_case cases[] = {
      "CL-PROG-01", "compiler", joined_source},
     {NAME("source.without_lengths"), "With no lengths, every string ends at its NUL.", "CL-PROG-01",
      "", source_without_lengths},
-    {NAME("source.before_build"), "A new program has no status, options, log or binary.",
+    {NAME("source.before_build"), "A new program has no status, binary type or options.",
      "CL-PROG-02", "", before_build},
+    {NAME("source.has_no_log"), "A new program's log is empty.", "CL-PROG-02", "", has_no_log},
+    {NAME("source.has_no_binary"), "A new program's binary has size 0.", "CL-PROG-02", "",
+     has_no_binary},
     {NAME("source.has_no_il"), "The IL query of a source program writes nothing.", "CL-PROG-15",
      "opencl_2_1", source_has_no_il},
     {NAME("source.has_no_kernels"), "Kernels cannot be counted, named or made before a build.",

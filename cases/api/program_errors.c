@@ -7,9 +7,13 @@
 static const unsigned char junk[64] = "neither a program binary nor an intermediate language";
 static const size_t junk_size = sizeof junk;
 
-static void source_without_strings(struct fixture *f)
+static void source_no_count(struct fixture *f)
 {
     CL_REFUSES(BAD_VALUE, clCreateProgramWithSource, f->context, 0, (const char *[]){"\n"}, NULL);
+}
+
+static void source_null_array(struct fixture *f)
+{
     CL_REFUSES(BAD_VALUE, clCreateProgramWithSource, f->context, 1, NULL, NULL);
 }
 
@@ -36,8 +40,9 @@ static void il_unsupported(struct fixture *f)
     if (*INFO_TEXT(clGetDeviceInfo, f->device, CL_DEVICE_IL_VERSION))
         skip_case("the device takes an intermediate language");
     const struct embedded_file *module = embedded_file("api/program/stamp.spvasm");
-    CL_REFUSES(CODES(CL_INVALID_OPERATION), clCreateProgramWithIL, f->context, module->bytes,
-               module->size);
+    /* It is also true that the runtime cannot consume the module. */
+    CL_REFUSES(CODES(CL_INVALID_OPERATION, CL_INVALID_VALUE), clCreateProgramWithIL, f->context,
+               module->bytes, module->size);
 }
 
 static struct answer real_binary(const struct fixture *f)
@@ -45,37 +50,80 @@ static struct answer real_binary(const struct fixture *f)
     return binary_of(f, shared_program(f, "api/program/stamp.cl", NULL));
 }
 
-static void binary_missing_arrays(struct fixture *f)
+/* The arguments of clCreateProgramWithBinary. */
+struct load {
+    cl_uint count;
+    cl_device_id *devices;
+    size_t *lengths;
+    const unsigned char **binaries;
+    /* What those point at. */
+    cl_device_id device;
+    size_t length;
+    const unsigned char *binary;
+};
+
+static struct load *valid_load(const struct fixture *f)
 {
     struct answer binary = real_binary(f);
-    const unsigned char *bytes = binary.data;
-    const cl_device_id *device = &f->device;
-    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 0, device, &binary.size, &bytes,
-               NULL);
-    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, NULL, &binary.size, &bytes,
-               NULL);
-    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, device, NULL, &bytes, NULL);
-    CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, device, &binary.size, NULL,
-               NULL);
+    struct load *load = case_alloc(sizeof *load);
+    *load = (struct load){1,         &load->device, &load->length, &load->binary,
+                          f->device, binary.size,   binary.data};
+    return load;
 }
 
-static void binary_empty_entry(struct fixture *f)
+/* Returns the binary's own status. */
+static cl_int refused_load(const struct fixture *f, const struct load *load, cl_int code)
 {
-    struct answer binary = real_binary(f);
-    const struct answer entries[] = {{binary.data, 0}, {NULL, binary.size}};
-    cl_int binary_status[] = {CL_SUCCESS, CL_SUCCESS};
-    for (size_t i = 0; i < COUNT_OF(entries); i++)
-        CL_REFUSES(BAD_VALUE, clCreateProgramWithBinary, f->context, 1, &f->device,
-                   &entries[i].size, (const unsigned char *[]){entries[i].data}, &binary_status[i]);
-    CHECK_EQ(binary_status[0], CL_INVALID_VALUE);
-    CHECK_EQ(binary_status[1], CL_INVALID_VALUE);
+    cl_int binary_status = CL_SUCCESS;
+    CL_REFUSES(CODES(code), clCreateProgramWithBinary, f->context, load->count, load->devices,
+               load->lengths, load->binaries, &binary_status);
+    return binary_status;
+}
+
+static void binary_no_count(struct fixture *f)
+{
+    struct load *load = valid_load(f);
+    load->count = 0;
+    refused_load(f, load, CL_INVALID_VALUE);
+}
+
+static void binary_null_devices(struct fixture *f)
+{
+    struct load *load = valid_load(f);
+    load->devices = NULL;
+    refused_load(f, load, CL_INVALID_VALUE);
+}
+
+static void binary_null_lengths(struct fixture *f)
+{
+    struct load *load = valid_load(f);
+    load->lengths = NULL;
+    refused_load(f, load, CL_INVALID_VALUE);
+}
+
+static void binary_null_binaries(struct fixture *f)
+{
+    struct load *load = valid_load(f);
+    load->binaries = NULL;
+    refused_load(f, load, CL_INVALID_VALUE);
 }
 
 static void binary_invalid_device(struct fixture *f)
 {
-    struct answer binary = real_binary(f);
-    CL_REFUSES(CODES(CL_INVALID_DEVICE), clCreateProgramWithBinary, f->context, 1,
-               (cl_device_id[]){NULL}, &binary.size, (const unsigned char *[]){binary.data}, NULL);
+    struct load *load = valid_load(f);
+    load->device = NULL;
+    refused_load(f, load, CL_INVALID_DEVICE);
+}
+
+static void binary_empty_entry(struct fixture *f)
+{
+    struct load *empty = valid_load(f), *null = valid_load(f);
+    empty->length = 0;
+    null->binary = NULL;
+    cl_int status_of_empty = refused_load(f, empty, CL_INVALID_VALUE);
+    cl_int status_of_null = refused_load(f, null, CL_INVALID_VALUE);
+    CHECK_EQ(status_of_empty, CL_INVALID_VALUE);
+    CHECK_EQ(status_of_null, CL_INVALID_VALUE);
 }
 
 /* It may be found out at creation or at the build. */
@@ -113,19 +161,32 @@ static void compile_binary(struct fixture *f)
                   CL_INVALID_OPERATION);
 }
 
-static void compile_header_arrays(struct fixture *f)
+static void expect_bad_headers(cl_int code, const char *given)
+{
+    check_code_among(code, BAD_VALUE, case_printf("clCompileProgram with %s", given));
+}
+
+static void compile_headers_without_count(struct fixture *f)
 {
     cl_program program = source_program(f, "stamp.cl"), header = program_from_text(f, "\n");
-    const char *name = "salt.h";
-    CL_FAILS_WITH_ANY(compile_with(program, 0, &header, NULL), CL_INVALID_VALUE);
-    CL_FAILS_WITH_ANY(compile_with(program, 0, NULL, &name), CL_INVALID_VALUE);
-    CL_FAILS_WITH_ANY(compile_with(program, 1, NULL, &name), CL_INVALID_VALUE);
-    CL_FAILS_WITH_ANY(compile_with(program, 1, &header, NULL), CL_INVALID_VALUE);
+    expect_bad_headers(compile_with(program, 0, &header, NULL), "0 headers and an array of them");
+    expect_bad_headers(compile_with(program, 0, NULL, (const char *[]){"salt.h"}),
+                       "0 headers and an array of names");
+}
+
+static void compile_count_without_headers(struct fixture *f)
+{
+    cl_program program = source_program(f, "stamp.cl"), header = program_from_text(f, "\n");
+    expect_bad_headers(compile_with(program, 1, NULL, (const char *[]){"salt.h"}),
+                       "1 header and no array of them");
+    expect_bad_headers(compile_with(program, 1, &header, NULL), "1 header and no array of names");
 }
 
 /* Drivers written to OpenCL 3.0 had no rule for objects of another context here. */
-static void expect_foreign_refused(cl_int code, const char *call)
+static void expect_foreign_refused(const struct fixture *f, cl_int code, const char *call)
 {
+    if (has(f, "opencl_3_1"))
+        opencl_check(code, CL_INVALID_CONTEXT, call);
     if (code != CL_INVALID_CONTEXT)
         advise("%s returned %s for a program of another context, expected CL_INVALID_CONTEXT", call,
                opencl_error_name(code));
@@ -136,17 +197,14 @@ static void compile_foreign_header(struct fixture *f)
     cl_program header = program_from_text(another_context(f), "\n");
     cl_int code =
         compile_with(source_program(f, "stamp.cl"), 1, &header, (const char *[]){"salt.h"});
-    expect_foreign_refused(code, "clCompileProgram");
+    expect_foreign_refused(f, code, "clCompileProgram");
 }
 
 static void link_foreign_input(struct fixture *f)
 {
     const struct fixture *other = another_context(f);
     cl_program input = compile(other, source_program(other, "stamp.cl"), NULL);
-    cl_int code = CL_SUCCESS;
-    note_call("clLinkProgram");
-    OWN(clLinkProgram(f->context, 0, NULL, NULL, 1, &input, NULL, NULL, &code));
-    expect_foreign_refused(code, "clLinkProgram");
+    expect_foreign_refused(f, try_link(f, NULL, &input, 1).code, "clLinkProgram");
 }
 
 static void link_no_inputs(struct fixture *f)
@@ -167,8 +225,9 @@ static void link_invalid_context(struct fixture *f)
 #define NAME(name) "api.program." name
 
 static const struct solo_case cases[] = {
-    {NAME("source.without_strings"), "A count of 0 or a NULL array of strings is refused.",
-     "CL-PROG-17", "", source_without_strings},
+    {NAME("source.no_count"), "A count of 0 is refused.", "CL-PROG-17", "", source_no_count},
+    {NAME("source.null_array"), "A NULL array of strings is refused.", "CL-PROG-17", "",
+     source_null_array},
     {NAME("source.null_entry"), "A NULL string after a good one is refused.", "CL-PROG-17", "",
      source_null_entry},
     {NAME("spirv.empty"), "A NULL or empty module is refused.", "CL-PROG-17", "spirv", il_empty},
@@ -176,8 +235,14 @@ static const struct solo_case cases[] = {
      il_malformed},
     {NAME("spirv.unsupported"), "A device that takes no intermediate language says so.",
      "CL-PROG-17", "opencl_3_0", il_unsupported},
-    {NAME("binary.missing_arrays"), "No devices, no lengths or no binaries are refused.",
-     "CL-PROG-18", "compiler", binary_missing_arrays},
+    {NAME("binary.no_count"), "A device count of 0 is refused.", "CL-PROG-18", "compiler",
+     binary_no_count},
+    {NAME("binary.null_devices"), "A NULL device list is refused.", "CL-PROG-18", "compiler",
+     binary_null_devices},
+    {NAME("binary.null_lengths"), "A NULL array of lengths is refused.", "CL-PROG-18", "compiler",
+     binary_null_lengths},
+    {NAME("binary.null_binaries"), "A NULL array of binaries is refused.", "CL-PROG-18", "compiler",
+     binary_null_binaries},
     {NAME("binary.empty_entry"), "An empty or NULL binary is refused, and its status says so.",
      "CL-PROG-18", "compiler", binary_empty_entry},
     {NAME("binary.invalid_device"), "A NULL device is refused.", "CL-PROG-18", "compiler",
@@ -188,8 +253,10 @@ static const struct solo_case cases[] = {
      "compiler linker", build_linked},
     {NAME("compile.loaded_binary"), "A program with no source cannot be compiled.", "CL-PROG-21",
      "compiler", compile_binary},
-    {NAME("compile.header_arrays"), "A header count that disagrees with its arrays is refused.",
-     "CL-PROG-21", "compiler", compile_header_arrays},
+    {NAME("compile.headers_without_count"), "Header arrays with a count of 0 are refused.",
+     "CL-PROG-21", "compiler", compile_headers_without_count},
+    {NAME("compile.count_without_headers"), "A header count with a NULL array is refused.",
+     "CL-PROG-21", "compiler", compile_count_without_headers},
     {NAME("compile.foreign_header"), "A header of another context is refused.", "CL-PROG-21",
      "compiler", compile_foreign_header},
     {NAME("link.foreign_input"), "An object of another context is refused.", "CL-PROG-22",

@@ -29,26 +29,29 @@ static void library(struct fixture *f)
     cl_program both = make_library(f);
     CHECK_EQ(binary_type(f, both), CL_PROGRAM_BINARY_TYPE_LIBRARY);
     expect_salt(f, LINK(f, NULL, compile_caller(f), both), LINKED_SALT);
-    CHECK_TEXT(build_text(f, both, CL_PROGRAM_BUILD_OPTIONS), "-create-library");
+}
+
+static void link_options(struct fixture *f)
+{
+    cl_program linked = LINK(f, "-create-library", compile_first_callee(f));
+    CHECK_TEXT(build_text(f, linked, CL_PROGRAM_BUILD_OPTIONS), "-create-library");
 }
 
 static void uncompiled_among_objects(struct fixture *f)
 {
     cl_program inputs[] = {compile_first_callee(f), source_program(f, "stamp.cl")};
-    CL_REFUSES(CODES(CL_INVALID_OPERATION), clLinkProgram, f->context, 0, NULL, NULL, 2, inputs,
-               NULL, NULL);
+    opencl_check(try_link(f, NULL, inputs, COUNT_OF(inputs)).code, CL_INVALID_OPERATION,
+                 "clLinkProgram");
 }
 
 /* No code is laid down for this, only that no executable results. */
 static void nothing_compiled(struct fixture *f)
 {
     cl_program input = source_program(f, "stamp.cl");
-    cl_int code = CL_SUCCESS;
-    note_call("clLinkProgram");
-    cl_program linked = OWN(clLinkProgram(f->context, 0, NULL, NULL, 1, &input, NULL, NULL, &code));
-    CHECK(linked || code != CL_SUCCESS);
-    if (linked)
-        CL_REFUSES(CODES(CL_INVALID_PROGRAM_EXECUTABLE), clCreateKernel, linked, "stamp");
+    struct link_result link = try_link(f, NULL, &input, 1);
+    CHECK(link.program || link.code != CL_SUCCESS);
+    if (link.program)
+        CL_REFUSES(CODES(CL_INVALID_PROGRAM_EXECUTABLE), clCreateKernel, link.program, "stamp");
 }
 
 static void spirv_object(struct fixture *f)
@@ -106,18 +109,19 @@ static void reload_twice(struct fixture *f)
     }
 }
 
+static void expect_salt_of_binary(const struct fixture *f, cl_program program, cl_uint salt)
+{
+    expect_salt(f, build(f, load_binary(f, binary_of(f, program)), NULL), salt);
+}
+
 static void binary_for_each_device(struct fixture *f)
 {
     struct device_pair pair = two_devices(f);
     cl_program program = source_program(pair.first, "stamp.cl");
     build(pair.second, program, "-DSALT=92");
     build(pair.first, program, "-DSALT=90");
-    expect_salt(pair.first,
-                build(pair.first, load_binary(pair.first, binary_of(pair.first, program)), NULL),
-                90);
-    expect_salt(pair.second,
-                build(pair.second, load_binary(pair.second, binary_of(pair.second, program)), NULL),
-                92);
+    expect_salt_of_binary(pair.first, program, 90);
+    expect_salt_of_binary(pair.second, program, 92);
 }
 
 #define NAME(name) "api.program." name
@@ -127,7 +131,9 @@ static const struct solo_case cases[] = {
     {NAME("link.objects"), "Three objects link, link again differently, and can then be released.",
      "CL-PROG-09 CL-PROG-04", NEEDS, objects},
     {NAME("link.library"), "A library made from a library and an object resolves a kernel's calls.",
-     "CL-PROG-09 CL-PROG-04 CL-PROG-03", NEEDS, library},
+     "CL-PROG-09 CL-PROG-04", NEEDS, library},
+    {NAME("link.options_query"), "A linked program reports the options of the link.", "CL-PROG-03",
+     NEEDS, link_options},
     {NAME("link.uncompiled_among_objects"), "A link of compiled and uncompiled inputs is refused.",
      "CL-PROG-10", NEEDS, uncompiled_among_objects},
     {NAME("link.nothing_compiled"), "A link with no compiled input gives no executable.",

@@ -1,6 +1,10 @@
 #include "cases/api/programs.h"
 
+#include <unistd.h>
+
 #include "shared/embedded.h"
+
+#define DETACH_SECONDS 1.0
 
 enum {
     WORDS = 256
@@ -39,11 +43,20 @@ static cl_program succeeded(const struct fixture *f, cl_program program, cl_int 
     return program;
 }
 
-cl_program build(const struct fixture *f, cl_program program, const char *options)
+/* A released kernel stays attached until the driver has let go of its finished commands. */
+cl_int try_build(const struct fixture *f, cl_program program, const char *options)
 {
     note_call("clBuildProgram");
-    cl_int code = clBuildProgram(program, 1, &f->device, options, NULL, NULL);
-    return succeeded(f, program, code, "clBuildProgram");
+    for (double deadline = now() + DETACH_SECONDS;; usleep(1000)) {
+        cl_int code = clBuildProgram(program, 1, &f->device, options, NULL, NULL);
+        if (code != CL_INVALID_OPERATION || now() > deadline)
+            return code;
+    }
+}
+
+cl_program build(const struct fixture *f, cl_program program, const char *options)
+{
+    return succeeded(f, program, try_build(f, program, options), "clBuildProgram");
 }
 
 cl_program compile(const struct fixture *f, cl_program program, const char *options)
@@ -53,16 +66,23 @@ cl_program compile(const struct fixture *f, cl_program program, const char *opti
     return succeeded(f, program, code, "clCompileProgram");
 }
 
+struct link_result try_link(const struct fixture *f, const char *options, const cl_program *inputs,
+                            cl_uint count)
+{
+    struct link_result link = {.code = CL_INVALID_VALUE};
+    note_call("clLinkProgram");
+    link.program = OWN(
+        clLinkProgram(f->context, 1, &f->device, options, count, inputs, NULL, NULL, &link.code));
+    return link;
+}
+
 cl_program link_programs(const struct fixture *f, const char *options, const cl_program *inputs)
 {
     cl_uint count = 0;
     while (inputs[count])
         count++;
-    cl_int code = CL_INVALID_VALUE;
-    note_call("clLinkProgram");
-    cl_program linked =
-        OWN(clLinkProgram(f->context, 1, &f->device, options, count, inputs, NULL, NULL, &code));
-    return succeeded(f, linked, code, "clLinkProgram");
+    struct link_result link = try_link(f, options, inputs, count);
+    return succeeded(f, link.program, link.code, "clLinkProgram");
 }
 
 cl_program compile_caller(const struct fixture *f)
@@ -113,8 +133,9 @@ struct answer binary_of(const struct fixture *f, cl_program program)
         if (((cl_device_id *)devices.data)[i] == f->device)
             found = (struct answer){binaries[i], size};
     }
-    if (found.size == 0)
-        fail_case("the program lists no binary for a device that it was made for");
+    if (!found.data)
+        fail_case("CL_PROGRAM_DEVICES lacks a device that the program was built for");
+    CHECK(found.size > 0);
     CL_OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL));
     return found;
 }
@@ -152,8 +173,10 @@ void expect_kernel_salt(const struct fixture *f, cl_kernel kernel, cl_uint salt)
 void expect_salt(const struct fixture *f, cl_program program, cl_uint salt)
 {
     cl_kernel kernel = MAKE(clCreateKernel, program, "stamp");
-    expect_kernel_salt(f, kernel, salt);
-    CL_OK(clFinish(f->queue));
+    const struct fixture *brief = another_queue(f, 0);
+    expect_kernel_salt(brief, kernel, salt);
+    CL_OK(clFinish(brief->queue));
+    release_now(brief->queue);
     release_now(kernel);
 }
 

@@ -16,6 +16,14 @@ cl_program program_from_text(const struct fixture *f, const char *text);
 cl_program source_program(const struct fixture *f, const char *file);
 cl_program spirv_program(const struct fixture *f);
 
+struct link_result {
+    cl_program program; /* a failed link may give one or not */
+    cl_int code;
+};
+struct link_result try_link(const struct fixture *f, const char *options, const cl_program *inputs,
+                            cl_uint count);
+cl_int try_build(const struct fixture *f, cl_program program, const char *options);
+
 /* These fail the case with the log. They yield the program that results. */
 cl_program build(const struct fixture *f, cl_program program, const char *options);
 cl_program compile(const struct fixture *f, cl_program program, const char *options);
@@ -37,7 +45,7 @@ struct answer binary_of(const struct fixture *f, cl_program program);
 cl_program load_binary(const struct fixture *f, struct answer binary);
 
 void expect_kernel_salt(const struct fixture *f, cl_kernel kernel, cl_uint salt);
-/* Runs the kernel `stamp`, and releases it again. */
+/* Runs the kernel `stamp`, and releases all that could keep it attached to the program. */
 void expect_salt(const struct fixture *f, cl_program program, cl_uint salt);
 /* Checks the count, the names and each kernel of family.cl. */
 void expect_family(const struct fixture *f, cl_program program, cl_uint salt);

@@ -104,8 +104,9 @@ static void expect_refused(const struct trial *trial, cl_int code)
 {
     const struct fixture *f = trial->home;
     enum operation operation = *(const enum operation *)f->argument;
-    opencl_check(try_operation(&trial->caller, operation, trial->operands, NULL), code,
-                 operation_calls[operation]);
+    for (int i = 0; i < REFUSALS; i++)
+        opencl_check(try_operation(&trial->caller, operation, trial->operands, NULL), code,
+                     operation_calls[operation]);
     if (operation == SIGNAL)
         enqueue_signal(f, ONE(trial->semaphores[0]));
     await(enqueue_wait(f, ONE(trial->semaphores[0])));
@@ -242,11 +243,12 @@ static void query_buffer_sizes(struct fixture *f)
         void *room = case_alloc(ROOM);
         size_t size = 0, size_with_room = 0;
         note_call("clGetSemaphoreInfoKHR");
-        opencl_check(query(semaphore, names[i], 1, NULL, &size), CL_SUCCESS, call);
+        check_code_among(query(semaphore, names[i], 1, NULL, &size), CODES(CL_SUCCESS), call);
         CHECK(size > 0 && size < ROOM);
-        opencl_check(query(semaphore, names[i], size - 1, room, NULL), CL_INVALID_VALUE,
-                     case_printf("%s with one byte too few", call));
-        opencl_check(query(semaphore, names[i], ROOM, room, &size_with_room), CL_SUCCESS, call);
+        check_code_among(query(semaphore, names[i], size - 1, room, NULL), CODES(CL_INVALID_VALUE),
+                         case_printf("%s with one byte too few", call));
+        check_code_among(query(semaphore, names[i], ROOM, room, &size_with_room), CODES(CL_SUCCESS),
+                         call);
         check_info_size(size_with_room, size, call);
     }
 }

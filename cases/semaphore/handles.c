@@ -6,7 +6,7 @@
 #include "cases/semaphore/race.h"
 
 enum {
-    ROUNDS = 100,
+    ROUNDS = 200,
     SYNC_FILE_MILLISECONDS = 10000,
 };
 #define GATE_SECONDS 0.25

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#define CREATE_CALL "clCreateSemaphoreWithPropertiesKHR"
 #define OFFERED(f, function) ((f)->khr->function ? (void)0 : missing(#function), (f)->khr->function)
 
 const char *const operation_calls[2] = {"clEnqueueSignalSemaphoresKHR",
@@ -36,7 +37,7 @@ bool expect_code_since(const struct fixture *f, struct revision revision, cl_int
 static cl_semaphore_khr try_creation(const struct fixture *f, const property *properties,
                                      cl_int *code)
 {
-    note_call("clCreateSemaphoreWithPropertiesKHR");
+    note_call(CREATE_CALL);
     return own_semaphore(
         f, OFFERED(f, clCreateSemaphoreWithPropertiesKHR)(f->context, properties, code));
 }
@@ -44,11 +45,14 @@ static cl_semaphore_khr try_creation(const struct fixture *f, const property *pr
 bool expect_creation_refused(const struct fixture *f, const property *properties,
                              const cl_int *codes, struct revision revision)
 {
-    cl_int code = CL_SUCCESS;
-    cl_semaphore_khr semaphore = try_creation(f, properties, &code);
-    if (expect_code_since(f, revision, code, codes, "clCreateSemaphoreWithPropertiesKHR"))
-        check_refusal(semaphore, code, codes, "clCreateSemaphoreWithPropertiesKHR");
-    return !semaphore;
+    for (int i = 0; i < REFUSALS; i++) {
+        cl_int code = CL_SUCCESS;
+        cl_semaphore_khr semaphore = try_creation(f, properties, &code);
+        if (!expect_code_since(f, revision, code, codes, CREATE_CALL))
+            return !semaphore;
+        check_refusal(semaphore, code, codes, CREATE_CALL);
+    }
+    return true;
 }
 
 property device_list_name(const struct fixture *f)
@@ -65,7 +69,7 @@ cl_semaphore_khr make_semaphore(const struct fixture *f, const property *propert
 {
     cl_int code = CL_INVALID_VALUE;
     cl_semaphore_khr semaphore = try_creation(f, properties, &code);
-    opencl_check_made(semaphore, code, "clCreateSemaphoreWithPropertiesKHR");
+    opencl_check_made(semaphore, code, CREATE_CALL);
     return semaphore;
 }
 

@@ -73,6 +73,10 @@ bool predates(const struct fixture *f, struct revision revision);
 /* Returns whether the code is one of `codes`. */
 bool expect_code_since(const struct fixture *f, struct revision revision, cl_int code,
                        const cl_int *codes, const char *call);
+/* A refusal is cheap, so it is asked for this many times. */
+enum {
+    REFUSALS = 200
+};
 /* Returns whether no semaphore was made. */
 bool expect_creation_refused(const struct fixture *f, const property *properties,
                              const cl_int *codes, struct revision revision);
