@@ -24,9 +24,10 @@ static void protect_inputs(const char *output, struct words folders)
 {
     for (size_t i = 0; i < folders.count; i++) {
         char *input = path_in(folders.items[i], RESULTS_FILE);
-        if (same_file(input, output))
-            give_up("a report in %s would overwrite the results it is made from", output);
+        bool same = same_file(input, output);
         free(input);
+        if (same)
+            give_up("a report in %s would overwrite the results it is made from", output);
     }
 }
 
