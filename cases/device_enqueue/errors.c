@@ -14,12 +14,14 @@ static void bad_properties(struct fixture *f)
     expect_creation_refused(f, f->argument);
 }
 
-static void oversize(struct fixture *f)
+/* The size is a cl_uint, so at that type's maximum nothing is too large. */
+static void size_limit(struct fixture *f)
 {
-    cl_ulong largest =
-        INFO(cl_uint, clGetDeviceInfo, f->device, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE);
-    expect_creation_refused(f, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, DEVICE_QUEUE,
-                                                       CL_QUEUE_SIZE, largest + 1, 0});
+    cl_uint largest = INFO(cl_uint, clGetDeviceInfo, f->device, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE);
+    cl_queue_properties list[] = {CL_QUEUE_SIZE, largest, CL_QUEUE_PROPERTIES, DEVICE_QUEUE, 0};
+    release_now(MAKE(clCreateCommandQueueWithProperties, f->context, f->device, list));
+    if (++list[1] <= CL_UINT_MAX)
+        expect_creation_refused(f, list);
 }
 
 static void flush(struct fixture *f)
@@ -148,7 +150,8 @@ static const struct solo_case cases[] = {
              CL_QUEUE_SIZE, KiB(16)),
     CREATION("unsupported.create", "Without support a device queue is refused.",
              "no_device_enqueue", CL_QUEUE_PROPERTIES, DEVICE_QUEUE),
-    CASE("oversize", "One byte over the maximum size is refused.", "CL-DEVQ-07", oversize),
+    CASE("size_limit", "The maximum size is taken, and one byte more is not.",
+         "CL-DEVQ-03 CL-DEVQ-07", size_limit),
     CASE("flush", "The host cannot flush a device queue.", "CL-DEVQ-08", flush),
     CASE("finish", "The host cannot finish a device queue.", "CL-DEVQ-08", finish),
     CASE("kernel_command", "The host cannot put a kernel on a device queue.", "CL-DEVQ-08",

@@ -1,7 +1,6 @@
 /* Device queues as the host sees them: limits, creation, queries and the default. */
 #include "cases/device_enqueue/family.h"
 
-#define DEFAULT_QUEUE_FILE "device_enqueue/default_queue.cl"
 #define DEVICE_INFO(type, name) INFO(type, clGetDeviceInfo, f->device, CL_DEVICE_##name)
 #define QUEUE_INFO(type, queue, name) INFO(type, clGetCommandQueueInfo, queue, CL_QUEUE_##name)
 
@@ -111,13 +110,10 @@ static void default_of_each_context(struct fixture *f)
 
 static void default_query(struct fixture *f)
 {
-    struct fixture *bystander = fresh_context(f);
     f = fresh_context(f);
-    cl_command_queue plain = make_device_queue(f, DEVICE_QUEUE);
-    expect_default(f, NULL);
-    release_now(plain);
-    expect_default(f, make_device_queue(f, DEFAULT_QUEUE));
-    expect_default(bystander, NULL);
+    cl_command_queue queue = make_device_queue(f, DEFAULT_QUEUE);
+    expect_default(f, queue);
+    expect_default(another_queue(f, 0), queue);
 }
 
 static void require_two_queues(const struct fixture *f)
@@ -126,26 +122,15 @@ static void require_two_queues(const struct fixture *f)
         skip_case("the device has only one device queue");
 }
 
-static void null_in_kernel(struct fixture *f)
+/* The API asks the application for a default queue, so the outcome is only advice. */
+static void missing_in_kernel(struct fixture *f)
 {
+    static const struct parent parent = {"no_default_queue", 1, WORDS};
     f = fresh_context(f);
-    struct buffer *buffer = patterned_buffer(f, WORDS * sizeof(cl_uint));
-    struct transform missing = next_transform(f), found = next_transform(f);
-    cl_kernel kernel = make_modern_kernel(f, DEFAULT_QUEUE_FILE, "default_exists");
-    SET_ARG(kernel, 0, buffer->mem);
-    SET_ARG(kernel, 1, missing);
-    SET_ARG(kernel, 2, found);
-    note_call("clEnqueueNDRangeKernel");
-    cl_int code =
-        clEnqueueNDRangeKernel(f->queue, kernel, 1, NULL, &(size_t){WORDS}, NULL, 0, NULL, NULL);
-    if (code != CL_SUCCESS)
-        return advise("with no default queue, a kernel that asks for it gives %s",
-                      opencl_error_name(code));
-    if (pattern_matches(pattern_transformed(buffer->expected.current, found),
-                        read_buffer(f, buffer->mem, buffer->size), 0, buffer->size))
-        return advise("with no default queue, get_default_queue() is not CLK_NULL_QUEUE");
-    will_transform(buffer, missing);
-    expect_buffer(f, buffer, "the buffer of a kernel that asks for the default queue");
+    struct family *family = make_family(f);
+    launch_parent(f, family, &parent, make_parent(f, &parent), NULL);
+    if (expect_work_done(f, family).answers[0])
+        advise("with no default queue, get_default_queue() gave one that took a child");
 }
 
 static void replace_default(struct fixture *f)
@@ -226,7 +211,7 @@ static const struct solo_case cases[] = {
     {"device_enqueue.default.query", "Every queue of the context reports its current default.",
      "CL-DEVQ-05", "device_enqueue opencl_2_1", default_query},
     CASE("default.missing", "With no default queue, get_default_queue returns the null queue.",
-         "CL-DEVQ-10", null_in_kernel),
+         "CL-DEVQ-10", missing_in_kernel),
     REPLACING("replaced", "The query follows each replacement.", replace_default),
     REPLACING("children_on_replacement", "Children run on a replaced default queue.",
               children_on_replacement),

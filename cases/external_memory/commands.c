@@ -102,13 +102,13 @@ static void expect_queue_refused(const struct fixture *f, const struct fixture *
 
 static void unlisted_device(struct fixture *f)
 {
-    struct device_pair pair = importing_pair(f);
+    struct device_pair pair = two_sub_devices(f);
     expect_queue_refused(pair.first, pair.second);
 }
 
 static void device_outside_context(struct fixture *f)
 {
-    struct device_pair pair = importing_pair(f);
+    struct device_pair pair = two_sub_devices(f);
     expect_queue_refused(context_of_its_own(pair.first), context_of_its_own(pair.second));
 }
 

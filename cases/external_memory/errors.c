@@ -109,7 +109,7 @@ static void bad_fd(struct request *request)
 
 static void foreign_device(struct request *request)
 {
-    struct device_pair pair = importing_pair(request->f);
+    struct device_pair pair = two_sub_devices(request->f);
     request->context = context_of_its_own(pair.first)->context;
     add_device_list(request, pair.first->device, pair.second->device);
 }

@@ -150,15 +150,6 @@ void expect_outside(const struct fixture *f, cl_mem outside, const struct buffer
     expect_data(&buffer->expected, data, 0, buffer->size, "a second import of the payload");
 }
 
-struct device_pair importing_pair(const struct fixture *f)
-{
-    struct device_pair pair = two_devices(f);
-    if (memcmp(uuid(pair.first, CL_DEVICE_UUID_KHR), uuid(pair.second, CL_DEVICE_UUID_KHR),
-               CL_UUID_SIZE_KHR) != 0)
-        skip_case("the two devices have different UUIDs, so no opaque_fd suits both");
-    return pair;
-}
-
 struct fixture *context_of_its_own(const struct fixture *f)
 {
     struct fixture *view = case_alloc(sizeof *view);

@@ -55,8 +55,6 @@ cl_event release_objects(const struct fixture *f, cl_uint count, const cl_mem *o
 void outside_writes(const struct fixture *f, cl_mem outside, struct buffer *buffer);
 void expect_outside(const struct fixture *f, cl_mem outside, const struct buffer *buffer);
 
-/* Both devices of a context, which must be able to import the same payloads. */
-struct device_pair importing_pair(const struct fixture *f);
 /* A view of a new context that holds only `f`'s device. It cannot build programs. */
 struct fixture *context_of_its_own(const struct fixture *f);
 

@@ -101,7 +101,8 @@ static void linear_types(struct fixture *f)
 
 static void expect_properties(const struct request *request)
 {
-    struct answer answer = INFO_LIST(clGetMemObjectInfo, import(request), CL_MEM_PROPERTIES);
+    cl_mem mem = import(request);
+    struct answer answer = INFO_LIST(clGetMemObjectInfo, mem, CL_MEM_PROPERTIES);
     const cl_mem_properties *list = answer.data;
     CHECK_EQ(answer.size, (request->property_count + 1) * sizeof *list);
     for (size_t i = 0; i <= request->property_count; i++)

@@ -218,7 +218,7 @@ static void hop(const struct fixture *from, const struct fixture *to, struct sha
 
 static void hop_between_devices(const struct fixture *f, bool listed)
 {
-    struct device_pair pair = importing_pair(f);
+    struct device_pair pair = two_sub_devices(f);
     int payload = make_payload(f);
     struct request *request = buffer_request(pair.first, payload);
     if (listed)
@@ -264,7 +264,7 @@ static void only_device_listed(struct fixture *f)
 
 static void second_device_listed(struct fixture *f)
 {
-    use_on_listed_device(importing_pair(f).second, make_payload(f));
+    use_on_listed_device(two_sub_devices(f).second, make_payload(f));
 }
 
 #define USE(name, why, rules, flags, ...)                                                          \

@@ -98,7 +98,7 @@ static void unsupported(struct fixture *f)
          needs,                                                                                    \
          command_keeps_queue_order,                                                                \
          .argument = &svm_##name},                                                                 \
-        {"svm." #name ".errors.unsupported",                                                       \
+        {"svm.unsupported." #name,                                                                 \
          "A device without SVM refuses the command.",                                              \
          "CL-SVM-22",                                                                              \
          "no_svm",                                                                                 \

@@ -29,6 +29,10 @@ static void argument_index(cl_kernel kernel, void *svm)
 {
     cl_uint count = INFO(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS);
     CL_FAILS_WITH(clSetKernelArgSVMPointer(kernel, count, svm), CL_INVALID_ARG_INDEX);
+}
+
+static void argument_huge_index(cl_kernel kernel, void *svm)
+{
     CL_FAILS_WITH(clSetKernelArgSVMPointer(kernel, CL_UINT_MAX, svm), CL_INVALID_ARG_INDEX);
 }
 
@@ -112,9 +116,10 @@ static void info_unsupported(struct fixture *f)
 static const struct solo_case cases[] = {
     MISUSE("argument.errors.null_kernel", "An argument needs a kernel.", argument_null_kernel),
     MISUSE("argument.errors.index", "The index one past the last is refused.", argument_index),
+    MISUSE("argument.errors.huge_index", "An index is unsigned.", argument_huge_index),
     MISUSE("argument.errors.not_a_pointer", "Only pointer arguments take SVM.",
            argument_not_a_pointer),
-    {"svm.argument.errors.unsupported", "A device without SVM takes no SVM argument.", "CL-SVM-27",
+    {"svm.unsupported.argument", "A device without SVM takes no SVM argument.", "CL-SVM-27",
      "no_svm", argument_unsupported},
     MISUSE("exec_info.errors.null_kernel", "Exec info needs a kernel.", info_null_kernel),
     MISUSE("exec_info.errors.name", "A name that is not exec info is refused.", info_name),
@@ -122,8 +127,8 @@ static const struct solo_case cases[] = {
     MISUSE("exec_info.errors.partial_pointer", "The set holds whole pointers.",
            info_partial_pointer),
     MISUSE("exec_info.errors.short_flag", "The system flag is a whole cl_bool.", info_short_flag),
-    {"svm.exec_info.errors.unsupported", "A device without SVM takes no set of pointers.",
-     "CL-SVM-27", "no_svm", info_unsupported},
+    {"svm.unsupported.exec_info", "A device without SVM takes no set of pointers.", "CL-SVM-27",
+     "no_svm", info_unsupported},
     {"svm.exec_info.system_flag", "System SVM can be turned on only where it exists.", "CL-SVM-27",
      "svm_coarse", system_flag},
 };

@@ -331,13 +331,32 @@ kernel void event_retained(FAMILY)
     ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{ apply_slowly(words, steps[0]); });
     REQUIRE(is_valid_event(done));
     retain_event(done);
-    ENQUEUE(WAIT_KERNEL, ndrange_1D(1), ^{
-        clk_event_t kept = done;
-        REQUIRE(is_valid_event(kept));
-        ENQUEUE(NO_WAIT, ALL, 1, &kept, NULL, ^{ apply(words, steps[1]); });
-        release_event(done);
-    });
     release_event(done);
+    REQUIRE(is_valid_event(done));
+    ENQUEUE(NO_WAIT, ALL, 1, &done, NULL, ^{ apply(words, steps[1]); });
+    release_event(done);
+}
+
+kernel void event_passed_down(FAMILY)
+{
+    clk_event_t done;
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{ apply_slowly(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ndrange_1D(1), 1, &done, NULL, ^{
+        clk_event_t kept = done;
+        ENQUEUE(NO_WAIT, ALL, 1, &kept, NULL, ^{ apply(words, steps[1]); });
+        release_event(kept);
+    });
+}
+
+kernel void event_already_set(FAMILY)
+{
+    clk_event_t list[2];
+    list[0] = create_user_event();
+    set_user_event_status(list[0], CL_COMPLETE);
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &list[1], ^{ apply_slowly(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ALL, 2, list, NULL, ^{ apply(words, steps[1]); });
+    release_event(list[0]);
+    release_event(list[1]);
 }
 
 kernel void failed_child(FAMILY)
@@ -354,6 +373,14 @@ kernel void failed_child(FAMILY)
 kernel void two_queues(FAMILY, queue_t first, queue_t second)
 {
     chain(PASS_FAMILY, first, second);
+}
+
+kernel void no_default_queue(FAMILY)
+{
+    if (get_global_id(0) == 0)
+        tally->answers[0] = CLK_SUCCESS == enqueue_kernel(get_default_queue(),
+            CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ tally->answers[1] = 1; });
+    apply(words, steps[0]);
 }
 
 kernel void queue_argument(FAMILY, queue_t queue)
