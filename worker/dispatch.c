@@ -37,7 +37,7 @@ static handler *const handlers[OP_COUNT][API_COUNT] = {
     [OP_AWAIT_STALL] = {opencl_await_stall, vulkan_await_stall},
 
     [OP_RECEIVE] = {receive_handle, receive_handle},
-    [OP_DUPLICATE] = {replace_with_duplicate, replace_with_duplicate},
+    [OP_DUPLICATE] = {hold_duplicate, hold_duplicate},
     [OP_MAKE_HANDLE] = {make_handle, make_handle},
     [OP_POLL_HANDLE] = {poll_handle, poll_handle},
     [OP_HANDLE_FLAGS] = {report_handle_flags, report_handle_flags},

@@ -15,6 +15,8 @@ void send_handle(const struct step *step, int mailbox)
     const struct ipc_message message = {
         MESSAGE_HANDLE, &handle->note, sizeof handle->note, {handle->fd}, 1};
     enum ipc_result result = ipc_send(mailbox, &message);
+    if (result == IPC_SYSTEM && errno == EBADF)
+        fail_case("exported descriptor %d, and then closed it or gave it out again", handle->fd);
     if (result != IPC_OK)
         suite_error("could not send a handle: %s", ipc_describe(result));
     object_destroy(step, step->handle);
@@ -32,14 +34,11 @@ void receive_handle(const struct step *step)
         suite_error("received handle #%u instead of #%u", note.id, step->handle);
 }
 
-void replace_with_duplicate(const struct step *step)
+void hold_duplicate(const struct step *step)
 {
-    struct held_handle *handle = handle_of(step);
-    if (handle->fd == -1)
-        return;
-    int copy = (int)SYSTEM_OK(fcntl(handle->fd, F_DUPFD_CLOEXEC, 0));
-    close(handle->fd);
-    handle->fd = copy;
+    const struct held_handle *original = object_get(step, step->objects[0]);
+    int fd = original->fd == -1 ? -1 : (int)SYSTEM_OK(fcntl(original->fd, F_DUPFD_CLOEXEC, 0));
+    handle_hold(step, fd, original->note.type)->note.layout = original->note.layout;
 }
 
 void make_handle(const struct step *step)

@@ -5,7 +5,7 @@
 
 void send_handle(const struct step *step, int mailbox);
 void receive_handle(const struct step *step);
-void replace_with_duplicate(const struct step *step);
+void hold_duplicate(const struct step *step);
 void make_handle(const struct step *step);
 void poll_handle(const struct step *step);
 void report_handle_flags(const struct step *step);

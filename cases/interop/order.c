@@ -1,61 +1,133 @@
 /* A wait holds the consumer back until a slow producer has signalled. */
-#include "orchestrator/stage/script.h"
+#include "cases/interop/moves.h"
+
+static void order_frame(struct actor *producer, struct actor *consumer, struct link *ready)
+{
+    struct memory *frame = share_buffer(producer->stage, KiB(64));
+
+    write_pattern(producer, frame);
+    start_race(producer, consumer);
+    write_pattern(producer, frame);
+    hand_over(producer, frame, ready);
+    take_over(consumer, frame, ready);
+    expect_ordered(consumer, frame);
+}
 
 static void wait_orders_read(struct stage *s)
 {
-    struct link *ready = share_semaphore(s);
-    struct memory *frame = share_buffer(s, KiB(64));
-
-    write_pattern(s->producer, frame);
-    start_race(s->producer, s->consumer);
-    write_pattern(s->producer, frame);
-    hand_over(s->producer, frame, ready);
-    take_over(s->consumer, frame, ready);
-    expect_ordered(s->consumer, frame);
+    order_frame(s->producer, s->consumer, share_semaphore(s));
 }
 
 static void wait_holds_back(struct stage *s)
 {
+    expect_link_orders(s->producer, s->consumer, share_semaphore(s));
+}
+
+static void copies_are_ordered(struct stage *s)
+{
+    s->producer->writes = BY_COPY;
+    s->consumer->reads = BY_COPY;
+    wait_orders_read(s);
+}
+
+static void wait_orders_host_access(struct stage *s)
+{
+    s->consumer->reads = *(const enum route *)s->argument;
+    wait_orders_read(s);
+}
+
+/* A write that came early would be transformed by the producer afterwards. */
+static void wait_orders_write(struct stage *s)
+{
+    struct link *done = share_semaphore(s);
+    struct memory *frame = share_buffer(s, KiB(64));
+    s->consumer->writes = *(const enum route *)s->argument;
+
+    write_pattern(s->producer, frame);
+    start_race(s->producer, s->consumer);
+    transform(s->producer, frame);
+    hand_over(s->producer, frame, done);
+    take_over(s->consumer, frame, done);
+    write_pattern(s->consumer, frame);
+    expect_ordered(s->consumer, frame);
+    expect_content(s->consumer, frame);
+}
+
+static void out_of_order(struct stage *s)
+{
+    s->producer = on_queue(s->producer, QUEUE_OUT_OF_ORDER);
+    s->consumer = on_queue(s->consumer, QUEUE_OUT_OF_ORDER);
+    wait_orders_read(s);
+}
+
+static void across_queues(struct stage *s)
+{
+    struct actor *signaller = on_queue(s->producer, QUEUE_SECOND);
+    struct actor *waiter = on_queue(s->consumer, QUEUE_SECOND);
     struct link *ready = share_semaphore(s);
+    struct memory *frame = share_buffer(s, KiB(64));
 
     start_race(s->producer, s->consumer);
-    signal_link(s->producer, ready);
-    wait_link(s->consumer, ready);
-    expect_held_back(s->consumer);
+    write_pattern(s->producer, frame);
+    release(s->producer, frame);
+    follow(signaller, s->producer);
+    signal_link(signaller, ready);
+    wait_link(waiter, ready);
+    follow(s->consumer, waiter);
+    acquire(s->consumer, frame);
+    expect_ordered(s->consumer, frame);
 }
 
-/* Each burst is enqueued behind one stall, so that only the semaphores keep its rounds in order. */
-static void ping_pong(struct stage *s)
+static void device_list(struct stage *s)
 {
-    struct link *ping = share_link(s->producer, s->consumer);
-    struct link *pong = share_link(s->consumer, s->producer);
-    struct memory *ball = share_buffer(s, KiB(16));
-
-    write_pattern(s->producer, ball);
-    for (int burst = 0; burst < 8; burst++) {
-        slow_down(s->producer, 3e-3);
-        for (int round = 0; round < 8; round++) {
-            transform(s->producer, ball);
-            hand_over(s->producer, ball, ping);
-            take_over(s->consumer, ball, ping);
-            transform(s->consumer, ball);
-            hand_over(s->consumer, ball, pong);
-            take_over(s->producer, ball, pong);
-        }
-        expect_content(s->producer, ball);
-        finish(s->producer);
-        finish(s->consumer);
-    }
+    struct sync_spec spec = sync_spec_of(s);
+    spec.device_list = true;
+    expect_link_orders(s->producer, s->consumer, share_link_as(s->producer, s->consumer, spec));
 }
+
+static const struct variant host_reads[] = {
+    {"read", &(enum route){BY_TRANSFER}}, {"map", &(enum route){BY_MAP}}, {NULL}};
+static const struct variant writes[] = {
+    {"kernel", &(enum route){BY_KERNEL}}, {"transfer", &(enum route){BY_TRANSFER}}, {NULL}};
+
+enum {
+    WITH_OPENCL = CL_TO_CL | CL_TO_VK | VK_TO_CL
+};
 
 static const struct scenario scenarios[] = {
     {
         .name = "wait_orders_read",
         .why = "The consumer does not read before a slow producer has finished writing.",
-        .rules = "CL-SEM-08 CL-SEM-05 CL-XSEM-05 VK-XSEM-10",
+        .rules = "CL-SEM-08 CL-SEM-05 CL-XSEM-05 VK-XSEM-10 VK-XSEM-04",
         .run = wait_orders_read,
         .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
         .arrangements = EVERY_EXPORTER | BIT(CROSS_CONTEXT),
+    },
+    {
+        .name = "wait_orders_read",
+        .why = "A sync_fd exported while its signal is pending holds the consumer's read back.",
+        .rules = "CL-XSEM-17 CL-SEM-08 CL-SEM-05 CL-XSEM-16 VK-XSEM-10 VK-XSEM-05",
+        .run = wait_orders_read,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_SYNC_FD),
+        .arrangements = BIT(PRODUCER_EXPORTS) | BIT(CROSS_CONTEXT),
+    },
+    {
+        .name = "wait_orders_read",
+        .why = "A wait for a shared timeline's value makes the producer's writes visible.",
+        .rules = "VK-XSEM-10 VK-XSEM-12",
+        .run = wait_orders_read,
+        .object = OBJECT_TIMELINE,
+        .arrangements = EVERY_EXPORTER,
+    },
+    {
+        .name = "wait_orders_read",
+        .why = "A shared fence, waited for by Vulkan or as a sync_fd by OpenCL, orders a read.",
+        .rules = "CL-XSEM-16 CL-XSEM-17 VK-XMEM-08 VK-XFENCE-02",
+        .run = wait_orders_read,
+        .object = OBJECT_FENCE,
+        .arrangements = EVERY_EXPORTER,
     },
     {
         .name = "wait_holds_back",
@@ -63,15 +135,72 @@ static const struct scenario scenarios[] = {
         .rules = "CL-SEM-08 CL-SEM-05 VK-XSEM-10",
         .run = wait_holds_back,
         .object = OBJECT_SEMAPHORE,
-        .arrangements = EVERY_EXPORTER | BIT(CROSS_CONTEXT),
+        .arrangements = BIT(ANY_EXPORTER) | BIT(CROSS_CONTEXT),
     },
     {
-        .name = "ping_pong",
-        .why = "Two semaphores keep many rounds in order; any two swapped change the result.",
-        .rules = "CL-SEM-10 CL-SEM-11 CL-XSEM-05 VK-XSEM-10",
-        .run = ping_pong,
+        .name = "wait_holds_back",
+        .why = "A timeline orders work even where no memory can be shared.",
+        .rules = "VK-XSEM-10 VK-XSEM-12",
+        .run = wait_holds_back,
+        .object = OBJECT_TIMELINE,
+    },
+    {
+        .name = "wait_holds_back",
+        .why = "A shared fence is not signalled before the work it follows.",
+        .rules = "CL-XSEM-16 CL-XSEM-17 VK-XFENCE-02",
+        .run = wait_holds_back,
+        .object = OBJECT_FENCE,
+    },
+    {
+        .name = "wait_orders_copy",
+        .why =
+            "The signal follows a copy and the wait precedes one, though another engine runs them.",
+        .rules = "CL-SEM-08 CL-SEM-05 VK-XSEM-10",
+        .run = copies_are_ordered,
         .object = OBJECT_SEMAPHORE,
-        .arrangements = BIT(ANY_EXPORTER) | BIT(CROSS_CONTEXT),
+    },
+    {
+        .name = "wait_orders_host_access",
+        .why = "A read or a map after the wait does not take a short cut past it.",
+        .rules = "CL-SEM-08 CL-XMEM-16 VK-XSEM-10",
+        .run = wait_orders_host_access,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = CL_TO_CL | VK_TO_CL,
+        .variants = host_reads,
+    },
+    {
+        .name = "wait_orders_write",
+        .why = "The consumer does not overwrite memory that a slow producer has yet to use.",
+        .rules = "CL-SEM-08 VK-XSEM-10",
+        .run = wait_orders_write,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .variants = writes,
+    },
+    {
+        .name = "out_of_order",
+        .why = "On an out-of-order queue, wait lists and the wait's event give the same order.",
+        .rules = "CL-SEM-05 CL-SEM-08 CL-XMEM-12",
+        .run = out_of_order,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = WITH_OPENCL,
+    },
+    {
+        .name = "across_queues",
+        .why = "The signal and the wait sit in other queues than the work, tied to it by events.",
+        .rules = "CL-SEM-05 CL-SEM-09 CL-XMEM-12",
+        .run = across_queues,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = WITH_OPENCL,
+    },
+    {
+        .name = "device_list",
+        .why = "A semaphore is shared when its device is named, with the token of the driver's "
+               "revision.",
+        .rules = "CL-SEM-04 CL-XSEM-05",
+        .run = device_list,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = CL_TO_CL,
     },
 };
 REGISTER_SCENARIOS(scenarios);

@@ -3,8 +3,8 @@
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
 
-static void import_payload(const struct vulkan_sync *sync, const struct held_handle *handle,
-                           bool temporary)
+static VkResult import_payload(const struct vulkan_sync *sync, const struct held_handle *handle,
+                               bool temporary)
 {
     const struct vulkan_session *session = sync->session;
     const VkImportFenceFdInfoKHR fence = {
@@ -21,10 +21,8 @@ static void import_payload(const struct vulkan_sync *sync, const struct held_han
         .handleType = vulkan_semaphore_handle(handle->note.type),
         .fd = handle->fd,
     };
-    if (sync->fence)
-        VK_OK(session->khr.vkImportFenceFdKHR(session->device, &fence));
-    else
-        VK_OK(session->khr.vkImportSemaphoreFdKHR(session->device, &semaphore));
+    return sync->fence ? session->khr.vkImportFenceFdKHR(session->device, &fence)
+                       : session->khr.vkImportSemaphoreFdKHR(session->device, &semaphore);
 }
 
 void vulkan_import_sync(const struct step *step)
@@ -32,9 +30,22 @@ void vulkan_import_sync(const struct step *step)
     const struct held_handle *handle = handle_of(step);
     if (!object_exists(step, step->objects[0]))
         vulkan_create_sync(step);
-    import_payload(vulkan_sync(step), handle,
-                   step->sync.temporary || handle->note.type == HANDLE_SYNC_FD);
-    handle_surrender(step);
+    const struct vulkan_sync *sync = vulkan_sync(step);
+    const char *call = sync->fence ? "vkImportFenceFdKHR" : "vkImportSemaphoreFdKHR";
+    note_call(call);
+    VkResult result =
+        import_payload(sync, handle, step->sync.temporary || handle->note.type == HANDLE_SYNC_FD);
+
+    if (!step->sync.bogus) {
+        vulkan_check(result, call);
+        handle_surrender(step);
+    } else if (result == VK_ERROR_INVALID_EXTERNAL_HANDLE) {
+        object_destroy(step, step->handle);
+    } else {
+        fail_case("%s returned %s for a descriptor of /dev/null, expected "
+                  "VK_ERROR_INVALID_EXTERNAL_HANDLE",
+                  call, vulkan_result_name(result));
+    }
 }
 
 /* Only the host can wait for a fence. The semaphores go with the commands that come next. */

@@ -36,9 +36,17 @@ void spend_handle(struct actor *actor, struct handle *handle, struct step step)
     return_id(actor->stage, handle->id);
 }
 
+struct handle *copy_handle(const struct handle *handle)
+{
+    return new_handle(handle->holder, handle->type,
+                      (struct step){OP_DUPLICATE, .count = 1, .objects = {handle->id}});
+}
+
 void duplicate_handle(struct handle *handle)
 {
-    take_step(handle->holder, (struct step){OP_DUPLICATE, .handle = handle->id});
+    struct handle *copy = copy_handle(handle);
+    close_handle(handle);
+    *handle = *copy;
 }
 
 void close_handle(struct handle *handle)
@@ -52,6 +60,12 @@ struct handle *signalled_sync_fd(struct actor *actor)
     return new_handle(
         actor, HANDLE_SYNC_FD,
         (struct step){OP_MAKE_HANDLE, .value = ALREADY_SIGNALLED, .sync.handle = HANDLE_SYNC_FD});
+}
+
+struct handle *bogus_handle(struct actor *actor, enum handle_type type)
+{
+    return new_handle(actor, type,
+                      (struct step){OP_MAKE_HANDLE, .value = NOT_A_HANDLE, .sync.handle = type});
 }
 
 bool becomes_ready(struct handle *handle, double seconds)

@@ -16,12 +16,16 @@ void spend_handle(struct actor *actor, struct handle *handle, struct step step);
 
 /* Sends it straight to the other worker. The sender closes its copy. */
 void pass_handle(struct handle *handle, struct actor *to);
+/* A dup of it. */
+struct handle *copy_handle(const struct handle *handle);
 /* Replaces it with a dup of itself. */
 void duplicate_handle(struct handle *handle);
 void close_handle(struct handle *handle);
 
 /* The sync_fd -1. */
 struct handle *signalled_sync_fd(struct actor *actor);
+/* An open descriptor that no driver made. */
+struct handle *bogus_handle(struct actor *actor, enum handle_type type);
 /* Whether poll() finds a sync_fd ready in time. */
 bool becomes_ready(struct handle *handle, double seconds);
 /* Its descriptor flags, or -1 for the sync_fd -1. */

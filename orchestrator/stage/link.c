@@ -16,6 +16,7 @@ struct link *share_link_as(struct actor *signaller, struct actor *waiter, struct
     struct sync *original = create_sync(exporter, spec);
 
     struct link *link = case_alloc(sizeof *link);
+    link->original = original;
     link->near = share_of(signaller, original);
     if (spec.handle == HANDLE_OPAQUE_FD)
         link->far = share_of(waiter, original);
@@ -32,9 +33,25 @@ struct link *share_semaphore(struct stage *stage)
     return share_link(stage->producer, stage->consumer);
 }
 
+struct link *reversed(const struct link *link)
+{
+    struct link *back = case_alloc(sizeof *back);
+    *back = (struct link){.near = link->far, .far = link->near, .rounds = link->rounds};
+    return back;
+}
+
 static bool is_copied(const struct link *link)
 {
     return link->near->spec.handle == HANDLE_SYNC_FD;
+}
+
+void destroy_link(struct link *link)
+{
+    if (link->original != link->near && link->original != link->far)
+        destroy_sync(link->original);
+    if (!is_copied(link) || link->reimports)
+        destroy_sync(link->far);
+    destroy_sync(link->near);
 }
 
 static void add_to_step(struct step *step, const struct link *link, const struct sync *sync)

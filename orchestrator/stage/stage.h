@@ -59,3 +59,9 @@ int64_t join(struct actor *actor);
 /* The process ends, with its objects as they are. The actor cannot be used again. */
 void exit_process(struct actor *actor);
 void kill_process(struct actor *actor);
+
+/*
+ * For a probe that the specification does not let a case insist on (U-07). Whatever goes wrong in
+ * it, a crash included, is only a warning, and the actor's process ends afterwards.
+ */
+void advisory_probe(struct actor *actor, void (*probe)(struct actor *));

@@ -149,7 +149,6 @@ static struct worker *write_out(struct actor *actor)
 {
     struct backstage *backstage = actor->stage->backstage;
     struct worker *worker = enlist(actor);
-    join(actor);
     for (size_t i = 0; i < backstage->cast_size; i++) {
         struct seat *seat = backstage->cast[i]->seat;
         seat->gone |= seat->worker == worker;
@@ -159,10 +158,43 @@ static struct worker *write_out(struct actor *actor)
 
 void exit_process(struct actor *actor)
 {
+    join(actor);
     worker_retire(write_out(actor));
 }
 
 void kill_process(struct actor *actor)
 {
+    join(actor);
     worker_reap(write_out(actor), 0);
+}
+
+struct probe_call {
+    struct actor *actor;
+    void (*probe)(struct actor *);
+};
+
+static void run_probe(void *argument)
+{
+    const struct probe_call *call = argument;
+    call->probe(call->actor);
+    join(call->actor);
+}
+
+void advisory_probe(struct actor *actor, void (*probe)(struct actor *))
+{
+    struct outcome outcome = {0};
+    join_all(actor->stage);
+    attempt(run_probe, &(struct probe_call){actor, probe}, &outcome);
+    drop_gathered(actor->stage);
+
+    struct worker *worker = write_out(actor);
+    worker_reap(worker, 0);
+    /* The probe breaks a rule on purpose, so a layer's report of that is no news. */
+    worker->log.misuse[0] = '\0';
+    if (outcome.status == STATUS_SKIP)
+        skip_case("%s", outcome.reason);
+    if (outcome.suite_error)
+        suite_error("%s", outcome.reason);
+    if (outcome.status != STATUS_PASS)
+        advise("%s", outcome.reason);
 }

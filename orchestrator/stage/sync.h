@@ -41,6 +41,7 @@ void reset_fence(struct sync *fence);
  */
 struct link {
     struct sync *near, *far; /* the signaller's and the waiter's */
+    struct sync *original;   /* the exporter's, which may be one of those */
     struct handle *in_flight;
     uint64_t rounds;
     bool reimports; /* each sync_fd goes into the same object, once that is idle */
@@ -50,6 +51,11 @@ struct link *share_link(struct actor *signaller, struct actor *waiter);
 struct link *share_link_as(struct actor *signaller, struct actor *waiter, struct sync_spec spec);
 /* From the producer to the consumer. */
 struct link *share_semaphore(struct stage *stage);
+
+/* Once both sides have finished. */
+void destroy_link(struct link *link);
+/* The same opaque_fd payload, signalled by the former waiter. */
+struct link *reversed(const struct link *link);
 
 void signal_link(struct actor *actor, struct link *link);
 void wait_link(struct actor *actor, struct link *link);

@@ -19,7 +19,7 @@ enum op {
 
     OP_SEND,         /* handle, to the mailbox that comes with the request */
     OP_RECEIVE,      /* handle */
-    OP_DUPLICATE,    /* handle: dup it and close the original */
+    OP_DUPLICATE,    /* object, handle: the handle is a dup of that other handle */
     OP_MAKE_HANDLE,  /* handle; `value` is a made_handle */
     OP_POLL_HANDLE,  /* handle; answers whether it is ready within `value` nanoseconds */
     OP_HANDLE_FLAGS, /* handle; answers its descriptor flags, or -1 for sync_fd -1 */

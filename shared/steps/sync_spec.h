@@ -10,5 +10,6 @@ struct sync_spec {
     enum handle_type handle;
     bool exportable;
     bool temporary;   /* Vulkan imports temporarily, as it always does for a sync_fd */
+    bool bogus;       /* Vulkan must refuse the import, and leave the descriptor open */
     bool device_list; /* OpenCL names its device at creation */
 };

@@ -1,0 +1,83 @@
+#include "cases/interop/moves.h"
+
+#include <sys/param.h>
+
+void pass_signal(struct actor *from, struct actor *to, struct link *link)
+{
+    signal_link(from, link);
+    wait_link(to, link);
+    finish(to);
+    finish(from);
+}
+
+void expect_link_orders(struct actor *from, struct actor *to, struct link *link)
+{
+    start_race(from, to);
+    signal_link(from, link);
+    wait_link(to, link);
+    expect_held_back(to);
+    finish(to);
+    finish(from);
+}
+
+struct link *link_of(struct sync *near, struct sync *far)
+{
+    struct link *link = case_alloc(sizeof *link);
+    *link = (struct link){.near = near, .far = far};
+    return link;
+}
+
+struct sync *producers_own(struct stage *s)
+{
+    struct sync_spec spec = sync_spec_of(s);
+    require_offer(s->producer->api, spec.kind, spec.handle, "export");
+    return create_exportable(choose_exporter(s->producer, s->consumer, spec.kind, spec.handle));
+}
+
+struct memory *frame_between(struct actor *first, struct actor *second)
+{
+    struct memory_spec spec = {.size = KiB(16), .handle = memory_handle(first->stage)};
+    struct memory *frame =
+        allocate(choose_exporter(first, second, OBJECT_BUFFER, spec.handle), spec);
+    give_memory(first, frame);
+    give_memory(second, frame);
+    acquire(first, frame);
+    return frame;
+}
+
+static void rally(struct actor *from, struct actor *to, struct memory *ball, struct link *link)
+{
+    transform(from, ball);
+    hand_over(from, ball, link);
+    take_over(to, ball, link);
+}
+
+/*
+ * A burst is enqueued behind a stall that lasts longer than the enqueuing did last time, so a
+ * single wait that lets go early runs its transform out of turn.
+ */
+void play_ping_pong(struct stage *s, int bursts)
+{
+    const double longest_stall = 50e-3;
+    struct link *ping = share_link(s->producer, s->consumer);
+    struct link *pong = share_link(s->consumer, s->producer);
+    struct memory *ball = share_buffer(s, KiB(16));
+    double enqueuing = 2e-3;
+
+    write_pattern(s->producer, ball);
+    calibrate_stall(s->producer);
+    for (int burst = 0; burst < bursts; burst++) {
+        slow_down(s->producer, MIN(2 * enqueuing, longest_stall));
+        join(s->producer);
+        double start = now();
+        for (int round = 0; round < 20; round++) {
+            rally(s->producer, s->consumer, ball, ping);
+            rally(s->consumer, s->producer, ball, pong);
+        }
+        join(s->producer);
+        enqueuing = now() - start;
+        expect_content(s->producer, ball);
+        finish(s->producer);
+        finish(s->consumer);
+    }
+}

@@ -1,0 +1,79 @@
+/* Semaphores for thousands of rounds, and in their hundreds. */
+#include "cases/interop/moves.h"
+
+enum {
+    LIVE_SEMAPHORES = 200
+};
+
+static void thousands_of_rounds(struct stage *s)
+{
+    play_ping_pong(s, 150);
+}
+
+static void share_frame_and_destroy(struct stage *s, void *unused)
+{
+    (void)unused;
+    struct link *ready = share_semaphore(s);
+    struct memory *frame = frame_between(s->producer, s->consumer);
+    struct actor *exporter = frame->payload->exporter;
+
+    write_pattern(s->producer, frame);
+    hand_over(s->producer, frame, ready);
+    take_over(s->consumer, frame, ready);
+    expect_content(s->consumer, frame);
+    release(s->consumer, frame);
+    free_memory(s->consumer, frame);
+    free_memory(s->producer, frame);
+    if (exporter != s->producer && exporter != s->consumer)
+        free_memory(exporter, frame);
+    destroy_link(ready);
+}
+
+static void no_leak_with_memory(struct stage *s)
+{
+    expect_no_descriptor_leak(s, 1100, share_frame_and_destroy, NULL);
+}
+
+/* All but one are signalled, so a driver that mixes two up lets the last wait through. */
+static void many_alive(struct stage *s)
+{
+    struct link *links[LIVE_SEMAPHORES];
+    for (size_t i = 0; i < LIVE_SEMAPHORES; i++)
+        links[i] = share_semaphore(s);
+
+    for (size_t i = 1; i < LIVE_SEMAPHORES; i++)
+        signal_link(s->producer, links[i]);
+    expect_link_orders(s->producer, s->consumer, links[0]);
+    for (size_t i = 1; i < LIVE_SEMAPHORES; i++)
+        wait_link(s->consumer, links[i]);
+    finish(s->consumer);
+}
+
+static const struct scenario scenarios[] = {
+    {
+        .name = "thousands_of_rounds",
+        .why = "Order holds for 3,000 round trips, past any small counter or ring in a driver.",
+        .rules = "CL-SEM-10 CL-SEM-08 VK-XSEM-10",
+        .run = thousands_of_rounds,
+        .object = OBJECT_SEMAPHORE,
+        .stress = true,
+    },
+    {
+        .name = "no_leak_with_memory",
+        .why = "Sharing memory and a semaphore together, 1,100 times, leaks no descriptor.",
+        .rules = "CL-XSEM-10 CL-XMEM-07 VK-XSEM-03 VK-XMEM-05",
+        .run = no_leak_with_memory,
+        .object = OBJECT_SEMAPHORE,
+        .stress = true,
+    },
+    {
+        .name = "many_alive",
+        .why = "Two hundred shared semaphores at once each keep their own state.",
+        .rules = "CL-XSEM-05 VK-XSEM-04",
+        .run = many_alive,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .stress = true,
+    },
+};
+REGISTER_SCENARIOS(scenarios);
