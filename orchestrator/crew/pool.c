@@ -53,17 +53,25 @@ struct worker *hire_worker(enum api api, const char *role)
 {
     for (size_t slot = 0; slot < POOL_SIZE; slot++) {
         struct worker *worker = pool[slot];
-        if (!worker || worker->hired || worker->api != api)
+        if (!worker || (worker->hired && !worker->recastable) || worker->api != api)
             continue;
         if (died_while_idle(worker)) {
             discard(slot);
             continue;
         }
         worker->hired = true;
+        worker->recastable = false;
         worker->roles[0] = role;
         return worker;
     }
     return hire_fresh_worker(api, role);
+}
+
+void pool_recast(void)
+{
+    for (size_t slot = 0; slot < POOL_SIZE; slot++)
+        if (pool[slot])
+            pool[slot]->recastable = !pool[slot]->reaped;
 }
 
 void pool_release(bool reusable)

@@ -16,5 +16,7 @@ const struct crew_setup *crew_setup(void);
 struct worker *hire_worker(enum api api, const char *role);
 struct worker *hire_fresh_worker(enum api api, const char *role);
 
+/* Between two runs of a script: its workers can be hired again, and keep their logs. */
+void pool_recast(void);
 /* Ends a case: hired workers become idle if `reusable` and still alive, or else are discarded. */
 void pool_release(bool reusable);

@@ -20,6 +20,7 @@ struct worker {
 
     /* Its part in the current case. */
     bool hired;
+    bool recastable; /* hired, but free for the next run of the same script */
     const char *roles[CONTEXT_COUNT];
     struct step batch[BATCH_LIMIT];
     size_t batch_size;

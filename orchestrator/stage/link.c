@@ -63,12 +63,13 @@ static void add_to_step(struct step *step, const struct link *link, const struct
         step->value = link->rounds;
 }
 
-/* A fence must be idle to be submitted again, and only exporting a sync_fd resets it by itself. */
+/* Exporting a sync_fd resets a fence; an opaque_fd's last signal must be awaited and undone. */
 static void rearm_fence(struct actor *actor, struct link *link)
 {
-    finish(actor);
-    if (!is_copied(link))
-        reset_fence(link->near);
+    if (is_copied(link))
+        return;
+    step_on(actor, OP_WAIT, link->near->id);
+    reset_fence(link->near);
 }
 
 void signal_links(struct actor *actor, struct link *const *links, size_t count)

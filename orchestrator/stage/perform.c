@@ -1,5 +1,6 @@
 #include "orchestrator/stage/perform.h"
 
+#include "orchestrator/crew/pool.h"
 #include "orchestrator/stage/backstage.h"
 #include "orchestrator/stage/memory.h"
 #include "orchestrator/stage/race.h"
@@ -53,5 +54,6 @@ void perform_scenario(const struct test_case *test, uint64_t seed)
         if (!is_failure(outcome.status))
             attempt(strike, &stage, &outcome);
         pass_on(&outcome);
+        pool_recast();
     } while (needs_longer_stall(&history));
 }
