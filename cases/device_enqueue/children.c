@@ -169,7 +169,7 @@ static const struct solo_case cases[] = {
     PARENT("block.captures_in_loop", "Each enqueue of one block keeps the values of its moment.",
            "CL-DEVQ-11", "captures_in_loop", 1),
     PARENT("block.per_work_item", "Each work-item's child has that work-item's values.",
-           "CL-DEVQ-11", "child_per_item", 1, GROUP),
+           "CL-DEVQ-11", "child_per_item", 1, 5 * GROUP),
     RANGE("1d.plain", PLAIN, 1, false, false, {WORDS, 1, 1}),
     RANGE("1d.local", WITH_LOCAL, 1, true, false, {WORDS, 1, 1}, {15, 1, 1}),
     RANGE("1d.offset", WITH_OFFSET, 1, true, true, {WORDS, 1, 1}, {12, 1, 1}, {1001}),

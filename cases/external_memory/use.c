@@ -189,8 +189,8 @@ static void ordered_by_events(struct fixture *f)
 {
     struct fixture *releaser = another_queue(f, 0), *reader = another_queue(f, 0);
     struct shared shared = share(f, CL_MEM_READ_WRITE);
-    for (int round = 0; round < 4; round++) {
-        struct gate *gate = shut_gate(f, BRIEF_GATE_SECONDS);
+    for (int round = 0; round < GATED_ROUNDS; round++) {
+        struct gate *gate = brief_gate(f, round);
         acquire_objects(f, 1, &shared.inside->mem, NULL);
         cl_event written = enqueue_transform(f, shared.inside, gate_event(gate));
         CL_OK(clFlush(f->queue));

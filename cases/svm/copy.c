@@ -105,31 +105,34 @@ static void large(struct fixture *f)
     expect_range(host, whole(host), "after large copies into, between and out of SVM");
 }
 
-static void follows_kernel(const struct fixture *f, cl_bool blocking, bool by_wait_list)
+/* The kernel is ahead in the same queue, or in another and named in the wait list, by turns. */
+static void follows_kernel(const struct fixture *f, cl_bool blocking)
 {
+    const struct fixture *writers[] = {f, another_queue(f, 0)};
     struct region *source = make_region(f), *target = host_region(f);
-    struct gate *gate = shut_gate(f, BRIEF_GATE_SECONDS);
-    cl_event written = kernel_transforms(by_wait_list ? another_queue(f, 0) : f, source,
-                                         whole(source), gate_event(gate));
-    cl_event event =
-        copy(f, blocking, target, whole(target), source, 0, by_wait_list ? written : NULL);
-    if (!blocking)
-        await(event);
-    if (gate_is_shut(gate))
-        fail_case("the copy was over before the kernel that it follows could start");
-    expect_range(target, whole(target), "after a copy of what a kernel wrote");
+    for (int round = 0; round < GATED_ROUNDS; round++) {
+        struct gate *gate = brief_gate(f, round);
+        cl_event written =
+            kernel_transforms(writers[round % 2], source, whole(source), gate_event(gate));
+        cl_event event =
+            copy(f, blocking, target, whole(target), source, 0, round % 2 ? written : NULL);
+        if (!blocking)
+            await(event);
+        if (gate_is_shut(gate))
+            fail_case("the copy was over before the kernel that it follows could start");
+        expect_range(target, whole(target), "after a copy of what a kernel wrote");
+        open_gate(gate);
+    }
 }
 
 static void blocks(struct fixture *f)
 {
-    follows_kernel(f, CL_TRUE, false);
-    follows_kernel(f, CL_TRUE, true);
+    follows_kernel(f, CL_TRUE);
 }
 
 static void reads_when_it_runs(struct fixture *f)
 {
-    follows_kernel(f, CL_FALSE, false);
-    follows_kernel(f, CL_FALSE, true);
+    follows_kernel(f, CL_FALSE);
 }
 
 static const struct solo_case cases[] = {

@@ -46,7 +46,7 @@ static void pattern_reused(struct fixture *f)
 static void between_kernels(struct fixture *f)
 {
     struct region *region = make_region(f);
-    struct gate *gate = shut_gate(f, BRIEF_GATE_SECONDS);
+    struct gate *gate = brief_gate(f, 0);
     cl_event first =
         kernel_transforms(another_queue(f, 0), region, whole(region), gate_event(gate));
     fill(f, region, (struct range){PAGE, PAGE}, sizeof(cl_uint4), first);

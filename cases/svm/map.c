@@ -89,7 +89,7 @@ static void across_queues(struct fixture *f)
     struct fixture *other = another_queue(f, 0);
     struct region *region = make_region(f);
     for (cl_bool blocking = CL_FALSE; blocking <= CL_TRUE; blocking++) {
-        struct gate *gate = shut_gate(f, BRIEF_GATE_SECONDS);
+        struct gate *gate = brief_gate(f, 0);
         cl_event written = kernel_transforms(other, region, whole(region), gate_event(gate));
         map(f, blocking, CL_MAP_READ | CL_MAP_WRITE, region, whole(region), written);
         if (gate_is_shut(gate))
@@ -103,9 +103,12 @@ static void across_queues(struct fixture *f)
 
 static void blocks(struct fixture *f)
 {
+    static const cl_map_flags ways[] = {CL_MAP_READ, CL_MAP_WRITE, CL_MAP_READ | CL_MAP_WRITE,
+                                        CL_MAP_WRITE_INVALIDATE_REGION};
     struct region *region = make_region(f);
-    for (cl_map_flags flags = CL_MAP_READ; flags <= CL_MAP_WRITE_INVALIDATE_REGION; flags++) {
-        struct gate *gate = shut_gate(f, BRIEF_GATE_SECONDS);
+    for (int round = 0; round < GATED_ROUNDS; round++) {
+        cl_map_flags flags = ways[round % COUNT_OF(ways)];
+        struct gate *gate = brief_gate(f, round);
         kernel_transforms(f, region, whole(region), gate_event(gate));
         map(f, CL_TRUE, flags, region, (struct range){0, PAGE}, NULL);
         if (gate_is_shut(gate))

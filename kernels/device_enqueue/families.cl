@@ -105,8 +105,9 @@ kernel void captures_in_loop(FAMILY)
 
 kernel void child_per_item(FAMILY)
 {
-    global uint *slice = words + get_global_id(0) * (WORDS / GROUP);
-    ENQUEUE(NO_WAIT, ndrange_1D(WORDS / GROUP), ^{ apply(slice, steps[0]); });
+    size_t share = WORDS / get_global_size(0);
+    global uint *slice = words + get_global_id(0) * share;
+    ENQUEUE(NO_WAIT, ndrange_1D(share), ^{ apply(slice, steps[0]); });
 }
 
 /* Ranges */
