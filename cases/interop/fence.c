@@ -34,8 +34,9 @@ static void export_resets_source(struct stage *s)
 {
     struct sync *source = producers_own(s);
 
-    signal_and_finish(source);
+    signal_sync(s->producer, source, 0);
     struct sync *copy = import_sync(s->consumer, export_sync(source));
+    finish(s->producer);
     expect_state(source, false, "exporting a sync_fd");
     CHECK(host_wait(copy, 0, FOREVER));
 

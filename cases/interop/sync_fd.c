@@ -1,13 +1,6 @@
 /* What is particular to sync files: they are copies, they can be polled, and they can be -1. */
 #include "cases/interop/moves.h"
 
-static struct handle *finished_signal(struct sync *source)
-{
-    signal_sync(source->owner, source, 0);
-    finish(source->owner);
-    return export_sync(source);
-}
-
 static void expect_ready(struct handle *handle, const char *when)
 {
     /* Readiness may trail the producer's own status a little. */
@@ -29,8 +22,11 @@ static void minus_one(struct stage *s)
 
 static void export_after_completion(struct stage *s)
 {
-    struct handle *done = finished_signal(producers_own(s));
+    struct sync *source = producers_own(s);
 
+    signal_sync(s->producer, source, 0);
+    finish(s->producer);
+    struct handle *done = export_sync(source);
     pass_handle(done, s->consumer);
     expect_ready(done, "after its signal has finished");
     expect_wait_completes(s->consumer, done);
@@ -53,7 +49,9 @@ static void poll_follows_signal(struct stage *s)
 static void export_is_a_snapshot(struct stage *s)
 {
     struct link *ready = link_of(producers_own(s), NULL);
-    struct handle *earlier = finished_signal(ready->near);
+    signal_link(s->producer, ready);
+    struct handle *earlier = ready->in_flight;
+    finish(s->producer);
     pass_handle(earlier, s->consumer);
     expect_ready(earlier, "after its signal has finished");
 

@@ -7,23 +7,31 @@ static void expect_counter(const struct link *timeline, uint64_t value)
     CHECK_EQ(query_sync(timeline->far), value);
 }
 
-/* Climbs past 32 bits in strides that every device allows (U-19). */
-static void one_counter(struct stage *s)
+/*
+ * Climbs past 32 bits in strides that every device allows (U-19). The host signal comes first:
+ * validation layer 1.3.239 wrongly rejects one that follows a query of a shared timeline.
+ */
+static void climb(const struct link *timeline)
 {
     const uint64_t stride = (1U << 30) + 1;
-    struct link *timeline = share_semaphore(s);
-    struct sync *sides[] = {timeline->near, timeline->far};
-    uint64_t value = 0;
+    struct sync *sides[] = {timeline->far, timeline->near};
+    uint64_t value = stride;
 
+    host_signal(timeline->near, value);
     expect_counter(timeline, value);
     for (size_t turn = 0; turn < 4; turn++) {
         struct sync *side = sides[turn % 2];
-        host_signal(side, value += stride);
-        expect_counter(timeline, value);
         signal_sync(side->owner, side, value += stride);
         finish(side->owner);
         expect_counter(timeline, value);
     }
+}
+
+static void one_counter(struct stage *s)
+{
+    expect_counter(share_semaphore(s), 0);
+    climb(share_semaphore(s));
+    climb(reversed(share_semaphore(s)));
 }
 
 static void wait_before_signal(struct stage *s)
