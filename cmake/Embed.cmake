@@ -1,6 +1,25 @@
 find_program(GLSLANG NAMES glslangValidator glslang REQUIRED)
 find_program(SPIRV_AS spirv-as REQUIRED)
 
+# A shader with lines such as "// one of: A B" is compiled once for each way to define one macro of
+# each line. This replaces FILE in the list FILES with "FILE A" and "FILE B".
+function(handoff_expand_variants files_name root file)
+    file(STRINGS ${root}/${file} choices REGEX "^// one of: ")
+    set(variants ${file})
+    foreach(choice IN LISTS choices)
+        string(REPLACE "// one of: " "" choice ${choice})
+        separate_arguments(choice)
+        set(stems ${variants})
+        set(variants)
+        foreach(macro IN LISTS choice)
+            list(TRANSFORM stems APPEND " ${macro}" OUTPUT_VARIABLE longer)
+            list(APPEND variants ${longer})
+        endforeach()
+    endforeach()
+    list(REMOVE_ITEM ${files_name} ${file})
+    set(${files_name} ${${files_name}} ${variants} PARENT_SCOPE)
+endfunction()
+
 # handoff_embed(NAME FOLDER)
 # Makes the library NAME, which defines embedded_files[] (shared/embedded.h) from the files under
 # FOLDER. GLSL (.comp) and SPIR-V assembly (.spvasm) are compiled first; .glsl is only included.
@@ -10,14 +29,20 @@ function(handoff_embed name folder)
     file(GLOB_RECURSE includes ${root}/*.glsl)
     list(FILTER files EXCLUDE REGEX "\\.glsl$")
     foreach(file IN LISTS files)
-        set(path ${root}/${file})
+        handoff_expand_variants(files ${root} ${file})
+    endforeach()
+    foreach(file IN LISTS files)
+        string(REPLACE " " ";-D" defines ${file})
+        list(POP_FRONT defines path)
+        set(path ${root}/${path})
         string(MAKE_C_IDENTIFIER embedded_${file} symbol)
         set(compiled ${PROJECT_BINARY_DIR}/${symbol}.spv)
-        if(file MATCHES "\\.comp$")
+        if(path MATCHES "\\.comp$")
             add_custom_command(OUTPUT ${compiled} DEPENDS ${path} ${includes} VERBATIM
-                COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -I${root} -o ${compiled} ${path})
+                COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -I${root} ${defines}
+                    -o ${compiled} ${path})
             set(path ${compiled})
-        elseif(file MATCHES "\\.spvasm$")
+        elseif(path MATCHES "\\.spvasm$")
             add_custom_command(OUTPUT ${compiled} DEPENDS ${path} VERBATIM
                 COMMAND ${SPIRV_AS} --target-env spv1.0 -o ${compiled} ${path})
             set(path ${compiled})

@@ -11,3 +11,9 @@ uint transformed(uint word, uint2 transform)
 {
     return word * transform.x + transform.y;
 }
+
+/* A `struct word_mask` is passed as a uint2. */
+uint masked(uint word, uint2 mask)
+{
+    return (word & mask.x) | mask.y;
+}

@@ -11,3 +11,9 @@ uint transformed(uint word, uvec2 transform)
 {
     return word * transform.x + transform.y;
 }
+
+// A `struct word_mask` is passed as a uvec2.
+uint masked(uint word, uvec2 mask)
+{
+    return (word & mask.x) | mask.y;
+}

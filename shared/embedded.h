@@ -9,5 +9,8 @@ struct embedded_file {
     size_t size;
 };
 
-/* `name` is the path under kernels/. For a shader (.comp, .spvasm) the bytes are its SPIR-V. */
+/*
+ * `name` is the path under kernels/, and then the macros of a shader's variant, after spaces.
+ * For a shader (.comp, .spvasm) the bytes are its SPIR-V.
+ */
 const struct embedded_file *embedded_file(const char *name);

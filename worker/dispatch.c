@@ -1,15 +1,14 @@
 #include "worker/dispatch.h"
 
-#include <string.h>
-
 #include "consumers/opencl/steps.h"
 #include "consumers/vulkan/steps.h"
 #include "producers/opencl/steps.h"
 #include "producers/vulkan/steps.h"
-#include "shared/opencl/objects.h"
-#include "shared/vulkan/memory.h"
+#include "shared/opencl/image.h"
+#include "shared/vulkan/image.h"
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
+#include "worker/compare.h"
 #include "worker/handles.h"
 
 typedef void handler(const struct step *);
@@ -43,6 +42,7 @@ static handler *const handlers[OP_COUNT][API_COUNT] = {
     [OP_HANDLE_FLAGS] = {report_handle_flags, report_handle_flags},
     [OP_COUNT_FDS] = {count_descriptors, count_descriptors},
 
+    [OP_QUERY_IMAGE] = {opencl_query_image, vulkan_query_image},
     [OP_CREATE_PRIVATE] = {opencl_create_private, vulkan_create_private},
     [OP_CREATE_MEMORY] = {NULL, vulkan_create_memory},
     [OP_EXPORT_MEMORY] = {NULL, vulkan_export_memory},
@@ -52,6 +52,7 @@ static handler *const handlers[OP_COUNT][API_COUNT] = {
     [OP_WRITE] = {opencl_write, vulkan_write},
     [OP_TRANSFORM] = {opencl_transform, vulkan_transform},
     [OP_READ] = {opencl_read, vulkan_read},
+    [OP_CHECK] = {opencl_compare, vulkan_compare},
 
     [OP_CREATE_SYNC] = {opencl_create_sync, vulkan_create_sync},
     [OP_EXPORT_SYNC] = {opencl_export_sync, vulkan_export_sync},
@@ -65,19 +66,6 @@ static handler *const handlers[OP_COUNT][API_COUNT] = {
 };
 
 static handler *const flush[API_COUNT] = {opencl_flush, vulkan_flush};
-static void *(*const collect[API_COUNT])(const struct step *) = {opencl_collect, vulkan_collect};
-
-static void check_what_was_read(enum api api, const struct step *step)
-{
-    const struct access *access = &step->access;
-    char *data = (char *)collect[api](step) + access->offset;
-    const char *mismatch =
-        describe_mismatch(&access->content, data, access->position, access->size);
-    if (mismatch)
-        fail_case("read %s", mismatch);
-    /* These bytes must not answer for a later read that does nothing. */
-    memset(data, 0, access->size);
-}
 
 static void reset(enum api api)
 {
@@ -96,8 +84,6 @@ static void serve_step(const struct batch *batch, const struct step *step)
         reset(batch->api);
     else if (step->op == OP_SEND)
         send_handle(step, batch->mailbox);
-    else if (step->op == OP_CHECK)
-        check_what_was_read(batch->api, step);
     else if (handlers[step->op][batch->api])
         handlers[step->op][batch->api](step);
     else

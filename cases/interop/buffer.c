@@ -1,19 +1,12 @@
 /* Buffers, ordered on the host, so that none of these needs a semaphore. */
 #include "orchestrator/stage/script.h"
 
-static void pass(struct actor *from, struct actor *to, struct memory *frame)
-{
-    hand_over(from, frame, NULL);
-    take_over(to, frame, NULL);
-    expect_content(to, frame);
-}
-
 static void one_way(struct stage *s)
 {
     struct memory *frame = share_buffer(s, KiB(64));
 
     write_pattern(s->producer, frame);
-    pass(s->producer, s->consumer, frame);
+    pass_memory(s->producer, s->consumer, frame);
 }
 
 static void round_trip(struct stage *s)
@@ -22,9 +15,9 @@ static void round_trip(struct stage *s)
 
     write_pattern(s->producer, frame);
     for (int round = 0; round < 3; round++) {
-        pass(s->producer, s->consumer, frame);
+        pass_memory(s->producer, s->consumer, frame);
         transform(s->consumer, frame);
-        pass(s->consumer, s->producer, frame);
+        pass_memory(s->consumer, s->producer, frame);
         transform(s->producer, frame);
     }
 }
@@ -35,9 +28,9 @@ static void odd_sizes(struct stage *s)
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         struct memory *frame = share_memory(s, (struct memory_spec){.size = sizes[i]});
         write_pattern(s->producer, frame);
-        pass(s->producer, s->consumer, frame);
+        pass_memory(s->producer, s->consumer, frame);
         write_pattern(s->consumer, frame);
-        pass(s->consumer, s->producer, frame);
+        pass_memory(s->consumer, s->producer, frame);
     }
 }
 

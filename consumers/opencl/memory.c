@@ -1,24 +1,77 @@
 #include "consumers/opencl/steps.h"
 
 #include "shared/opencl/handles.h"
-#include "shared/opencl/objects.h"
+#include "shared/opencl/image.h"
 
-void opencl_import_memory(const struct step *step)
+static cl_mem_flags access_flags(const struct memory_spec *spec)
+{
+    static const cl_mem_flags kernels[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
+    static const cl_mem_flags host[] = {0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY,
+                                        CL_MEM_HOST_NO_ACCESS};
+    return kernels[spec->kernels] | host[spec->host];
+}
+
+static cl_mem try_import(const struct step *step, cl_mem_flags flags, cl_int *code)
 {
     struct opencl_session *session = opencl_session(step);
+    const struct memory_spec *spec = &step->memory;
     const struct held_handle *handle = handle_of(step);
     const cl_mem_properties properties[] = {
         opencl_memory_handle(handle->note.type),
         (cl_mem_properties)handle->fd,
-        step->memory.device_list ? CL_MEM_DEVICE_HANDLE_LIST_KHR : 0,
+        spec->device_list ? CL_MEM_DEVICE_HANDLE_LIST_KHR : 0,
         (cl_mem_properties)session->device.id,
         CL_MEM_DEVICE_HANDLE_LIST_END_KHR,
         0,
     };
-    opencl_new_memory(step)->object =
-        CL_MAKE(clCreateBufferWithProperties, session->context, properties, CL_MEM_READ_WRITE,
-                step->memory.size, NULL);
+    if (!is_image(spec)) {
+        note_call("clCreateBufferWithProperties");
+        return clCreateBufferWithProperties(session->context, properties, flags, spec->size, NULL,
+                                            code);
+    }
+    cl_image_format format = opencl_image_format(spec->image.format);
+    cl_image_desc desc = opencl_image_desc(&spec->image, handle->note.layout.pitches);
+    note_call("clCreateImageWithProperties");
+    return clCreateImageWithProperties(session->context, properties, flags, &format, &desc, NULL,
+                                       code);
+}
+
+/* OpenCL allows fewer linear layouts than Vulkan does (CL-XMEM-19). */
+static bool can_describe(const struct image_spec *image, const struct memory_layout *layout)
+{
+    struct pitches pitches = layout->pitches;
+    return layout->first_pixel == 0 && pitches.row % pixel_size(image->format) == 0 &&
+           (pitches.row == 0 || pitches.slice % pitches.row == 0);
+}
+
+static void report_refusal(const struct step *step, cl_int code)
+{
+    const char *refusal =
+        case_printf("refused to import %s: clCreateImageWithProperties returned %s",
+                    image_title(&step->memory.image), opencl_error_name(code));
+    if (!step->value)
+        fail_case("%s", refusal);
+    advise("%s; the layout is implementation-defined", refusal);
+}
+
+void opencl_import_memory(const struct step *step)
+{
+    const struct memory_spec *spec = &step->memory;
+    const struct memory_layout *layout = &handle_of(step)->note.layout;
+    this_worker.answer = false;
+    if (is_image(spec) && !can_describe(&spec->image, layout))
+        return;
+
+    cl_int code = CL_INVALID_VALUE;
+    cl_mem object = try_import(step, access_flags(spec), &code);
+    if (is_image(spec) && code != CL_SUCCESS) {
+        report_refusal(step, code);
+        return;
+    }
+    opencl_check_made(object, code, this_worker.trail->call);
+    *opencl_new_memory(step) = (struct opencl_memory){object, *spec, *layout};
     handle_surrender(step);
+    this_worker.answer = true;
 }
 
 void opencl_acquire(const struct step *step)

@@ -29,6 +29,7 @@ void vulkan_import_memory(const struct step *step)
     vulkan_check(vulkan_allocate(memory, &import), "vkAllocateMemory");
     handle_surrender(step);
     vulkan_bind(memory);
+    this_worker.answer = true;
 }
 
 void vulkan_acquire(const struct step *step)

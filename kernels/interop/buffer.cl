@@ -1,17 +1,25 @@
-kernel void fill(global uint *words, ulong first, uint position, uint4 pattern)
+/* Launches are whole work-groups, so each kernel is told how many of its items count. */
+
+kernel void fill(uint count, global uint *words, ulong first, uint position, uint4 pattern,
+                 uint2 mask)
 {
-    words[first + get_global_id(0)] = pattern_word(pattern, position + (uint)get_global_id(0));
+    uint i = get_global_id(0);
+    if (i < count)
+        words[first + i] = masked(pattern_word(pattern, position + i), mask);
 }
 
-kernel void transform(global uint *words, ulong first, uint2 how)
+kernel void transform(uint count, global uint *words, ulong first, uint2 how)
 {
-    size_t at = first + get_global_id(0);
-    words[at] = transformed(words[at], how);
+    uint i = get_global_id(0);
+    if (i < count)
+        words[first + i] = transformed(words[first + i], how);
 }
 
-kernel void gather(global const uint *words, ulong first, global uint *staging)
+kernel void gather(uint count, global const uint *words, ulong first, global uint *staging)
 {
-    staging[get_global_id(0)] = words[first + get_global_id(0)];
+    uint i = get_global_id(0);
+    if (i < count)
+        staging[i] = words[first + i];
 }
 
 /* One link of a stall. Each starts from the last one's result, so none can be skipped. */

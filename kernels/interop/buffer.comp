@@ -12,11 +12,12 @@ layout(binding = 1) buffer Staging
     uint staging[];
 };
 
-// struct buffer_job in shared/vulkan/buffer.h
+// struct buffer_job in shared/vulkan/buffer.c
 layout(push_constant) uniform Job
 {
     uvec4 pattern;
     uvec2 transform;
+    uvec2 mask;
     uint task;
     uint first;
     uint count;
@@ -29,7 +30,7 @@ void main()
     uint stride = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
     for (uint i = gl_GlobalInvocationID.x; i < count; i += stride) {
         if (task == FILL)
-            words[first + i] = pattern_word(pattern, position + i);
+            words[first + i] = masked(pattern_word(pattern, position + i), mask);
         else if (task == TRANSFORM)
             words[first + i] = transformed(words[first + i], transform);
         else

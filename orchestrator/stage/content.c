@@ -3,9 +3,12 @@
 
 #include <sys/param.h>
 
-/* Kernels work on whole words. */
-static enum route fitting_route(enum route route, uint64_t size)
+/* A copy stands in where a kernel would need whole words, or where an image lacks the route. */
+static enum route fitting_route(const struct actor *actor, const struct memory *memory,
+                                enum route route, uint64_t size)
 {
+    if (is_image(&memory->spec))
+        return memory->spec.routes[actor->api] & BIT(route) ? route : BY_COPY;
     return route == BY_KERNEL && size % 4 != 0 ? BY_COPY : route;
 }
 
@@ -23,7 +26,7 @@ static void change_region(struct actor *actor, enum op op, const struct memory *
     for (uint64_t done = 0; done < region->size; done += access.size) {
         access.offset = access.position = region->offset + done;
         access.size = MIN(region->size - done, LONGEST_ACCESS);
-        access.route = fitting_route(route, access.size);
+        access.route = fitting_route(actor, memory, route, access.size);
         access_step(actor, op, memory, access);
     }
 }
@@ -31,13 +34,16 @@ static void change_region(struct actor *actor, enum op op, const struct memory *
 void write_poison(struct actor *actor, struct memory *memory)
 {
     change_region(actor, OP_WRITE, memory, &memory->payload->regions[0],
-                  (struct access){BY_KERNEL});
+                  (struct access){is_image(&memory->spec) ? BY_COPY : BY_KERNEL});
 }
 
 void write_pattern(struct actor *actor, struct memory *memory)
 {
     struct payload *payload = memory->payload;
     struct pattern next = pattern_make(payload->seed, ++payload->generation);
+    if (actor->writes == BY_FILL)
+        next = (struct pattern){.offset = pattern_word(next, 0), .generation = next.generation};
+    payload->writer = actor->api;
     for (size_t i = 0; i < payload->region_count; i++) {
         struct region *region = &payload->regions[i];
         if (region->guard)
@@ -66,7 +72,7 @@ static uint64_t read_from(struct actor *actor, struct memory *memory, uint64_t o
 {
     uint64_t size = MIN(memory->spec.size - offset, LONGEST_ACCESS);
     access_step(actor, OP_READ, memory,
-                (struct access){fitting_route(actor->reads, size), offset, size});
+                (struct access){fitting_route(actor, memory, actor->reads, size), offset, size});
     return size;
 }
 
@@ -78,11 +84,15 @@ static void check_regions(struct actor *actor, struct memory *memory, uint64_t o
         uint64_t from = MAX(region->offset, offset);
         uint64_t to = MIN(region->offset + region->size, offset + LONGEST_ACCESS);
         if (region->guard == guards && from < to)
-            access_step(actor, OP_CHECK, memory,
-                        (struct access){.offset = from - offset,
-                                        .size = to - from,
-                                        .position = from,
-                                        .content = region->content});
+            access_step(
+                actor, OP_CHECK, memory,
+                (struct access){.route = fitting_route(actor, memory, actor->reads, to - from),
+                                .offset = from - offset,
+                                .size = to - from,
+                                .position = from,
+                                .content = region->content,
+                                .layout_undefined =
+                                    payload->layout_undefined && payload->writer != actor->api});
     }
 }
 
@@ -110,4 +120,21 @@ void expect_content(struct actor *actor, struct memory *memory)
         read_from(actor, memory, offset);
         check_from(actor, memory, offset);
     }
+}
+
+void pass_memory(struct actor *from, struct actor *to, struct memory *memory)
+{
+    move_memory(from, to, memory);
+    expect_content(to, memory);
+}
+
+void pass_all(struct actor *from, struct actor *to, struct memory *const *memories, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        write_pattern(from, memories[i]);
+    release_all(from, memories, count);
+    finish(from);
+    acquire_all(to, memories, count);
+    for (size_t i = 0; i < count; i++)
+        expect_content(to, memories[i]);
 }

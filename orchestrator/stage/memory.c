@@ -7,18 +7,28 @@ enum {
     GUARD_SIZE = 64
 };
 
+static size_t cast_index(const struct actor *actor)
+{
+    size_t index = 0;
+    while (!same_context(actor->stage->backstage->cast[index], actor))
+        index++;
+    return index;
+}
+
 static struct memory *new_memory(struct actor *owner, struct memory_spec spec, enum op op)
 {
     struct stage *stage = owner->stage;
     struct memory *memory = case_alloc(sizeof *memory);
     memory->id = claim_id(stage);
     memory->spec = spec;
+    memory->present[cast_index(owner)] = true;
     memory->payload = case_alloc(sizeof *memory->payload);
     *memory->payload = (struct payload){
         .exporter = owner,
         .seed = mix_seed(stage->seed, stage->backstage->objects_made),
         .regions = {{.size = spec.size, .content.current = pattern_poison()}},
         .region_count = 1,
+        .writer = owner->api,
     };
     memory->older = stage->backstage->memories;
     stage->backstage->memories = memory;
@@ -47,11 +57,20 @@ struct handle *export_memory(struct memory *memory)
                       (struct step){OP_EXPORT_MEMORY, .count = 1, .objects = {memory->id}});
 }
 
+static struct step import_step(const struct memory *memory, const struct handle *handle)
+{
+    return (struct step){OP_IMPORT_MEMORY,
+                         .count = 1,
+                         .objects = {memory->id},
+                         .handle = handle->id,
+                         .value = memory->payload->layout_undefined,
+                         .memory = memory->spec};
+}
+
 void import_memory(struct actor *actor, struct memory *memory, struct handle *handle)
 {
-    spend_handle(actor, handle,
-                 (struct step){OP_IMPORT_MEMORY, .count = 1, .objects = {memory->id},
-                               .memory = memory->spec});
+    spend_handle(actor, handle, import_step(memory, handle));
+    memory->present[cast_index(actor)] = true;
 }
 
 void give_memory(struct actor *actor, struct memory *memory)
@@ -60,10 +79,36 @@ void give_memory(struct actor *actor, struct memory *memory)
         import_memory(actor, memory, export_memory(memory));
 }
 
+bool offer_memory(struct actor *actor, struct memory *memory)
+{
+    if (same_context(actor, memory->payload->exporter))
+        return true;
+    struct handle *handle = export_memory(memory);
+    pass_handle(handle, actor);
+    bool accepted = ask(actor, import_step(memory, handle));
+    if (accepted)
+        return_id(actor->stage, handle->id);
+    else
+        close_handle(handle);
+    return memory->present[cast_index(actor)] = accepted;
+}
+
 void free_memory(struct actor *actor, struct memory *memory)
 {
+    size_t index = cast_index(actor);
+    if (memory->holders[index])
+        release(memory->holders[index], memory);
     finish(actor);
     step_on(actor, OP_DESTROY, memory->id);
+    memory->present[index] = false;
+}
+
+void discard_memory(struct stage *stage, struct memory *memory)
+{
+    for (size_t i = 0; i < CAST_LIMIT; i++)
+        if (memory->present[i] && !stage->backstage->cast[i]->seat->gone)
+            free_memory(stage->backstage->cast[i], memory);
+    return_id(stage, memory->id);
 }
 
 /* A case about semaphores takes whichever kind of memory both its sides can import. */
@@ -102,24 +147,44 @@ struct memory *share_buffer(struct stage *stage, uint64_t size)
     return memory;
 }
 
-static void set_holder(struct memory *memory, struct actor *actor, bool holds)
+static void change_owner(struct actor *actor, enum op op, struct memory *const *memories,
+                         size_t count)
 {
-    struct backstage *backstage = actor->stage->backstage;
-    for (size_t i = 0; i < backstage->cast_size; i++)
-        if (same_context(backstage->cast[i], actor))
-            memory->holders[i] = holds ? actor : NULL;
+    if (count > STEP_OBJECTS)
+        suite_error("a step may name at most %d objects", STEP_OBJECTS);
+    struct step step = {op, .count = count};
+    for (size_t i = 0; i < count; i++) {
+        step.objects[i] = memories[i]->id;
+        memories[i]->holders[cast_index(actor)] = op == OP_ACQUIRE ? actor : NULL;
+    }
+    take_step(actor, step);
+}
+
+void acquire_all(struct actor *actor, struct memory *const *memories, size_t count)
+{
+    change_owner(actor, OP_ACQUIRE, memories, count);
+}
+
+void release_all(struct actor *actor, struct memory *const *memories, size_t count)
+{
+    change_owner(actor, OP_RELEASE, memories, count);
 }
 
 void acquire(struct actor *actor, struct memory *memory)
 {
-    step_on(actor, OP_ACQUIRE, memory->id);
-    set_holder(memory, actor, true);
+    acquire_all(actor, &memory, 1);
 }
 
 void release(struct actor *actor, struct memory *memory)
 {
-    step_on(actor, OP_RELEASE, memory->id);
-    set_holder(memory, actor, false);
+    release_all(actor, &memory, 1);
+}
+
+void move_memory(struct actor *from, struct actor *to, struct memory *memory)
+{
+    release(from, memory);
+    finish(from);
+    acquire(to, memory);
 }
 
 void release_everything(struct stage *stage)

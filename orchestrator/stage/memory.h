@@ -18,6 +18,8 @@ struct payload {
     uint32_t generation;
     struct region regions[3];
     size_t region_count;
+    enum api writer;
+    bool layout_undefined; /* OpenCL need not find an image's pixels where Vulkan does */
 };
 
 /* An object, under the same id in every context that has it. */
@@ -26,6 +28,7 @@ struct memory {
     struct memory_spec spec;
     struct payload *payload;
     struct actor *holders[CAST_LIMIT]; /* those that have acquired it */
+    bool present[CAST_LIMIT];          /* those that have it */
     struct memory *older;
 };
 
@@ -41,13 +44,22 @@ struct handle *export_memory(struct memory *memory);
 void import_memory(struct actor *actor, struct memory *memory, struct handle *handle);
 /* Exports to the actor, unless it is the exporter. */
 void give_memory(struct actor *actor, struct memory *memory);
-/* Waits for the actor's queues and destroys its object. */
+/* The same, where OpenCL may decline an image. Waits to say whether the actor has it. */
+bool offer_memory(struct actor *actor, struct memory *memory);
+/* Releases it if need be, waits for the actor's queues and destroys its object. */
 void free_memory(struct actor *actor, struct memory *memory);
+/* Releases and frees it wherever it is, so that its id can be used again. */
+void discard_memory(struct stage *stage, struct memory *memory);
 /* Unshared, poisoned, and needing no acquire. */
 struct memory *private_buffer(struct actor *actor, uint64_t size);
 
 void acquire(struct actor *actor, struct memory *memory);
 void release(struct actor *actor, struct memory *memory);
+/* One command for them all. */
+void acquire_all(struct actor *actor, struct memory *const *memories, size_t count);
+void release_all(struct actor *actor, struct memory *const *memories, size_t count);
+/* Releases, waits on the host, and acquires on the other side. */
+void move_memory(struct actor *from, struct actor *to, struct memory *memory);
 /* Releases what the script left acquired. */
 void release_everything(struct stage *stage);
 
@@ -57,6 +69,11 @@ void write_pattern(struct actor *actor, struct memory *memory);
 void transform(struct actor *actor, struct memory *memory);
 /* Reads everything, guard bands too, and waits to compare it. */
 void expect_content(struct actor *actor, struct memory *memory);
+
+/* Moves it, and expects its content there. */
+void pass_memory(struct actor *from, struct actor *to, struct memory *memory);
+/* Writes each, moves all with one release and one acquire, and expects the content of each. */
+void pass_all(struct actor *from, struct actor *to, struct memory *const *memories, size_t count);
 
 /* The two halves of expect_content(), for at most LONGEST_ACCESS bytes. */
 void start_reading(struct actor *actor, struct memory *memory);

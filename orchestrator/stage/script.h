@@ -2,6 +2,7 @@
 #pragma once
 
 #include "orchestrator/stage/handle.h"
+#include "orchestrator/stage/image.h"
 #include "orchestrator/stage/memory.h"
 #include "orchestrator/stage/race.h"
 #include "orchestrator/stage/stage.h"

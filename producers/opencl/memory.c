@@ -1,28 +1,38 @@
 #include "producers/opencl/steps.h"
 
-#include "shared/opencl/objects.h"
+#include <sys/param.h>
 
-static void fill_by_kernel(const struct step *step, cl_mem target, uint64_t offset)
+#include "shared/opencl/image.h"
+
+static void fill_by_kernel(const struct step *step, cl_mem target, uint64_t offset,
+                           struct word_mask mask)
 {
     const struct access *access = &step->access;
     cl_kernel fill = opencl_session(step)->fill;
     cl_ulong first = offset / 4;
     cl_uint position = access->position / 4;
-    CL_ARGUMENT(fill, 0, target);
-    CL_ARGUMENT(fill, 1, first);
-    CL_ARGUMENT(fill, 2, position);
-    CL_ARGUMENT(fill, 3, access->content.current);
-    opencl_launch(opencl_queue(step), fill, (access->size + 3) / 4);
+    CL_ARGUMENT(fill, 1, target);
+    CL_ARGUMENT(fill, 2, first);
+    CL_ARGUMENT(fill, 3, position);
+    CL_ARGUMENT(fill, 4, access->content.current);
+    CL_ARGUMENT(fill, 5, mask);
+    opencl_launch_groups(step, fill, howmany(access->size, 4));
+}
+
+static cl_mem stage_upload(const struct step *step, struct word_mask mask)
+{
+    struct opencl_session *session = opencl_session(step);
+    cl_mem upload = opencl_stage(session, &session->upload, roundup(step->access.size, 4));
+    fill_by_kernel(step, upload, 0, mask);
+    return upload;
 }
 
 static void write_by_copy(const struct step *step, cl_mem target)
 {
-    const struct access *access = &step->access;
-    struct opencl_session *session = opencl_session(step);
     struct opencl_queue *queue = opencl_queue(step);
-    cl_mem upload = opencl_stage(session, &session->upload, access->size + 3);
-    fill_by_kernel(step, upload, 0);
-    CL_ENQUEUE(queue, clEnqueueCopyBuffer, upload, target, 0, access->offset, access->size);
+    cl_mem upload = stage_upload(step, WHOLE_WORDS);
+    CL_ENQUEUE(queue, clEnqueueCopyBuffer, upload, target, 0, step->access.offset,
+               step->access.size);
 }
 
 static void write_by_transfer(const struct step *step, cl_mem target)
@@ -45,9 +55,17 @@ static void write_by_map(const struct step *step, cl_mem target)
     CL_ENQUEUE(queue, clEnqueueUnmapMemObject, target, data);
 }
 
-void opencl_write(const struct step *step)
+static void write_by_fill(const struct step *step, cl_mem target)
 {
-    cl_mem target = opencl_memory(step);
+    const struct access *access = &step->access;
+    struct opencl_queue *queue = opencl_queue(step);
+    cl_uint word = pattern_word(access->content.current, 0);
+    CL_ENQUEUE(queue, clEnqueueFillBuffer, target, &word, sizeof word, access->offset,
+               access->size);
+}
+
+static void write_buffer(const struct step *step, cl_mem target)
+{
     switch (step->access.route) {
     case BY_COPY:
         write_by_copy(step, target);
@@ -58,20 +76,56 @@ void opencl_write(const struct step *step)
     case BY_MAP:
         write_by_map(step, target);
         break;
+    case BY_FILL:
+        write_by_fill(step, target);
+        break;
     default:
-        fill_by_kernel(step, target, step->access.offset);
+        fill_by_kernel(step, target, step->access.offset, WHOLE_WORDS);
     }
+}
+
+static void write_image(const struct step *step, cl_mem target, const struct image_spec *image)
+{
+    struct opencl_queue *queue = opencl_queue(step);
+    struct pattern pattern = step->access.content.current;
+    struct word_mask mask = format_mask(image->format);
+    struct opencl_box box = opencl_image_box(image);
+    if (step->access.route == BY_COPY) {
+        cl_mem upload = stage_upload(step, mask);
+        CL_ENQUEUE(queue, clEnqueueCopyBufferToImage, upload, target, 0, box.origin, box.region);
+    } else if (step->access.route == BY_TRANSFER) {
+        CL_ENQUEUE(queue, clEnqueueWriteImage, target, CL_TRUE, box.origin, box.region, 0, 0,
+                   pattern_pixels(image, pattern));
+    } else if (step->access.route == BY_MAP) {
+        struct pitches pitches;
+        void *mapped = opencl_map_image(step, CL_TRUE, CL_MAP_WRITE, &pitches);
+        copy_pixels(image, mapped, pitches, pattern_pixels(image, pattern), packed_pitches(image));
+        CL_ENQUEUE(queue, clEnqueueUnmapMemObject, target, mapped);
+    } else {
+        cl_kernel writer = opencl_image_kernel(step, true);
+        CL_ARGUMENT(writer, IMAGE_ARGUMENTS, pattern);
+        CL_ARGUMENT(writer, IMAGE_ARGUMENTS + 1, mask);
+        opencl_launch_groups(step, writer, pixel_count(image));
+    }
+}
+
+void opencl_write(const struct step *step)
+{
+    const struct opencl_memory *target = opencl_memory(step);
+    if (is_image(&target->spec))
+        write_image(step, target->object, &target->spec.image);
+    else
+        write_buffer(step, target->object);
 }
 
 void opencl_transform(const struct step *step)
 {
     cl_kernel transform = opencl_session(step)->transform;
-    cl_mem target = opencl_memory(step);
     cl_ulong first = step->access.offset / 4;
-    CL_ARGUMENT(transform, 0, target);
-    CL_ARGUMENT(transform, 1, first);
-    CL_ARGUMENT(transform, 2, step->access.transform);
-    opencl_launch(opencl_queue(step), transform, step->access.size / 4);
+    CL_ARGUMENT(transform, 1, opencl_memory(step)->object);
+    CL_ARGUMENT(transform, 2, first);
+    CL_ARGUMENT(transform, 3, step->access.transform);
+    opencl_launch_groups(step, transform, step->access.size / 4);
 }
 
 void opencl_release(const struct step *step)

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "shared/vulkan/memory.h"
+#include "shared/vulkan/image.h"
 
 static void create_exportable(struct vulkan_memory *memory)
 {
@@ -13,7 +13,9 @@ static void create_exportable(struct vulkan_memory *memory)
         .handleTypes = vulkan_memory_handle(memory->spec.handle),
     };
     VkExternalMemoryProperties sharing =
-        vulkan_buffer_sharing(memory->session->physical, memory->spec.handle);
+        is_image(&memory->spec)
+            ? vulkan_image_sharing(memory->session->physical, &memory->spec)
+            : vulkan_buffer_sharing(memory->session->physical, memory->spec.handle);
     if (!(sharing.compatibleHandleTypes & export.handleTypes))
         fail_case("offers %s, but leaves it out of its own compatibleHandleTypes (VK-XMEM-01)",
                   handle_type_names[memory->spec.handle]);
@@ -41,7 +43,10 @@ static int export_fd(const struct vulkan_memory *memory)
 
 void vulkan_create_memory(const struct step *step)
 {
-    create_exportable(vulkan_new_memory(step));
+    struct vulkan_memory *memory = vulkan_new_memory(step);
+    create_exportable(memory);
+    if (memory->image)
+        vulkan_prepare_image(memory);
 }
 
 void vulkan_export_memory(const struct step *step)
@@ -52,12 +57,14 @@ void vulkan_export_memory(const struct step *step)
 
 static VkPhysicalDevice find_exporter(const uint8_t *device_uuid, const uint8_t *driver_uuid)
 {
+    /* Some OpenCL drivers repeat the device UUID, which names no driver. */
+    bool any_driver = memcmp(driver_uuid, device_uuid, VK_UUID_SIZE) == 0;
     uint32_t count;
     VkPhysicalDevice *devices = vulkan_devices(&count);
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceIDProperties identity = vulkan_identity(devices[i]);
         if (memcmp(identity.deviceUUID, device_uuid, VK_UUID_SIZE) == 0 &&
-            memcmp(identity.driverUUID, driver_uuid, VK_UUID_SIZE) == 0 &&
+            (any_driver || memcmp(identity.driverUUID, driver_uuid, VK_UUID_SIZE) == 0) &&
             vulkan_has_extension(devices[i], VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) &&
             vulkan_buffer_sharing(devices[i], HANDLE_OPAQUE_FD).externalMemoryFeatures &
                 VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT)

@@ -3,29 +3,74 @@
 #include <sys/param.h>
 
 #include "shared/vulkan/buffer.h"
+#include "shared/vulkan/image.h"
+#include "shared/vulkan/image_task.h"
+#include "shared/vulkan/recording.h"
 
-static void write_by_copy(const struct vulkan_memory *target, const struct access *access)
+static struct vulkan_memory *stage_upload(struct vulkan_session *session, struct access access,
+                                          struct word_mask mask)
 {
-    struct vulkan_session *session = target->session;
-    struct vulkan_memory *upload =
-        vulkan_stage(session, &session->upload, roundup(access->size, 4));
-    struct access staged = *access;
-    staged.offset = 0;
-    vulkan_run_task(TASK_FILL, upload, &staged, NULL);
-    vulkan_copy(upload, target, (VkBufferCopy){0, access->offset, access->size});
+    struct vulkan_memory *upload = vulkan_stage(session, &session->upload, roundup(access.size, 4));
+    access.offset = 0;
+    vulkan_fill(upload, &access, mask);
+    return upload;
+}
+
+static void copy_to_image(const struct vulkan_memory *target, const struct access *access)
+{
+    const struct image_spec *image = &target->spec.image;
+    VkBuffer upload = stage_upload(target->session, *access, format_mask(image->format))->buffer;
+    VkCommandBuffer commands = vulkan_record(target->session);
+    VkBufferImageCopy whole = vulkan_image_copy(image);
+    vkCmdCopyBufferToImage(commands, upload, target->image, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+    vulkan_barrier(commands);
+}
+
+static void write_by_fill(const struct vulkan_memory *target, const struct access *access)
+{
+    VkCommandBuffer commands = vulkan_record(target->session);
+    vkCmdFillBuffer(commands, target->buffer, access->offset, access->size,
+                    pattern_word(access->content.current, 0));
+    vulkan_barrier(commands);
+}
+
+/* The next submission makes the flushed bytes visible to the device. */
+static void write_by_map(struct vulkan_memory *target, const struct access *access)
+{
+    vulkan_barrier(vulkan_record(target->session));
+    vulkan_drain(target->session);
+    pattern_fill(access->content.current, vulkan_map(target) + access->offset, access->position,
+                 access->size);
+    VK_OK(vkFlushMappedMemoryRanges(target->session->device, 1, &WHOLE_MAPPING(target)));
+}
+
+static void write_buffer(struct vulkan_memory *target, const struct access *access)
+{
+    if (access->route == BY_KERNEL)
+        vulkan_fill(target, access, WHOLE_WORDS);
+    else if (access->route == BY_FILL)
+        write_by_fill(target, access);
+    else if (access->route == BY_MAP && target->spec.mapped)
+        write_by_map(target, access);
+    else
+        vulkan_copy(stage_upload(target->session, *access, WHOLE_WORDS), target,
+                    (VkBufferCopy){0, access->offset, access->size});
 }
 
 void vulkan_write(const struct step *step)
 {
-    if (step->access.route == BY_KERNEL)
-        vulkan_run_task(TASK_FILL, vulkan_memory(step), &step->access, NULL);
+    struct vulkan_memory *target = vulkan_memory(step);
+    if (!target->image)
+        write_buffer(target, &step->access);
+    else if (step->access.route == BY_KERNEL)
+        vulkan_store_texels(target, step->access.content.current);
     else
-        write_by_copy(vulkan_memory(step), &step->access);
+        copy_to_image(target, &step->access);
 }
 
 void vulkan_transform(const struct step *step)
 {
-    vulkan_run_task(TASK_TRANSFORM, vulkan_memory(step), &step->access, NULL);
+    vulkan_transform_words(vulkan_memory(step), &step->access);
 }
 
 void vulkan_release(const struct step *step)

@@ -12,9 +12,9 @@ struct opencl_memory *opencl_new_memory(const struct step *step)
     return object_create(step, step->objects[0], sizeof(struct opencl_memory), destroy_memory);
 }
 
-cl_mem opencl_memory(const struct step *step)
+struct opencl_memory *opencl_memory(const struct step *step)
 {
-    return ((struct opencl_memory *)object_get(step, step->objects[0]))->object;
+    return object_get(step, step->objects[0]);
 }
 
 void opencl_list_memory(const struct step *step, cl_mem list[STEP_OBJECTS])

@@ -5,6 +5,8 @@
 
 struct opencl_memory {
     cl_mem object;
+    struct memory_spec spec;
+    struct memory_layout layout;
 };
 
 struct opencl_semaphore {
@@ -14,7 +16,7 @@ struct opencl_semaphore {
 };
 
 struct opencl_memory *opencl_new_memory(const struct step *step);
-cl_mem opencl_memory(const struct step *step);
+struct opencl_memory *opencl_memory(const struct step *step);
 void opencl_list_memory(const struct step *step, cl_mem list[STEP_OBJECTS]);
 
 /* Creates the step's semaphore. `external` is its export or import properties, `count` long. */

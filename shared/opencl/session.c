@@ -1,5 +1,11 @@
 #include "shared/opencl/session.h"
 
+#include <sys/param.h>
+
+enum {
+    GROUP_SIZE = 64
+};
+
 static struct opencl_session sessions[CONTEXT_COUNT];
 
 static void open_session(struct opencl_session *session)
@@ -14,6 +20,9 @@ static void open_session(struct opencl_session *session)
     session->transform = CL_MAKE(clCreateKernel, session->program, "transform");
     session->gather = CL_MAKE(clCreateKernel, session->program, "gather");
     session->spin = CL_MAKE(clCreateKernel, session->program, "spin");
+    const size_t *largest_group =
+        opencl_device_info(session->device.id, CL_DEVICE_MAX_WORK_GROUP_SIZE, NULL);
+    session->group_size = MIN(*largest_group, GROUP_SIZE);
     session->stall_state = CL_MAKE(clCreateBuffer, session->context, CL_MEM_COPY_HOST_PTR,
                                    sizeof(cl_uint), &(cl_uint){1});
 }
@@ -63,6 +72,15 @@ void opencl_enqueued(struct opencl_queue *queue)
 void opencl_launch(struct opencl_queue *queue, cl_kernel kernel, size_t items)
 {
     CL_ENQUEUE(queue, clEnqueueNDRangeKernel, kernel, 1, NULL, &items, NULL);
+}
+
+void opencl_launch_groups(const struct step *step, cl_kernel kernel, cl_uint items)
+{
+    struct opencl_queue *queue = opencl_queue(step);
+    size_t group = opencl_session(step)->group_size;
+    size_t all = roundup(items, group);
+    CL_ARGUMENT(kernel, 0, items);
+    CL_ENQUEUE(queue, clEnqueueNDRangeKernel, kernel, 1, NULL, &all, &group);
 }
 
 void *opencl_present(void *function, const char *name)

@@ -25,8 +25,9 @@ struct opencl_reading {
     enum route route;
     size_t size;
     struct opencl_queue *queue;
-    cl_mem mapped_object;
+    const struct opencl_memory *source;
     void *mapped;
+    struct pitches mapped_pitches;
     void *host;
     size_t host_size;
 };
@@ -37,6 +38,9 @@ struct opencl_session {
     struct opencl_queue queues[QUEUE_COUNT];
     cl_program program;
     cl_kernel fill, transform, gather, spin;
+    size_t group_size;
+    cl_program image_program; /* built at first use */
+    cl_kernel image_kernels[IMAGE_SHAPE_COUNT][2];
     cl_mem stall_state;
     cl_event stall_end;
     struct opencl_staging upload, download;
@@ -63,6 +67,11 @@ void opencl_enqueued(struct opencl_queue *queue);
 #define CL_ARGUMENT(kernel, index, value)                                                          \
     CL_OK(clSetKernelArg(kernel, index, sizeof(value), &(value)))
 void opencl_launch(struct opencl_queue *queue, cl_kernel kernel, size_t items);
+/*
+ * Launches whole work-groups, and passes `items` as the first argument. Their size is always the
+ * same, since some drivers compile a kernel again for each.
+ */
+void opencl_launch_groups(const struct step *step, cl_kernel kernel, cl_uint items);
 
 /* An extension function of the step's platform. Advertised but missing is the driver's fault. */
 #define CL_KHR(step, function)                                                                     \

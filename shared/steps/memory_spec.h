@@ -4,30 +4,57 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "shared/image/pixels.h"
 #include "shared/mismatch.h"
 #include "shared/terms.h"
 
+/*
+ * The kind of command that touches the memory. Vulkan copies where OpenCL transfers, and also
+ * where it maps unless the spec says `mapped`.
+ */
+enum route {
+    BY_KERNEL,
+    BY_COPY,
+    BY_TRANSFER,
+    BY_MAP,
+    BY_FILL,    /* only writes buffers, and with one word */
+    BY_SAMPLER, /* only reads images */
+    ROUTE_COUNT
+};
+
+/* What OpenCL's flags allow kernels, or the host, to do. */
+enum permission {
+    MAY_READ_AND_WRITE,
+    MAY_ONLY_READ,
+    MAY_ONLY_WRITE,
+    MAY_NOT_ACCESS, /* only for the host */
+};
+
 struct memory_spec {
-    uint64_t size;
+    uint64_t size; /* of an image: that of its packed pixels */
     enum handle_type handle;
     bool dedicated;
-    bool device_list; /* OpenCL names its device when it imports */
+    bool device_list;      /* OpenCL names its device when it imports */
+    bool mapped;           /* the memory is host-visible, and Vulkan maps it */
+    uint32_t barred_types; /* a BIT() for each Vulkan memory type not to use */
+    enum permission kernels, host;
+    struct image_spec image;
+    unsigned routes[API_COUNT]; /* for an image, a BIT() for each route that the API has */
 };
+
+static inline bool is_image(const struct memory_spec *spec)
+{
+    return spec->image.shape != NOT_AN_IMAGE;
+}
 
 /* What an importer must know of the allocation. It travels with the descriptor. */
 struct memory_layout {
     uint64_t allocation_size;
     uint32_t memory_type;
     bool dedicated;
-};
-
-/* The kind of command that touches the memory. Vulkan copies where OpenCL transfers or maps. */
-enum route {
-    BY_KERNEL,
-    BY_COPY,
-    BY_TRANSFER,
-    BY_MAP,
-    ROUTE_COUNT
+    /* Of a linear image. */
+    uint64_t first_pixel;
+    struct pitches pitches;
 };
 
 /* No access is longer, which bounds staging memory and stays within storage buffer limits. */
@@ -35,6 +62,7 @@ enum {
     LONGEST_ACCESS = 64 << 20
 };
 
+/* An image is always accessed whole. */
 struct access {
     enum route route;
     uint64_t offset; /* in the object; for OP_CHECK, in what was read */
@@ -42,4 +70,19 @@ struct access {
     uint64_t position; /* of the first byte, in the pattern */
     struct expectation content;
     struct transform transform;
+    bool layout_undefined; /* the writer and the reader need not agree on it */
 };
+
+/* Whether reading an image this way gives a texel for each pixel, and not packed pixels. */
+static inline bool reads_texels(enum route route)
+{
+    return route == BY_KERNEL || route == BY_SAMPLER;
+}
+
+/* How many bytes a read leaves in the staging area. */
+static inline uint64_t staged_size(const struct memory_spec *spec, const struct access *access)
+{
+    return is_image(spec) && reads_texels(access->route)
+               ? pixel_count(&spec->image) * sizeof(union texel)
+               : access->size;
+}

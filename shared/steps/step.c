@@ -23,6 +23,7 @@ static const struct {
     [OP_POLL_HANDLE] = {"poll fd"},
     [OP_HANDLE_FLAGS] = {"inspect fd"},
     [OP_COUNT_FDS] = {"count descriptors"},
+    [OP_QUERY_IMAGE] = {"ask about an image", true},
     [OP_CREATE_PRIVATE] = {"create private"},
     [OP_CREATE_MEMORY] = {"allocate"},
     [OP_EXPORT_MEMORY] = {"export"},
@@ -49,15 +50,28 @@ const char *op_name(enum op op)
     return ops[op].name;
 }
 
+static void describe_memory(const struct memory_spec *spec, char *text, size_t size)
+{
+    char what[64];
+    if (is_image(spec))
+        image_describe(&spec->image, what, sizeof what);
+    else
+        snprintf(what, sizeof what, "%" PRIu64 " bytes", spec->size);
+    snprintf(text, size, " (%s%s)", what, spec->dedicated ? ", dedicated" : "");
+}
+
 static void describe_detail(const struct step *step, char *text, size_t size)
 {
-    static const char *const routes[ROUTE_COUNT] = {"kernel", "copy", "transfer", "map"};
+    static const char *const routes[ROUTE_COUNT] = {"kernel", "copy", "transfer",
+                                                    "map",    "fill", "sampler"};
     switch (step->op) {
     case OP_STALL:
         snprintf(text, size, " %.3g ms", (double)step->value / 1e6);
         break;
     case OP_CREATE_MEMORY:
-        snprintf(text, size, " (%" PRIu64 " bytes)", step->memory.size);
+        describe_memory(&step->memory, text, size);
+        break;
+    case OP_IMPORT_MEMORY:
         break;
     case OP_CREATE_SYNC:
         snprintf(text, size, " (%s)", object_kind_names[step->sync.kind]);
@@ -86,7 +100,7 @@ void step_describe(const struct step *step, char *text, size_t size)
     if (ops[step->op].bookkeeping)
         return;
 
-    char part[64] = "";
+    char part[96] = "";
     strlcpy(text, ops[step->op].name, size);
     for (uint32_t i = 0; i < step->count; i++) {
         snprintf(part, sizeof part, " #%u", step->objects[i]);

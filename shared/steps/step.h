@@ -25,16 +25,17 @@ enum op {
     OP_HANDLE_FLAGS, /* handle; answers its descriptor flags, or -1 for sync_fd -1 */
     OP_COUNT_FDS,    /* answers how many descriptors are open */
 
+    OP_QUERY_IMAGE,    /* memory; `value` if Vulkan imports it too; answers its routes, or 0 */
     OP_CREATE_PRIVATE, /* object, memory */
     OP_CREATE_MEMORY,  /* object, memory */
     OP_EXPORT_MEMORY,  /* object, handle */
-    OP_IMPORT_MEMORY,  /* object, handle, memory */
+    OP_IMPORT_MEMORY,  /* object, handle, memory; `value` if it may refuse; answers if it did not */
     OP_ACQUIRE,        /* objects */
     OP_RELEASE,        /* objects */
     OP_WRITE,          /* object, access */
     OP_TRANSFORM,      /* object, access */
     OP_READ,           /* object, access: start reading into the staging area */
-    OP_CHECK,          /* access: wait for the read, and compare */
+    OP_CHECK,          /* object, access: wait for the read, and compare */
 
     OP_CREATE_SYNC, /* object, sync */
     OP_EXPORT_SYNC, /* object, handle */

@@ -11,6 +11,23 @@ enum {
     BINDING_ALIGNMENT = 256,
 };
 
+enum buffer_task {
+    TASK_FILL,
+    TASK_TRANSFORM,
+    TASK_GATHER
+};
+
+/* The push constants of kernels/interop/buffer.comp. */
+struct buffer_job {
+    struct pattern pattern;
+    struct transform transform;
+    struct word_mask mask;
+    uint32_t task;
+    uint32_t first;
+    uint32_t count;
+    uint32_t position;
+};
+
 VkCommandBuffer vulkan_bind_buffers(struct vulkan_session *session, VkPipeline pipeline,
                                     VkDescriptorBufferInfo first, VkDescriptorBufferInfo second)
 {
@@ -30,19 +47,14 @@ VkCommandBuffer vulkan_bind_buffers(struct vulkan_session *session, VkPipeline p
     return commands;
 }
 
-void vulkan_run_task(enum buffer_task task, const struct vulkan_memory *subject,
-                     const struct access *access, const struct vulkan_memory *staging)
+static void run(struct buffer_job job, const struct vulkan_memory *subject,
+                const struct access *access, const struct vulkan_memory *staging)
 {
     struct vulkan_session *session = subject->session;
     uint64_t lead_in = access->offset % BINDING_ALIGNMENT;
-    const struct buffer_job job = {
-        .pattern = access->content.current,
-        .transform = access->transform,
-        .task = task,
-        .first = lead_in / 4,
-        .count = howmany(access->size, 4),
-        .position = access->position / 4,
-    };
+    job.first = lead_in / 4;
+    job.count = howmany(access->size, 4);
+    job.position = access->position / 4;
     VkDescriptorBufferInfo range = {subject->buffer, access->offset - lead_in,
                                     lead_in + roundup(access->size, 4)};
     VkCommandBuffer commands = vulkan_bind_buffers(
@@ -52,6 +64,25 @@ void vulkan_run_task(enum buffer_task task, const struct vulkan_memory *subject,
                        &job);
     vkCmdDispatch(commands, MIN(howmany(job.count, GROUP_SIZE), MOST_GROUPS), 1, 1);
     vulkan_barrier(commands);
+}
+
+void vulkan_fill(const struct vulkan_memory *target, const struct access *access,
+                 struct word_mask mask)
+{
+    run((struct buffer_job){.task = TASK_FILL, .pattern = access->content.current, .mask = mask},
+        target, access, NULL);
+}
+
+void vulkan_transform_words(const struct vulkan_memory *target, const struct access *access)
+{
+    run((struct buffer_job){.task = TASK_TRANSFORM, .transform = access->transform}, target, access,
+        NULL);
+}
+
+void vulkan_gather(const struct vulkan_memory *source, const struct access *access,
+                   const struct vulkan_memory *staging)
+{
+    run((struct buffer_job){.task = TASK_GATHER}, source, access, staging);
 }
 
 void vulkan_copy(const struct vulkan_memory *source, const struct vulkan_memory *target,

@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 
+#include "shared/vulkan/image.h"
 #include "shared/vulkan/recording.h"
 
 /* Enough for most cases, so that staging rarely has to grow in the middle of a race. */
@@ -11,6 +12,8 @@ void vulkan_destroy_memory(void *memory)
 {
     struct vulkan_memory *doomed = memory;
     note_call("vkFreeMemory");
+    vkDestroyImageView(doomed->session->device, doomed->view, NULL);
+    vkDestroyImage(doomed->session->device, doomed->image, NULL);
     vkDestroyBuffer(doomed->session->device, doomed->buffer, NULL);
     vkFreeMemory(doomed->session->device, doomed->allocation, NULL);
 }
@@ -30,9 +33,8 @@ struct vulkan_memory *vulkan_memory(const struct step *step)
     return object_get(step, step->objects[0]);
 }
 
-uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external)
+static void create_buffer(struct vulkan_memory *memory, bool external)
 {
-    VkDevice device = memory->session->device;
     const VkExternalMemoryBufferCreateInfo sharing = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
         .handleTypes = vulkan_memory_handle(memory->spec.handle),
@@ -41,13 +43,31 @@ uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external)
                                      .pNext = external ? &sharing : NULL,
                                      .size = memory->spec.size,
                                      .usage = BUFFER_USAGE};
-    VK_OK(vkCreateBuffer(device, &info, NULL, &memory->buffer));
+    VK_OK(vkCreateBuffer(memory->session->device, &info, NULL, &memory->buffer));
+}
+
+static void ask_needs(const struct vulkan_memory *memory, VkMemoryRequirements2 *needs)
+{
+    const VkImageMemoryRequirementsInfo2 image = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, .image = memory->image};
+    const VkBufferMemoryRequirementsInfo2 buffer = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2, .buffer = memory->buffer};
+    if (memory->image)
+        vkGetImageMemoryRequirements2(memory->session->device, &image, needs);
+    else
+        vkGetBufferMemoryRequirements2(memory->session->device, &buffer, needs);
+}
+
+uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external)
+{
+    if (is_image(&memory->spec))
+        vulkan_create_image(memory);
+    else
+        create_buffer(memory, external);
 
     VkMemoryDedicatedRequirements dedication = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &dedication};
-    const VkBufferMemoryRequirementsInfo2 query = {
-        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2, .buffer = memory->buffer};
-    vkGetBufferMemoryRequirements2(device, &query, &needs);
+    ask_needs(memory, &needs);
     memory->layout.allocation_size = needs.memoryRequirements.size;
     memory->layout.dedicated = memory->spec.dedicated || dedication.requiresDedicatedAllocation;
     return needs.memoryRequirements.memoryTypeBits;
@@ -70,6 +90,7 @@ VkResult vulkan_allocate(struct vulkan_memory *memory, const void *chain)
     const VkMemoryDedicatedAllocateInfo dedication = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
         .pNext = chain,
+        .image = memory->image,
         .buffer = memory->buffer,
     };
     const VkMemoryAllocateInfo info = {
@@ -84,7 +105,19 @@ VkResult vulkan_allocate(struct vulkan_memory *memory, const void *chain)
 
 void vulkan_bind(struct vulkan_memory *memory)
 {
-    VK_OK(vkBindBufferMemory(memory->session->device, memory->buffer, memory->allocation, 0));
+    VkDevice device = memory->session->device;
+    if (memory->image)
+        VK_OK(vkBindImageMemory(device, memory->image, memory->allocation, 0));
+    else
+        VK_OK(vkBindBufferMemory(device, memory->buffer, memory->allocation, 0));
+}
+
+char *vulkan_map(struct vulkan_memory *memory)
+{
+    if (!memory->mapped)
+        VK_OK(vkMapMemory(memory->session->device, memory->allocation, 0, VK_WHOLE_SIZE, 0,
+                          &memory->mapped));
+    return memory->mapped;
 }
 
 void vulkan_create_private(const struct step *step)
@@ -125,7 +158,7 @@ struct vulkan_memory *vulkan_stage(struct vulkan_session *session, struct vulkan
     memory->layout.memory_type = pick_staging_type(session, vulkan_create_resource(memory, false));
     vulkan_check(vulkan_allocate(memory, NULL), "vkAllocateMemory");
     vulkan_bind(memory);
-    VK_OK(vkMapMemory(session->device, memory->allocation, 0, VK_WHOLE_SIZE, 0, &memory->mapped));
+    vulkan_map(memory);
     return memory;
 }
 
@@ -137,23 +170,49 @@ static uint32_t outside_family(const struct vulkan_memory *memory)
                : VK_QUEUE_FAMILY_EXTERNAL;
 }
 
+static VkBufferMemoryBarrier buffer_transfer(const struct vulkan_memory *memory, bool acquiring)
+{
+    uint32_t inside = memory->session->family;
+    return (VkBufferMemoryBarrier){
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+        .srcAccessMask = acquiring ? 0 : VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = acquiring ? VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT : 0,
+        .srcQueueFamilyIndex = acquiring ? outside_family(memory) : inside,
+        .dstQueueFamilyIndex = acquiring ? inside : outside_family(memory),
+        .buffer = memory->buffer,
+        .size = VK_WHOLE_SIZE,
+    };
+}
+
+static VkImageMemoryBarrier image_transfer(const struct vulkan_memory *memory, bool acquiring)
+{
+    VkBufferMemoryBarrier like = buffer_transfer(memory, acquiring);
+    return (VkImageMemoryBarrier){
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = like.srcAccessMask,
+        .dstAccessMask = like.dstAccessMask,
+        .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .srcQueueFamilyIndex = like.srcQueueFamilyIndex,
+        .dstQueueFamilyIndex = like.dstQueueFamilyIndex,
+        .image = memory->image,
+        .subresourceRange = WHOLE_IMAGE,
+    };
+}
+
 void vulkan_transfer_ownership(const struct step *step, bool acquiring)
 {
-    struct vulkan_session *session = vulkan_session(step);
-    VkBufferMemoryBarrier barriers[STEP_OBJECTS];
+    VkBufferMemoryBarrier buffers[STEP_OBJECTS];
+    VkImageMemoryBarrier images[STEP_OBJECTS];
+    uint32_t buffer_count = 0, image_count = 0;
     for (uint32_t i = 0; i < step->count; i++) {
         const struct vulkan_memory *memory = object_get(step, step->objects[i]);
-        barriers[i] = (VkBufferMemoryBarrier){
-            .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
-            .srcAccessMask = acquiring ? 0 : VK_ACCESS_MEMORY_WRITE_BIT,
-            .dstAccessMask = acquiring ? VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT : 0,
-            .srcQueueFamilyIndex = acquiring ? outside_family(memory) : session->family,
-            .dstQueueFamilyIndex = acquiring ? session->family : outside_family(memory),
-            .buffer = memory->buffer,
-            .size = VK_WHOLE_SIZE,
-        };
+        if (memory->image)
+            images[image_count++] = image_transfer(memory, acquiring);
+        else
+            buffers[buffer_count++] = buffer_transfer(memory, acquiring);
     }
-    vkCmdPipelineBarrier(vulkan_record(session), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, step->count, barriers, 0,
-                         NULL);
+    vkCmdPipelineBarrier(vulkan_record(vulkan_session(step)), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, buffer_count, buffers,
+                         image_count, images);
 }

@@ -8,6 +8,8 @@ struct vulkan_memory {
     struct memory_spec spec;
     struct memory_layout layout;
     VkBuffer buffer;
+    VkImage image;
+    VkImageView view;
     VkDeviceMemory allocation;
     void *mapped;
 };
@@ -25,6 +27,11 @@ uint32_t vulkan_pick_type(const struct vulkan_session *session, uint32_t types,
 /* Allocates what `memory->layout` says. `chain` is the export or import structure, or NULL. */
 VkResult vulkan_allocate(struct vulkan_memory *memory, const void *chain);
 void vulkan_bind(struct vulkan_memory *memory);
+/* The whole allocation, which stays mapped. */
+char *vulkan_map(struct vulkan_memory *memory);
+#define WHOLE_MAPPING(of)                                                                          \
+    ((VkMappedMemoryRange){VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, (of)->allocation, 0,       \
+                           VK_WHOLE_SIZE})
 
 /* Makes `*staging` a mapped private buffer of at least `size` bytes. May wait for the device. */
 struct vulkan_memory *vulkan_stage(struct vulkan_session *session, struct vulkan_memory **staging,

@@ -52,6 +52,11 @@ void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physi
     session->has_foreign_family =
         vulkan_has_extension(physical, VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME);
     vkGetPhysicalDeviceMemoryProperties(physical, &session->memory);
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(physical, &features);
+    session->writes_any_format = features.shaderStorageImageWriteWithoutFormat;
+    features = (VkPhysicalDeviceFeatures){.shaderStorageImageWriteWithoutFormat =
+                                              session->writes_any_format};
 
     const VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
@@ -69,10 +74,25 @@ void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physi
         .pQueueCreateInfos = &queue,
         .enabledExtensionCount = enabled_count,
         .ppEnabledExtensionNames = enabled,
+        .pEnabledFeatures = &features,
     };
     VK_OK(vkCreateDevice(physical, &info, NULL, &session->device));
     vkGetDeviceQueue(session->device, session->family, 0, &session->queue);
     session->khr = load_extensions(session->device);
+}
+
+VkDescriptorSetLayout vulkan_create_set_layout(struct vulkan_session *session,
+                                               const VkDescriptorSetLayoutBinding *bindings,
+                                               uint32_t count)
+{
+    const VkDescriptorSetLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = bindings,
+    };
+    VkDescriptorSetLayout layout;
+    VK_OK(vkCreateDescriptorSetLayout(session->device, &info, NULL, &layout));
+    return layout;
 }
 
 VkPipelineLayout vulkan_create_layout(struct vulkan_session *session, VkDescriptorSetLayout set)
@@ -116,12 +136,7 @@ static void create_buffer_pipelines(struct vulkan_session *session)
         {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
         {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
     };
-    const VkDescriptorSetLayoutCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = COUNT_OF(bindings),
-        .pBindings = bindings,
-    };
-    VK_OK(vkCreateDescriptorSetLayout(session->device, &info, NULL, &session->buffer_set_layout));
+    session->buffer_set_layout = vulkan_create_set_layout(session, bindings, COUNT_OF(bindings));
     session->buffer_layout = vulkan_create_layout(session, session->buffer_set_layout);
     session->spin_pipeline =
         vulkan_create_pipeline(session, "interop/spin.comp", session->buffer_layout);

@@ -36,6 +36,14 @@ struct vulkan_recording {
     uint32_t sets_used;
 };
 
+/* Made at first use. */
+struct vulkan_image_tools {
+    VkSampler sampler; /* only for reading */
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline pipelines[3][3]; /* by view, and by kind of number */
+};
+
 struct vulkan_memory;
 
 struct vulkan_session {
@@ -44,6 +52,7 @@ struct vulkan_session {
     VkDevice device;
     struct vulkan_extensions khr;
     bool has_foreign_family;
+    bool writes_any_format; /* shaders need not name a storage image's format */
     uint32_t family;
     VkQueue queue;
     struct vulkan_recording recording;
@@ -51,6 +60,7 @@ struct vulkan_session {
     VkDescriptorSetLayout buffer_set_layout;
     VkPipelineLayout buffer_layout;
     VkPipeline buffer_pipeline, spin_pipeline;
+    struct vulkan_image_tools image_writing, image_reading;
     struct vulkan_memory *upload, *download, *stall_state;
     VkFence stall_end;
 };
@@ -62,8 +72,11 @@ struct vulkan_session *vulkan_session(const struct step *step);
 bool vulkan_session_is_open(const struct step *step);
 void vulkan_open(const struct step *step);
 
+VkDescriptorSetLayout vulkan_create_set_layout(struct vulkan_session *session,
+                                               const VkDescriptorSetLayoutBinding *bindings,
+                                               uint32_t count);
 /* The layout has one descriptor set and up to 128 bytes of push constants. */
 VkPipelineLayout vulkan_create_layout(struct vulkan_session *session, VkDescriptorSetLayout set);
-/* `shader` is a path under kernels/. */
+/* `shader` names an embedded file. */
 VkPipeline vulkan_create_pipeline(struct vulkan_session *session, const char *shader,
                                   VkPipelineLayout layout);

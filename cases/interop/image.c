@@ -1,0 +1,261 @@
+/* Images. Each case tries many, leaves out those not offered, and skips only if none is. */
+#include "orchestrator/stage/script.h"
+
+static const struct pixel_format rgba8 = {4, 8, CHANNEL_UNORM};
+
+static const struct variant tilings[] = {
+    {"linear", &(const bool){true}},
+    {"optimal", &(const bool){false}},
+    {0},
+};
+
+/* Dedicated, as drivers prefer. No side is a multiple of anything, so that rows are padded. */
+static struct memory_spec odd_image(struct stage *s, enum image_shape shape,
+                                    struct pixel_format format)
+{
+    bool flat = shape == IMAGE_1D || shape == IMAGE_1D_ARRAY;
+    bool single = shape == IMAGE_1D || shape == IMAGE_2D;
+    return (struct memory_spec){
+        .dedicated = true,
+        .image = {shape, format, 37, flat ? 1 : 21, single ? 1 : 5, *(const bool *)s->argument},
+    };
+}
+
+static void send(struct actor *from, enum route writes, struct actor *to, enum route reads,
+                 struct memory *image)
+{
+    from->writes = writes;
+    to->reads = reads;
+    write_pattern(from, image);
+    pass_memory(from, to, image);
+}
+
+/* A kernel always meets a copy, so that two wrong ideas of the format cannot cancel. */
+static void exchange(struct stage *s, struct memory_spec spec)
+{
+    struct memory *image = share_image(s, spec);
+    if (!image)
+        return;
+    send(s->producer, BY_COPY, s->consumer, BY_KERNEL, image);
+    s->consumer->reads = BY_SAMPLER;
+    expect_content(s->consumer, image);
+    send(s->consumer, BY_KERNEL, s->producer, BY_COPY, image);
+    discard_memory(s, image);
+}
+
+static void one_way(struct stage *s)
+{
+    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
+    if (image)
+        send(s->producer, BY_KERNEL, s->consumer, BY_KERNEL, image);
+    require_some_image(s);
+}
+
+static bool exists(struct pixel_format format)
+{
+    if (format.type == CHANNEL_UNORM || format.type == CHANNEL_SNORM)
+        return format.bits < 32;
+    return format.type != CHANNEL_FLOAT || format.bits > 8;
+}
+
+static void formats(struct stage *s)
+{
+    struct pixel_format format = {0};
+    for (format.channels = 4; format.channels > 0; format.channels /= 2)
+        for (format.bits = 8; format.bits <= 32; format.bits *= 2)
+            for (format.type = 0; format.type < CHANNEL_TYPE_COUNT; format.type++)
+                if (exists(format))
+                    exchange(s, odd_image(s, IMAGE_2D, format));
+    exchange(s, odd_image(s, IMAGE_2D, (struct pixel_format){4, 8, CHANNEL_UNORM, true}));
+    require_some_image(s);
+}
+
+/* The smallest, a middling and the largest pixel, since padding depends on its size. */
+static void try_shape(struct stage *s, enum image_shape shape)
+{
+    exchange(s, odd_image(s, shape, rgba8));
+    exchange(s, odd_image(s, shape, (struct pixel_format){1, 8, CHANNEL_UNORM}));
+    exchange(s, odd_image(s, shape, (struct pixel_format){4, 32, CHANNEL_FLOAT}));
+}
+
+static void one_dimension(struct stage *s)
+{
+    try_shape(s, IMAGE_1D);
+    require_some_image(s);
+}
+
+static void three_dimensions(struct stage *s)
+{
+    try_shape(s, IMAGE_3D);
+    require_some_image(s);
+}
+
+static void arrays(struct stage *s)
+{
+    try_shape(s, IMAGE_2D_ARRAY);
+    try_shape(s, IMAGE_1D_ARRAY);
+    require_some_image(s);
+}
+
+static void try_sizes(struct stage *s, bool dedicated)
+{
+    static const uint32_t sizes[][2] = {{64, 64}, {65, 3}, {1, 1}, {1, 67}, {255, 1}, {1031, 259}};
+    struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+    spec.dedicated = dedicated;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        spec.image.width = sizes[i][0];
+        spec.image.height = sizes[i][1];
+        exchange(s, spec);
+    }
+    require_some_image(s);
+}
+
+static void sizes(struct stage *s)
+{
+    try_sizes(s, true);
+}
+
+static void not_dedicated(struct stage *s)
+{
+    try_sizes(s, false);
+}
+
+static void routes(struct stage *s)
+{
+    static const enum route writes[] = {BY_KERNEL, BY_COPY, BY_TRANSFER, BY_MAP};
+    static const enum route reads[] = {BY_KERNEL, BY_SAMPLER, BY_COPY, BY_TRANSFER, BY_MAP};
+    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
+    for (size_t w = 0; image && w < COUNT_OF(writes); w++) {
+        for (size_t r = 0; r < COUNT_OF(reads); r++) {
+            send(s->producer, writes[w], s->consumer, reads[r], image);
+            send(s->consumer, writes[w], s->producer, reads[r], image);
+        }
+    }
+    require_some_image(s);
+}
+
+static void several_alive(struct stage *s)
+{
+    struct memory *images[6];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(images); i++) {
+        struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+        spec.image.width += i / 2 * 30;
+        images[count] = share_image(s, spec);
+        count += images[count] != NULL;
+    }
+    for (int round = 0; count > 0 && round < 2; round++) {
+        pass_all(s->producer, s->consumer, images, count);
+        pass_all(s->consumer, s->producer, images, count);
+    }
+    require_some_image(s);
+}
+
+/* The first exchange also compiles the kernels, which would otherwise hide a missing wait. */
+static void wait_orders_read(struct stage *s)
+{
+    struct link *ready = share_semaphore(s);
+    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
+    if (image)
+        write_pattern(s->producer, image);
+    require_some_image(s);
+    move_memory(s->producer, s->consumer, image);
+    if (!establish_layout(s->consumer, image))
+        return;
+    move_memory(s->consumer, s->producer, image);
+
+    start_race(s->producer, s->consumer);
+    write_pattern(s->producer, image);
+    hand_over(s->producer, image, ready);
+    take_over(s->consumer, image, ready);
+    expect_ordered(s->consumer, image);
+}
+
+#define IMAGE_RULES "CL-XMEM-03 CL-XMEM-04 CL-XMEM-18 CL-XMEM-19 VK-XMEM-08 VK-XMEM-09 A-08"
+
+static const struct scenario scenarios[] = {
+    {
+        .name = "one_way",
+        .why = "The pixels that the producer wrote are those that the consumer reads.",
+        .rules = IMAGE_RULES,
+        .run = one_way,
+        .object = OBJECT_IMAGE,
+        .arrangements = EVERY_EXPORTER | BIT(CROSS_CONTEXT),
+        .variants = tilings,
+    },
+    {
+        .name = "formats",
+        .why = "Both sides give the same meaning to the bits of each format that they share.",
+        .rules = IMAGE_RULES " CL-XMEM-20",
+        .run = formats,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "one_dimension",
+        .why = "A 1D image is shared as a 2D one is.",
+        .rules = IMAGE_RULES,
+        .run = one_dimension,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "three_dimensions",
+        .why = "Both sides find every slice of a 3D image in the same place.",
+        .rules = IMAGE_RULES,
+        .run = three_dimensions,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "arrays",
+        .why = "Both sides find every layer of a 1D or 2D array in the same place.",
+        .rules = IMAGE_RULES,
+        .run = arrays,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "sizes",
+        .why = "Padding agrees from one pixel to a megabyte, and just past a power of two.",
+        .rules = IMAGE_RULES,
+        .run = sizes,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "not_dedicated",
+        .why = "The layout does not depend on an allocation that names its image.",
+        .rules = IMAGE_RULES,
+        .run = not_dedicated,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "routes",
+        .why = "Every way of writing an image meets every way of reading it, in both directions.",
+        .rules = IMAGE_RULES " CL-XMEM-16 CL-XMEM-20",
+        .run = routes,
+        .object = OBJECT_IMAGE,
+        .arrangements = BIT(ANY_EXPORTER) | BIT(CROSS_CONTEXT),
+        .variants = tilings,
+    },
+    {
+        .name = "several_alive",
+        .why = "Images that are alive and acquired together keep their own storage and layout.",
+        .rules = IMAGE_RULES " CL-XMEM-12 CL-XMEM-20",
+        .run = several_alive,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "wait_orders_read",
+        .why = "A semaphore keeps the consumer from an image that a slow producer is writing.",
+        .rules = "CL-XMEM-03 CL-XMEM-04 CL-SEM-08 VK-XMEM-08 VK-XSEM-10 A-08",
+        .run = wait_orders_read,
+        .object = OBJECT_IMAGE,
+        .arrangements = BIT(ANY_EXPORTER) | BIT(CROSS_CONTEXT),
+        .variants = tilings,
+    },
+};
+REGISTER_SCENARIOS(scenarios);

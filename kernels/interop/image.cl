@@ -1,0 +1,102 @@
+/*
+ * Writes and reads the pixels of shared/image/pixels.h, one work-item for each. `format` is a
+ * `struct pixel_format`, and `size` is the width, the height and the number of slices.
+ */
+enum { CHANNEL_UINT, CHANNEL_SINT, CHANNEL_UNORM, CHANNEL_SNORM, CHANNEL_FLOAT };
+
+constant sampler_t nearest =
+    CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+/* The bits of the value that a channel's code stands for. */
+uint channel_value(uint4 pattern, uint2 mask, uint4 format, uint channel)
+{
+    uint bits = format.y, spare = 32 - bits;
+    uint bit = ((uint)get_global_id(0) * format.x + channel) * bits;
+    uint raised = masked(pattern_word(pattern, bit / 32), mask) >> bit % 32 << spare;
+    uint code = raised >> spare;
+    int signed_code = as_int(raised) >> spare;
+    ushort half_code = code;
+    switch (format.z) {
+    case CHANNEL_SINT:
+        return as_uint(signed_code);
+    case CHANNEL_UNORM:
+        return as_uint(code / (float)(UINT_MAX >> spare));
+    case CHANNEL_SNORM:
+        return as_uint(signed_code / (float)(INT_MAX >> spare));
+    case CHANNEL_FLOAT:
+        return bits == 16 ? as_uint(vload_half(0, (const half *)&half_code)) : code;
+    default:
+        return code;
+    }
+}
+
+uint4 texel_value(uint4 pattern, uint2 mask, uint4 format)
+{
+    uint4 texel =
+        (uint4)(channel_value(pattern, mask, format, 0), channel_value(pattern, mask, format, 1),
+                channel_value(pattern, mask, format, 2), channel_value(pattern, mask, format, 3));
+    return format.w ? texel.zyxw : texel;
+}
+
+int4 place(uint4 size)
+{
+    uint i = get_global_id(0);
+    return (int4)(i % size.x, i / size.x % size.y, i / size.x / size.y, 0);
+}
+
+/* A layer is never normalised. */
+float4 centre(uint4 size, bool layered)
+{
+    float4 at = convert_float4(place(size));
+    float4 middle = (at + 0.5f) / convert_float4(size);
+    return (float4)(middle.xy, layered ? at.z : middle.z, 0);
+}
+
+#define WRITER(name, image_type, axes)                                                             \
+    kernel void name(uint count, write_only image_type image, uint4 size, uint4 format,            \
+                     uint4 pattern, uint2 mask)                                                    \
+    {                                                                                              \
+        if (get_global_id(0) >= count)                                                             \
+            return;                                                                                \
+        uint4 texel = texel_value(pattern, mask, format);                                          \
+        if (format.z == CHANNEL_UINT)                                                              \
+            write_imageui(image, place(size).axes, texel);                                         \
+        else if (format.z == CHANNEL_SINT)                                                         \
+            write_imagei(image, place(size).axes, as_int4(texel));                                 \
+        else                                                                                       \
+            write_imagef(image, place(size).axes, as_float4(texel));                               \
+    }
+
+#define READ(function, axes, layered)                                                              \
+    as_uint4(sampled ? function(image, nearest, centre(size, layered).axes)                        \
+                     : function(image, place(size).axes))
+
+#define READER(name, image_type, axes, layered)                                                    \
+    kernel void name(uint count, read_only image_type image, uint4 size, uint4 format,             \
+                     uint sampled, global uint4 *texels)                                           \
+    {                                                                                              \
+        uint i = get_global_id(0);                                                                 \
+        if (i >= count)                                                                            \
+            return;                                                                                \
+        if (format.z == CHANNEL_UINT)                                                              \
+            texels[i] = READ(read_imageui, axes, layered);                                         \
+        else if (format.z == CHANNEL_SINT)                                                         \
+            texels[i] = READ(read_imagei, axes, layered);                                          \
+        else                                                                                       \
+            texels[i] = READ(read_imagef, axes, layered);                                          \
+    }
+
+WRITER(write_1d, image1d_t, x)
+WRITER(write_1d_array, image1d_array_t, xz)
+WRITER(write_2d, image2d_t, xy)
+WRITER(write_2d_array, image2d_array_t, xyzw)
+#ifdef WRITES_3D
+#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+WRITER(write_3d, image3d_t, xyzw)
+#endif
+
+READER(read_1d, image1d_t, x, false)
+READER(read_1d_array, image1d_array_t, xz, true)
+READER(read_2d, image2d_t, xy, false)
+READER(read_2d_array, image2d_array_t, xyzw, true)
+READER(read_3d, image3d_t, xyzw, false)

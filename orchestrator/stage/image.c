@@ -1,0 +1,54 @@
+#include "orchestrator/stage/image.h"
+
+static bool find_routes(struct stage *stage, struct actor *exporter, struct memory_spec *spec)
+{
+    bool vulkan_imports = false;
+    struct actor *sides[] = {stage->producer, stage->consumer};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        if (sides[i]->api == API_VULKAN)
+            vulkan_imports |= !same_context(sides[i], exporter);
+        else if (!(spec->routes[API_OPENCL] =
+                       ask(sides[i], (struct step){OP_QUERY_IMAGE, .memory = *spec})))
+            return false;
+    }
+    spec->routes[API_VULKAN] =
+        ask(exporter, (struct step){OP_QUERY_IMAGE, .value = vulkan_imports, .memory = *spec});
+    return spec->routes[API_VULKAN] != 0;
+}
+
+struct memory *share_image(struct stage *stage, struct memory_spec spec)
+{
+    spec.handle = memory_handle(stage);
+    spec.size = packed_size(&spec.image);
+    struct actor *exporter =
+        choose_exporter(stage->producer, stage->consumer, OBJECT_IMAGE, spec.handle);
+    if (!find_routes(stage, exporter, &spec))
+        return NULL;
+
+    struct memory *image = allocate(exporter, spec);
+    image->payload->layout_undefined =
+        !spec.image.linear || !offers(API_OPENCL, OBJECT_IMAGE, spec.handle, "assume_linear");
+    if (!offer_memory(stage->consumer, image) || !offer_memory(stage->producer, image))
+        return NULL;
+    acquire(stage->producer, image);
+    return image;
+}
+
+/* A skip does not outrank a warning. */
+void require_some_image(struct stage *stage)
+{
+    for (const struct memory *memory = stage->backstage->memories; memory; memory = memory->older)
+        if (is_image(&memory->spec) && memory->payload->generation > 0)
+            return;
+    skip_case("the devices advertise none of this case's images, with this tiling, for %s",
+              handle_type_names[memory_handle(stage)]);
+}
+
+bool establish_layout(struct actor *actor, struct memory *image)
+{
+    expect_content(actor, image);
+    bool matched = join(actor);
+    if (matched)
+        image->payload->layout_undefined = false;
+    return matched;
+}

@@ -1,0 +1,18 @@
+/* Verbs for shared images, which the verbs of memory.h then work on. */
+#pragma once
+
+#include "orchestrator/stage/memory.h"
+
+/*
+ * A poisoned image that both sides have and the producer has acquired. NULL if a side does not
+ * offer it, or refuses a layout that it need not understand. A side that lacks a route copies.
+ */
+struct memory *share_image(struct stage *stage, struct memory_spec spec);
+/* Skips the case, or leaves it at its warning, unless the script has written an image. */
+void require_some_image(struct stage *stage);
+
+/*
+ * Like expect_content(), and returns whether the image matched. A layout once understood may not
+ * change (CL-XMEM-20), so from then on a mismatch is a failure.
+ */
+bool establish_layout(struct actor *actor, struct memory *image);

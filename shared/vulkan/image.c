@@ -1,0 +1,187 @@
+#include "shared/vulkan/image.h"
+
+#include "shared/vulkan/recording.h"
+
+static VkFormat format_of(struct pixel_format format)
+{
+#define BY_CHANNELS(bits, type)                                                                    \
+    {                                                                                              \
+        VK_FORMAT_R##bits##_##type, VK_FORMAT_R##bits##G##bits##_##type,                           \
+            VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##type                                  \
+    }
+    static const VkFormat formats[CHANNEL_TYPE_COUNT][3][3] = {
+        [CHANNEL_UINT] = {BY_CHANNELS(8, UINT), BY_CHANNELS(16, UINT), BY_CHANNELS(32, UINT)},
+        [CHANNEL_SINT] = {BY_CHANNELS(8, SINT), BY_CHANNELS(16, SINT), BY_CHANNELS(32, SINT)},
+        [CHANNEL_UNORM] = {BY_CHANNELS(8, UNORM), BY_CHANNELS(16, UNORM)},
+        [CHANNEL_SNORM] = {BY_CHANNELS(8, SNORM), BY_CHANNELS(16, SNORM)},
+        [CHANNEL_FLOAT] = {{0}, BY_CHANNELS(16, SFLOAT), BY_CHANNELS(32, SFLOAT)},
+    };
+#undef BY_CHANNELS
+    return format.blue_first ? VK_FORMAT_B8G8R8A8_UNORM
+                             : formats[format.type][format.bits / 16][format.channels / 2];
+}
+
+static VkImageType type_of(enum image_shape shape)
+{
+    if (shape == IMAGE_3D)
+        return VK_IMAGE_TYPE_3D;
+    return shape == IMAGE_1D || shape == IMAGE_1D_ARRAY ? VK_IMAGE_TYPE_1D : VK_IMAGE_TYPE_2D;
+}
+
+VkBufferImageCopy vulkan_image_copy(const struct image_spec *image)
+{
+    bool deep = image->shape == IMAGE_3D;
+    return (VkBufferImageCopy){
+        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, deep ? 1 : image->slices},
+        .imageExtent = {image->width, image->height, deep ? image->slices : 1},
+    };
+}
+
+static VkImageCreateInfo describe(const struct memory_spec *spec)
+{
+    VkBufferImageCopy whole = vulkan_image_copy(&spec->image);
+    unsigned routes = spec->routes[API_VULKAN];
+    return (VkImageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = type_of(spec->image.shape),
+        .format = format_of(spec->image.format),
+        .extent = whole.imageExtent,
+        .mipLevels = 1,
+        .arrayLayers = whole.imageSubresource.layerCount,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .tiling = spec->image.linear ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
+        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                 (routes & BIT(BY_SAMPLER) ? VK_IMAGE_USAGE_SAMPLED_BIT : 0) |
+                 (routes & BIT(BY_KERNEL) ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
+    };
+}
+
+static bool format_allows(VkPhysicalDevice device, const VkImageCreateInfo *info)
+{
+    VkFormatProperties format;
+    vkGetPhysicalDeviceFormatProperties(device, info->format, &format);
+    VkFormatFeatureFlags features = info->tiling == VK_IMAGE_TILING_LINEAR
+                                        ? format.linearTilingFeatures
+                                        : format.optimalTilingFeatures;
+    VkFormatFeatureFlags needed =
+        VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
+        (info->usage & VK_IMAGE_USAGE_SAMPLED_BIT ? VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT : 0) |
+        (info->usage & VK_IMAGE_USAGE_STORAGE_BIT ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : 0);
+    return (features & needed) == needed;
+}
+
+static bool within(const VkImageFormatProperties *limits, const VkImageCreateInfo *info)
+{
+    return info->extent.width <= limits->maxExtent.width &&
+           info->extent.height <= limits->maxExtent.height &&
+           info->extent.depth <= limits->maxExtent.depth &&
+           info->arrayLayers <= limits->maxArrayLayers;
+}
+
+VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
+                                                const struct memory_spec *spec)
+{
+    const VkImageCreateInfo image = describe(spec);
+    const VkPhysicalDeviceExternalImageFormatInfo external = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
+        .handleType = vulkan_memory_handle(spec->handle),
+    };
+    const VkPhysicalDeviceImageFormatInfo2 info = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = &external,
+        .format = image.format,
+        .type = image.imageType,
+        .tiling = image.tiling,
+        .usage = image.usage,
+    };
+    VkExternalImageFormatProperties sharing = {VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
+    VkImageFormatProperties2 properties = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, &sharing};
+    note_call("vkGetPhysicalDeviceImageFormatProperties2");
+    if (!format_allows(device, &image) ||
+        vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) != VK_SUCCESS ||
+        !within(&properties.imageFormatProperties, &image))
+        return (VkExternalMemoryProperties){0};
+    return sharing.externalMemoryProperties;
+}
+
+/* A shader writes a storage image and reads a sampled one, so the kernel route takes both. */
+void vulkan_query_image(const struct step *step)
+{
+    static const unsigned choices[] = {BIT(BY_COPY) | BIT(BY_SAMPLER) | BIT(BY_KERNEL),
+                                       BIT(BY_COPY) | BIT(BY_SAMPLER), BIT(BY_COPY)};
+    const struct vulkan_session *session = vulkan_session(step);
+    VkExternalMemoryFeatureFlags needed =
+        VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT |
+        (step->value ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0);
+    struct memory_spec spec = step->memory;
+    this_worker.answer = 0;
+    for (size_t i = session->writes_any_format ? 0 : 1; i < COUNT_OF(choices); i++) {
+        spec.routes[API_VULKAN] = choices[i];
+        if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures)) {
+            this_worker.answer = choices[i];
+            return;
+        }
+    }
+}
+
+/* Only the pitches that the shape has are defined. */
+static void note_pitches(struct vulkan_memory *memory)
+{
+    enum image_shape shape = memory->spec.image.shape;
+    VkSubresourceLayout layout;
+    vkGetImageSubresourceLayout(memory->session->device, memory->image,
+                                &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT}, &layout);
+    memory->layout.first_pixel = layout.offset;
+    memory->layout.pitches.row = layout.rowPitch;
+    if (shape == IMAGE_3D)
+        memory->layout.pitches.slice = layout.depthPitch;
+    else if (shape == IMAGE_1D_ARRAY || shape == IMAGE_2D_ARRAY)
+        memory->layout.pitches.slice = layout.arrayPitch;
+}
+
+void vulkan_create_image(struct vulkan_memory *memory)
+{
+    VkImageCreateInfo info = describe(&memory->spec);
+    info.pNext = &(VkExternalMemoryImageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
+        .handleTypes = vulkan_memory_handle(memory->spec.handle),
+    };
+    VK_OK(vkCreateImage(memory->session->device, &info, NULL, &memory->image));
+    if (memory->spec.image.linear)
+        note_pitches(memory);
+}
+
+void vulkan_prepare_image(const struct vulkan_memory *memory)
+{
+    const VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = memory->image,
+        .subresourceRange = WHOLE_IMAGE,
+    };
+    vkCmdPipelineBarrier(vulkan_record(memory->session), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
+VkImageView vulkan_image_view(struct vulkan_memory *memory)
+{
+    static const VkImageViewType view_types[] = {
+        [VK_IMAGE_TYPE_1D] = VK_IMAGE_VIEW_TYPE_1D_ARRAY,
+        [VK_IMAGE_TYPE_2D] = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+        [VK_IMAGE_TYPE_3D] = VK_IMAGE_VIEW_TYPE_3D,
+    };
+    const VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = memory->image,
+        .viewType = view_types[type_of(memory->spec.image.shape)],
+        .format = format_of(memory->spec.image.format),
+        .subresourceRange = WHOLE_IMAGE,
+    };
+    if (!memory->view)
+        VK_OK(vkCreateImageView(memory->session->device, &info, NULL, &memory->view));
+    return memory->view;
+}

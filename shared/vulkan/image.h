@@ -1,0 +1,20 @@
+/* Images in Vulkan's terms. A shared image is always in the general layout (U-11). */
+#pragma once
+
+#include "shared/vulkan/memory.h"
+
+#define WHOLE_IMAGE                                                                                \
+    ((VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS})
+
+/* No feature is set if the device lacks the image. */
+VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
+                                                const struct memory_spec *spec);
+/* Answers the routes that the device has for the step's image, or 0 if it cannot share it. */
+void vulkan_query_image(const struct step *step);
+
+void vulkan_create_image(struct vulkan_memory *memory);
+/* Takes a fresh image into the general layout. An imported one is there already. */
+void vulkan_prepare_image(const struct vulkan_memory *memory);
+VkImageView vulkan_image_view(struct vulkan_memory *memory);
+/* Between the whole image and packed pixels. */
+VkBufferImageCopy vulkan_image_copy(const struct image_spec *image);
