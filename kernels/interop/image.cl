@@ -2,10 +2,16 @@
  * Writes and reads the pixels of shared/image/pixels.h, one work-item for each. `format` is a
  * `struct pixel_format`, and `size` is the width, the height and the number of slices.
  */
-enum { CHANNEL_UINT, CHANNEL_SINT, CHANNEL_UNORM, CHANNEL_SNORM, CHANNEL_FLOAT };
+enum {
+    CHANNEL_UINT,
+    CHANNEL_SINT,
+    CHANNEL_UNORM,
+    CHANNEL_SNORM,
+    CHANNEL_FLOAT
+};
 
 constant sampler_t nearest =
-    CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 /* The bits of the value that a channel's code stands for. */
 uint channel_value(uint4 pattern, uint2 mask, uint4 format, uint channel)
@@ -44,12 +50,10 @@ int4 place(uint4 size)
     return (int4)(i % size.x, i / size.x % size.y, i / size.x / size.y, 0);
 }
 
-/* A layer is never normalised. */
-float4 centre(uint4 size, bool layered)
+/* Well inside the pixel, and still nearest to the same layer. */
+float4 within(uint4 size)
 {
-    float4 at = convert_float4(place(size));
-    float4 middle = (at + 0.5f) / convert_float4(size);
-    return (float4)(middle.xy, layered ? at.z : middle.z, 0);
+    return convert_float4(place(size)) + 0.25f;
 }
 
 #define WRITER(name, image_type, axes)                                                             \
@@ -67,11 +71,11 @@ float4 centre(uint4 size, bool layered)
             write_imagef(image, place(size).axes, as_float4(texel));                               \
     }
 
-#define READ(function, axes, layered)                                                              \
-    as_uint4(sampled ? function(image, nearest, centre(size, layered).axes)                        \
+#define READ(function, axes)                                                                       \
+    as_uint4(sampled ? function(image, nearest, within(size).axes)                                 \
                      : function(image, place(size).axes))
 
-#define READER(name, image_type, axes, layered)                                                    \
+#define READER(name, image_type, axes)                                                             \
     kernel void name(uint count, read_only image_type image, uint4 size, uint4 format,             \
                      uint sampled, global uint4 *texels)                                           \
     {                                                                                              \
@@ -79,11 +83,11 @@ float4 centre(uint4 size, bool layered)
         if (i >= count)                                                                            \
             return;                                                                                \
         if (format.z == CHANNEL_UINT)                                                              \
-            texels[i] = READ(read_imageui, axes, layered);                                         \
+            texels[i] = READ(read_imageui, axes);                                                  \
         else if (format.z == CHANNEL_SINT)                                                         \
-            texels[i] = READ(read_imagei, axes, layered);                                          \
+            texels[i] = READ(read_imagei, axes);                                                   \
         else                                                                                       \
-            texels[i] = READ(read_imagef, axes, layered);                                          \
+            texels[i] = READ(read_imagef, axes);                                                   \
     }
 
 WRITER(write_1d, image1d_t, x)
@@ -95,8 +99,8 @@ WRITER(write_2d_array, image2d_array_t, xyzw)
 WRITER(write_3d, image3d_t, xyzw)
 #endif
 
-READER(read_1d, image1d_t, x, false)
-READER(read_1d_array, image1d_array_t, xz, true)
-READER(read_2d, image2d_t, xy, false)
-READER(read_2d_array, image2d_array_t, xyzw, true)
-READER(read_3d, image3d_t, xyzw, false)
+READER(read_1d, image1d_t, x)
+READER(read_1d_array, image1d_array_t, xz)
+READER(read_2d, image2d_t, xy)
+READER(read_2d_array, image2d_array_t, xyzw)
+READER(read_3d, image3d_t, xyzw)

@@ -1,7 +1,12 @@
 #include "layers/reference/opencl/image.h"
 
 #include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
+
+#include "layers/reference/opencl/context.h"
+#include "layers/reference/opencl/layer.h"
 
 /* Pitches that are left to us get lavapipe's padding, as if one driver served both APIs. */
 enum {
@@ -101,4 +106,50 @@ cl_int image_lay_out(cl_context context, const cl_image_format *format, const cl
     if (!desc->image_row_pitch && fit(desc, pixel, true, capacity, layout) == CL_SUCCESS)
         return CL_SUCCESS;
     return fit(desc, pixel, false, capacity, layout);
+}
+
+static bool is_pocl(cl_context context)
+{
+    struct device_set devices;
+    char version[256] = "";
+    if (context_devices(context, &devices) == CL_SUCCESS)
+        next.clGetDeviceInfo(devices.ids[0], CL_DEVICE_VERSION, sizeof(version), version, NULL);
+    return strstr(version, "PoCL") != NULL;
+}
+
+/* PoCL lists one-channel half floats, but its kernels read a constant from any such image. */
+static bool pocl_misreads(cl_image_format format)
+{
+    return format.image_channel_data_type == CL_HALF_FLOAT &&
+           (format.image_channel_order == CL_R || format.image_channel_order == CL_A);
+}
+
+static cl_int get_supported_formats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                                    cl_uint capacity, cl_image_format *formats, cl_uint *count_ret)
+{
+    cl_uint count = 0, kept = 0;
+    if ((formats && !capacity) ||
+        next.clGetSupportedImageFormats(context, flags, type, 0, NULL, &count) || !count ||
+        !is_pocl(context))
+        return next.clGetSupportedImageFormats(context, flags, type, capacity, formats, count_ret);
+
+    cl_image_format *all = calloc(count, sizeof(*all));
+    cl_int error = all ? next.clGetSupportedImageFormats(context, flags, type, count, all, NULL)
+                       : CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint i = 0; !error && i < count; i++) {
+        if (pocl_misreads(all[i]))
+            continue;
+        if (formats && kept < capacity)
+            formats[kept] = all[i];
+        kept++;
+    }
+    if (!error && count_ret)
+        *count_ret = kept;
+    free(all);
+    return error;
+}
+
+void install_image_hooks(cl_icd_dispatch *table)
+{
+    table->clGetSupportedImageFormats = get_supported_formats;
 }

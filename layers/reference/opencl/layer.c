@@ -31,6 +31,7 @@ cl_int layer_install(cl_icd_dispatch *table)
     install_access_hooks(table);
     install_command_hooks(table);
     install_context_hooks(table);
+    install_image_hooks(table);
     install_import_hooks(table);
     install_imported_hooks(table);
     install_platform_hooks(table);

@@ -14,6 +14,7 @@ extern const struct extension_function semaphore_functions[];
 void install_access_hooks(cl_icd_dispatch *table);
 void install_command_hooks(cl_icd_dispatch *table);
 void install_context_hooks(cl_icd_dispatch *table);
+void install_image_hooks(cl_icd_dispatch *table);
 void install_import_hooks(cl_icd_dispatch *table);
 void install_imported_hooks(cl_icd_dispatch *table);
 void install_platform_hooks(cl_icd_dispatch *table);
