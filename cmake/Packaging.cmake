@@ -9,6 +9,7 @@ install(FILES packaging/completion.bash DESTINATION share/bash-completion/comple
     RENAME handoff)
 install(FILES LICENSE DESTINATION share/doc/handoff RENAME copyright)
 install(DIRECTORY docs/ DESTINATION share/doc/handoff)
+install(DIRECTORY expectations DESTINATION share/handoff)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The handoff project")

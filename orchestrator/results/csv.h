@@ -16,5 +16,5 @@ struct csv_writer;
 
 struct csv_writer *csv_open(const char *folder, const json_t *run, struct problem *problem);
 /* A result_visitor whose context is the writer. */
-void csv_add(const struct result *result, void *writer);
+void csv_add(const struct result *result, void *context);
 bool csv_close(struct csv_writer *writer, struct problem *problem);

@@ -104,26 +104,32 @@ static bool drivers_differ(const json_t *one, const json_t *other)
     return false;
 }
 
+static size_t device_count(const json_t *run)
+{
+    return json_array_size(json_object_get(run, "devices"));
+}
+
 static const char *obstacle(const json_t *one, const json_t *other, bool merging)
 {
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         if ((settings[i].binds_merge || !merging) && differ(one, other, settings[i].key))
             return settings[i].description;
-    return drivers_differ(one, other) ? "the device or its driver" : NULL;
+    if (drivers_differ(one, other))
+        return "the device or its driver";
+    if (differ(one, other, "selection"))
+        return NULL;
+    if (differ(one, other, "fraction"))
+        return "--fraction";
+    /* A machine whose driver did not load would contribute nothing but skips. */
+    return device_count(one) != device_count(other) ? "the drivers that load" : NULL;
 }
 
 const char *run_resume_obstacle(const json_t *earlier, const json_t *later)
 {
-    const char *found = obstacle(earlier, later, false);
-    if (!found && json_array_size(json_object_get(earlier, "devices")) !=
-                      json_array_size(json_object_get(later, "devices")))
-        return "the drivers that load";
-    return found;
+    return obstacle(earlier, later, false);
 }
 
 const char *run_merge_obstacle(const json_t *one, const json_t *other)
 {
-    if (!differ(one, other, "selection") && differ(one, other, "fraction"))
-        return "--fraction";
     return obstacle(one, other, true);
 }

@@ -42,6 +42,9 @@ holds 'cannot merge real with one: they differ in --reference'
 shard newer_driver 2 11,12 '1s/"driver":"1.0"/"driver":"1.1"/'
 exits 2 handoff report one newer_driver
 holds 'they differ in the device or its driver'
+shard no_vulkan 2 11,12 '1s/,{"api":"vulkan"[^}]*}//'
+exits 2 handoff report one no_vulkan
+holds 'they differ in the drivers that load'
 
 shard torn 2 11,12
 truncate -s -200 torn/results.jsonl

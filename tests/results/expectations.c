@@ -89,8 +89,7 @@ static void a_baseline_reads_as_people_save_it(void **state)
     (void)state;
     static const char *const spellings[] = {
         "a.b,Fail\r\nc,Timeout\r\n",
-        "\xef\xbb\xbf"
-        "a.b,Fail\nc,Timeout",
+        "\357\273\277a.b,Fail\nc,Timeout",
         "\n  a.b ,\tFAIL  \n\n \t\nc,timeout\n\n",
         "# why, Crash \xe2\x80\x94 a reason\nc,Timeout # CL-SEM-08, see above\na.b,Fail\n",
         "\"a.b\",\"Fail\",,\n,,,\n\"c\",\"Timeout\",,\n",
