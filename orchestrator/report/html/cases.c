@@ -82,8 +82,8 @@ static void add_details(struct listing *listing, mxml_node_t *node, const struct
         add_text(add_entry(list, "checks"), "%s", test->why);
     if (result->suite_error)
         add_text(add_entry(list, "blame"), "handoff or the system under it, not the driver");
-    add_rules(list, json_object_get(result->record, "rules"), attention(result) != ATTENTION_NONE);
     add_images(listing, list, json_object_get(result->record, "picture"));
+    add_rules(list, json_object_get(result->record, "rules"), attention(result) != ATTENTION_NONE);
     add_steps(list, json_object_get(result->record, "steps"));
     add_block(list, result->record, "log");
     add_block(list, result->record, "rerun");
