@@ -16,8 +16,9 @@
 #include "orchestrator/run/lanes.h"
 #include "shared/check.h"
 
-/* A step may take this long, plus a multiple of the slowest case's time without the fault. */
 enum {
+    QUICK_SECONDS = 1,
+    /* A step may take this long, plus a multiple of the slowest case's time without the fault. */
     DEADLINE_SECONDS = 5,
     DEADLINE_FACTOR = 3,
 };
@@ -96,16 +97,35 @@ static bool note_result(const struct test_case *test, json_t *record, void *cont
     return run->round->exhaustive;
 }
 
-static double deadline(const struct run *run, double limit)
+/* Leaves only the slow or only the quick cases to run. Returns the longest time among them. */
+static double choose_cases(struct run *run, bool slow)
 {
-    if (run->trial->fault->traits & FAULT_LEGAL)
-        return limit;
-    double slowest = 0;
-    for (size_t i = 0; i < run->plan.count; i++)
-        slowest =
-            MAX(slowest,
-                run->suspects->items[suspect_index(run->suspects, run->plan.cases[i])].seconds);
-    return MIN(limit, DEADLINE_SECONDS + DEADLINE_FACTOR * slowest);
+    free(run->plan.settled);
+    run->plan.settled = NULL;
+    double longest = 0;
+    for (size_t i = 0; i < run->plan.count; i++) {
+        double seconds =
+            run->suspects->items[suspect_index(run->suspects, run->plan.cases[i])].seconds;
+        if ((seconds > QUICK_SECONDS) == slow)
+            longest = MAX(longest, seconds);
+        else
+            plan_settle(&run->plan, i, 0);
+    }
+    return longest;
+}
+
+/* Quick cases go first and apart, so that a hang does not cost the slowest case's deadline. */
+static void run_cases(struct run *run, bool slow, struct machine *machine,
+                      const struct options *options)
+{
+    double deadline = DEADLINE_SECONDS + DEADLINE_FACTOR * choose_cases(run, slow);
+    bool is_legal = run->trial->fault->traits & FAULT_LEGAL;
+    machine->setup.timeout = is_legal ? options->timeout : MIN(deadline, options->timeout);
+    int interruption = run_plan(&run->plan, machine, options, note_result, run);
+    if (interruption) {
+        remove_reached_file();
+        die_by_signal(interruption);
+    }
 }
 
 static void run_trial(struct run run, struct options options)
@@ -117,22 +137,18 @@ static void run_trial(struct run run, struct options options)
     /* Probed afresh: a fault may change what the devices advertise. */
     struct machine machine;
     machine_open(&machine, &options);
-    machine.setup.timeout = deadline(&run, options.timeout);
 
     trial->runs = trial->runs_tripped = 0;
     for (; trial->runs < options.repeats; trial->runs++, options.seed++) {
-        int interruption = run_plan(&run.plan, &machine, &options, note_result, &run);
-        if (interruption) {
-            remove_reached_file();
-            die_by_signal(interruption);
-        }
-        trial->runs_tripped += run.tripped;
         run.tripped = false;
-        free(run.plan.settled);
-        run.plan.settled = NULL;
+        run_cases(&run, false, &machine, &options);
+        if (!run.tripped || run.round->exhaustive)
+            run_cases(&run, true, &machine, &options);
+        trial->runs_tripped += run.tripped;
         unlink(reached_path);
     }
     machine_close(&machine);
+    plan_free(&run.plan);
 }
 
 /* Returns 0 if there is no case to run. */

@@ -130,7 +130,7 @@ static cl_int transfer(clEnqueueAcquireExternalMemObjectsKHR_fn enqueue, cl_comm
     }
     cl_int status = enqueue(queue, count, real, EVENTS_ARGUMENTS(events));
     free(real);
-    if (status == CL_INVALID_MEM_OBJECT && objects && objects[0] &&
+    if (status == CL_INVALID_MEM_OBJECT && objects && count == 1 && objects[0] &&
         INJECT(cl_acquire_accepts_plain_memory))
         return stand_in(queue, type, events);
     return status;

@@ -3,7 +3,13 @@
 
 #include <string.h>
 
-static struct records imports;
+/* A sub-buffer that is not where it claims to be. */
+struct misplaced {
+    struct record record;
+    size_t origin;
+};
+
+static struct records imports, misplaced_parts;
 
 /* The arguments of clCreateBufferWithProperties or clCreateImageWithProperties. */
 struct creation {
@@ -164,21 +170,28 @@ static cl_mem create_buffer(cl_context context, const cl_mem_properties *list, c
     return create((struct creation){context, flags, host, size}, list, error_ret);
 }
 
+/* Invalid pitches are left for the driver to refuse, so that the fault shows in the data alone. */
+static void misread_pitches(cl_image_desc *description, size_t pixel)
+{
+    size_t *row = &description->image_row_pitch, *slice = &description->image_slice_pitch;
+    if (!pixel || !*row || *row % pixel || *slice % *row)
+        return;
+    size_t packed_row = description->image_width * pixel;
+    if (*row > packed_row && INJECT(cl_image_ignores_row_pitch)) {
+        *slice = *slice / *row * packed_row;
+        *row = packed_row;
+    }
+    size_t packed_slice = *row * description->image_height;
+    if (packed_slice && *slice > packed_slice && INJECT(cl_image_ignores_slice_pitch))
+        *slice = packed_slice;
+}
+
 static void misread_image(cl_context context, cl_image_format *format, cl_image_desc *description)
 {
     if (format->image_channel_order == CL_BGRA && INJECT(cl_image_swaps_channels))
         format->image_channel_order = CL_RGBA;
-    if (SELECTED(cl_image_ignores_row_pitch)) {
-        size_t row = description->image_width * pixel_size(context, format);
-        if (description->image_row_pitch > row && mark_reached()) {
-            description->image_slice_pitch =
-                description->image_slice_pitch / description->image_row_pitch * row;
-            description->image_row_pitch = row;
-        }
-    }
-    size_t slice = description->image_row_pitch * description->image_height;
-    if (slice && description->image_slice_pitch > slice && INJECT(cl_image_ignores_slice_pitch))
-        description->image_slice_pitch = slice;
+    if (SELECTED(cl_image_ignores_row_pitch) || SELECTED(cl_image_ignores_slice_pitch))
+        misread_pitches(description, pixel_size(context, format));
 }
 
 static cl_mem create_image(cl_context context, const cl_mem_properties *list, cl_mem_flags flags,
@@ -198,6 +211,12 @@ static cl_mem create_image(cl_context context, const cl_mem_properties *list, cl
     return create(creation, list, error_ret);
 }
 
+static void CL_CALLBACK forget_part(cl_mem part, void *unused)
+{
+    (void)unused;
+    free(record_release(&misplaced_parts, part));
+}
+
 static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                                 const void *info, cl_int *error_ret)
 {
@@ -206,20 +225,28 @@ static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_cre
     if (!part || !region->origin || !find_import(parent) || !INJECT(cl_sub_buffer_ignores_origin))
         return part;
     next.clReleaseMemObject(part);
-    return next.clCreateSubBuffer(parent, flags, type, &(cl_buffer_region){0, region->size},
-                                  error_ret);
+    part = allocated(
+        next.clCreateSubBuffer(parent, flags, type, &(cl_buffer_region){0, region->size}, NULL));
+    record_add_copy(&misplaced_parts, part, &(struct misplaced){.origin = region->origin},
+                    sizeof(struct misplaced));
+    next.clSetMemObjectDestructorCallback(part, forget_part, NULL);
+    return part;
 }
 
 static cl_int get_memory_info(cl_mem memory, cl_mem_info name, size_t capacity, void *value,
                               size_t *size_ret)
 {
+    struct query query = {capacity, value, size_ret};
+    const struct misplaced *part = record_find(&misplaced_parts, memory);
+    if (part && name == CL_MEM_OFFSET)
+        return ANSWER(query, size_t, part->origin);
     const struct import *import = find_import(memory);
     if (import && (name == CL_MEM_SIZE || name == CL_MEM_FLAGS))
         memory = import->real;
     if (!import || name != CL_MEM_PROPERTIES)
         return next.clGetMemObjectInfo(memory, name, capacity, value, size_ret);
     /* The driver may have been given another descriptor than the application's. */
-    return answer((struct query){capacity, value, size_ret}, import->properties.list,
+    return answer(query, import->properties.list,
                   INJECT(cl_import_hides_properties) ? 0 : import->properties.size);
 }
 

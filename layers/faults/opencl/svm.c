@@ -125,7 +125,9 @@ static cl_int enqueue_free(cl_command_queue queue, cl_uint count, void *pointers
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *error_ret)
 {
-    if (flags & CL_MEM_USE_HOST_PTR && find_allocation(host) && INJECT(cl_svm_buffer_is_copy))
+    const struct allocation *allocation = find_allocation(host);
+    if (flags & CL_MEM_USE_HOST_PTR && allocation && holds(allocation, (char *)host + size - 1) &&
+        INJECT(cl_svm_buffer_is_copy))
         flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
     return next.clCreateBuffer(context, flags, size, host, error_ret);
 }
