@@ -84,6 +84,7 @@ set_target_properties(handoff PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 file(CREATE_LINK bin/handoff ${PROJECT_BINARY_DIR}/handoff SYMBOLIC)
 install(TARGETS handoff RUNTIME DESTINATION bin)
 include(cmake/Packaging.cmake OPTIONAL)
+add_subdirectory(benchmarks)
 
 if(HANDOFF_TESTS)
     foreach(list IN LISTS test_lists)

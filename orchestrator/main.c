@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "orchestrator/bench/command.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/cli/status.h"
@@ -20,6 +21,7 @@ static const struct command {
     {"list", command_list, "list cases, or the rules that they check"},
     {"devices", command_devices, "show devices, how they pair and what they advertise"},
     {"doctor", command_doctor, "say which ways of sharing work on this machine"},
+    {"bench", command_bench, "measure the cost, latency and frame rate of sharing"},
     {"report", command_report, "merge results; write HTML or JUnit XML"},
     {"diff", command_diff, "show what changed between two runs"},
     {"faults", command_faults, "inject each fault, and show which case catches it"},

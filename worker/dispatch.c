@@ -8,6 +8,7 @@
 #include "shared/vulkan/image.h"
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
+#include "worker/bench.h"
 #include "worker/compare.h"
 #include "worker/handles.h"
 
@@ -63,6 +64,11 @@ static handler *const handlers[OP_COUNT][API_COUNT] = {
     [OP_HOST_WAIT] = {NULL, vulkan_host_wait},
     [OP_QUERY_SYNC] = {opencl_query_sync, vulkan_query_sync},
     [OP_RESET_FENCE] = {NULL, vulkan_reset_fence},
+
+    [OP_LAP] = {report_lap, report_lap},
+    [OP_MAKE_STREAM] = {make_stream, make_stream},
+    [OP_SEND_DATA] = {opencl_send_data, vulkan_send_data},
+    [OP_RECEIVE_DATA] = {opencl_receive_data, vulkan_receive_data},
 };
 
 static handler *const flush[API_COUNT] = {opencl_flush, vulkan_flush};

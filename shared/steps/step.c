@@ -43,6 +43,10 @@ static const struct {
     [OP_HOST_WAIT] = {"wait on the host"},
     [OP_QUERY_SYNC] = {"query"},
     [OP_RESET_FENCE] = {"reset"},
+    [OP_LAP] = {"read the clock", true},
+    [OP_MAKE_STREAM] = {"make a socket", true},
+    [OP_SEND_DATA] = {"send what was read"},
+    [OP_RECEIVE_DATA] = {"receive into"},
 };
 
 const char *op_name(enum op op)

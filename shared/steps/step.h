@@ -47,6 +47,11 @@ enum op {
     OP_QUERY_SYNC,  /* object; answers the payload, the counter or whether it is signalled */
     OP_RESET_FENCE, /* object */
 
+    OP_LAP,          /* answers the nanoseconds since the worker's previous OP_LAP */
+    OP_MAKE_STREAM,  /* handle, object: the sending and the receiving end of a socket */
+    OP_SEND_DATA,    /* handle, access: wait for the read, and send what was read */
+    OP_RECEIVE_DATA, /* handle, object, access: receive, compare and upload */
+
     OP_COUNT,
 };
 

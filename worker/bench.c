@@ -1,0 +1,100 @@
+#include "worker/bench.h"
+
+#include <sys/param.h>
+#include <sys/socket.h>
+
+#include "consumers/opencl/steps.h"
+#include "consumers/vulkan/steps.h"
+#include "shared/opencl/objects.h"
+#include "shared/vulkan/buffer.h"
+#include "shared/vulkan/recording.h"
+
+enum {
+    /* Small enough to be checked while it is still in the cache. */
+    PIECE_SIZE = KiB(128),
+    /* The kernel caps it at net.core.wmem_max. */
+    SOCKET_BUFFER_SIZE = MiB(4),
+};
+
+void report_lap(const struct step *step)
+{
+    (void)step;
+    static double previous;
+    double time = now();
+    this_worker.answer = (int64_t)((time - previous) * 1e9);
+    previous = time;
+}
+
+void make_stream(const struct step *step)
+{
+    int ends[2];
+    SYSTEM_OK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
+    handle_hold(step, ends[0], HANDLE_OPAQUE_FD);
+    handle_hold(&(struct step){.context = step->context, .handle = step->objects[0]}, ends[1],
+                HANDLE_OPAQUE_FD);
+    SYSTEM_OK(setsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BUFFER_SIZE}, sizeof(int)));
+}
+
+static void send_bytes(const struct step *step, const char *bytes)
+{
+    int stream = handle_of(step)->fd;
+    note_call("send");
+    for (size_t done = 0, size = step->access.size; done < size;)
+        done += SYSTEM_OK(send(stream, bytes + done, size - done, MSG_NOSIGNAL));
+}
+
+void opencl_send_data(const struct step *step)
+{
+    send_bytes(step, opencl_collect(step));
+}
+
+void vulkan_send_data(const struct step *step)
+{
+    send_bytes(step, vulkan_collect(step));
+}
+
+static void receive_piece(int stream, char *bytes, size_t size)
+{
+    for (size_t done = 0, more; done < size; done += more) {
+        more = SYSTEM_OK(recv(stream, bytes + done, size - done, MSG_WAITALL));
+        if (more == 0)
+            suite_error("the stream ended in the middle of a frame");
+    }
+}
+
+/* Takes everything even after a mismatch, since the sender would otherwise hang. */
+static void receive_bytes(const struct step *step, char *bytes)
+{
+    const struct access *access = &step->access;
+    bool matches = true;
+    note_call("recv");
+    for (size_t done = 0; done < access->size; done += PIECE_SIZE) {
+        size_t size = MIN(access->size - done, PIECE_SIZE);
+        receive_piece(handle_of(step)->fd, bytes + done, size);
+        matches &= pattern_matches(access->content.current, bytes + done, done, size);
+    }
+    if (!matches)
+        fail_case("was sent %s", describe_mismatch(&access->content, bytes, 0, access->size));
+}
+
+void opencl_receive_data(const struct step *step)
+{
+    /* Kept, because faulting in fresh pages for each frame would slow the copy unfairly. */
+    static char *bytes;
+    if (!bytes)
+        bytes = must_alloc(LONGEST_ACCESS);
+    struct opencl_queue *queue = opencl_queue(step);
+    receive_bytes(step, bytes);
+    CL_ENQUEUE(queue, clEnqueueWriteBuffer, opencl_memory(step)->object, CL_TRUE, 0,
+               step->access.size, bytes);
+}
+
+void vulkan_receive_data(const struct step *step)
+{
+    struct vulkan_session *session = vulkan_session(step);
+    struct vulkan_memory *upload = vulkan_stage(session, &session->upload, step->access.size);
+    /* The device may still be copying the previous frame out of it. */
+    vulkan_drain(session);
+    receive_bytes(step, upload->mapped);
+    vulkan_copy(upload, vulkan_memory(step), (VkBufferCopy){.size = step->access.size});
+}
