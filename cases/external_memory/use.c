@@ -277,17 +277,18 @@ static void second_device_listed(struct fixture *f)
             }                                                                                      \
         }                                                                                          \
     }
-#define COMMAND(name, why, step)                                                                   \
-    USE("use." name, why, "CL-XMEM-16 CL-XMEM-03 CL-XMEM-04 CL-XMEM-05", CL_MEM_READ_WRITE, step)
+#define COMMAND(name, why, ...)                                                                    \
+    USE("use." name, why, "CL-XMEM-16 CL-XMEM-03 CL-XMEM-04 CL-XMEM-05", CL_MEM_READ_WRITE,        \
+        __VA_ARGS__)
 #define ACCESS(name, why, flags, ...) USE("access." name, why, "CL-XMEM-16", flags, __VA_ARGS__)
 
 static const struct solo_case cases[] = {
     COMMAND("kernel", "A kernel transforms what another import wrote, cycle after cycle.",
             by_kernel),
     COMMAND("read", "A read sees what another import wrote.", by_read),
-    COMMAND("write", "A write reaches another import.", by_write),
+    COMMAND("write", "A write reaches another import.", by_read, by_write),
     COMMAND("copy", "An import is the source and the target of copies.", by_copies),
-    COMMAND("fill", "A fill reaches another import, to the last word.", by_fill),
+    COMMAND("fill", "A fill reaches another import, to the last word.", by_read, by_fill),
     COMMAND("map", "A mapping shows and changes the payload.", by_map),
     USE("use.sub_buffers", "Sub-buffers address the payload at their origins.", "CL-XMEM-17",
         CL_MEM_READ_WRITE, by_sub_buffers),

@@ -36,6 +36,7 @@ static void taken_at_enqueue(struct fixture *f)
         expect_region(f, regions[i], "after held launches of one kernel with changing pointers");
 }
 
+/* The specification does not say that one setter may replace the other's value. */
 static void swapped_with_buffer(struct fixture *f)
 {
     struct region *region = make_region(f);
@@ -45,8 +46,14 @@ static void swapped_with_buffer(struct fixture *f)
     for (int round = 0; round < 3; round++) {
         run_job(f, job, region, range, NULL);
         SET_ARG(job.kernel, 0, buffer->mem);
-        launch(f, job.kernel, WORK_ITEMS);
-        will_transform(buffer, job.step);
+        note_call("clEnqueueNDRangeKernel");
+        cl_int code = clEnqueueNDRangeKernel(f->queue, job.kernel, 1, NULL, &(size_t){WORK_ITEMS},
+                                             NULL, NO_EVENTS);
+        if (code == CL_SUCCESS)
+            will_transform(buffer, job.step);
+        else
+            advise("after a buffer replaced an SVM argument, the launch gave %s",
+                   opencl_error_name(code));
         CL_OK(clSetKernelArgSVMPointer(job.kernel, 0, region->bytes + range.offset));
     }
     expect_buffer(f, buffer, "the buffer that took turns with SVM");
@@ -89,8 +96,10 @@ static void expect_same_storage(const struct fixture *f, struct region *region, 
                                 struct range range)
 {
     for (int round = 0; round < 64; round++) {
-        struct job job = transform_job(f, region, range);
+        struct job job = {make_kernel(f, WORDS_FILE, "transform"), next_transform(f)};
         SET_ARG(job.kernel, 0, mem);
+        SET_ARG(job.kernel, 1, job.step);
+        SET_ARG(job.kernel, 2, (cl_uint)(range.size / WORD));
         run_job(f, job, region, range, NULL);
         expect_shared(f, region, "after a kernel wrote through the buffer");
         struct region seen = {&host_memory, read_buffer(f, mem, range.size),

@@ -85,8 +85,9 @@ static void expect_alive(const struct fixture *f, struct batch *batch, const cha
 
 static void callback(struct fixture *f)
 {
-    for (int round = 0; round < 64; round++) {
-        struct batch *batch = make_batch(f, 1 + round % POINTERS);
+    struct batch *batch = make_batch(f, POINTERS);
+    for (int round = 0; round < ROUNDS; round++) {
+        batch->count = 1 + round % POINTERS;
         free_by_callback(f, batch, NULL);
         expect_callback(f, batch);
     }
