@@ -78,6 +78,8 @@ cl_mem try_import(const struct request *r, cl_int *code)
                              : clCreateBufferWithProperties(r->context, list, r->flags, r->size,
                                                             r->host_pointer, code);
     memset(list, 0, sizeof r->properties);
+    if (*code == NO_MORE_CODES)
+        fail_case("%s returned %p and set no error code", import_function(r), (void *)mem);
     return mem ? OWN(mem) : NULL;
 }
 
