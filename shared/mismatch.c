@@ -99,6 +99,9 @@ static void classify_word(const struct expectation *expectation, const struct sa
 static const char *describe_kind(const struct expectation *expectation, const struct tally *tally,
                                  const struct sample *sample)
 {
+    if (expectation->current.scale == 0 && expectation->current.offset == POISON_WORD)
+        return "corrupt data where only poison was written";
+
     size_t age = 0;
     for (size_t i = 1; i < EARLIER_PATTERNS; i++)
         if (tally->stale[i] > tally->stale[age])
