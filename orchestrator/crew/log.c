@@ -11,9 +11,11 @@ enum {
     MOST_READS_PER_DRAIN = 32
 };
 
-static bool starts_with(const char *text, const char *prefix)
+/* A report need not start its line: a driver's unfinished one shares the pipe. */
+static const char *find_report(const char *line)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    const char *report = strstr(line, REFERENCE_MISUSE_PREFIX);
+    return report ? report : strstr(line, VALIDATION_PREFIX);
 }
 
 static void scan(struct worker_log *log, char byte)
@@ -25,9 +27,9 @@ static void scan(struct worker_log *log, char byte)
     }
     log->line[log->line_length] = '\0';
     log->line_length = 0;
-    if (!log->misuse[0] && (starts_with(log->line, REFERENCE_MISUSE_PREFIX) ||
-                            starts_with(log->line, VALIDATION_PREFIX)))
-        strlcpy(log->misuse, log->line, sizeof log->misuse);
+    const char *report = find_report(log->line);
+    if (report && !log->misuse[0])
+        strlcpy(log->misuse, report, sizeof log->misuse);
 }
 
 static void keep(struct worker_log *log, const char *bytes, size_t size)
