@@ -1,0 +1,2 @@
+handoff_test(catalogue_listing SOURCES listing.c LINKS program_harness shared)
+handoff_test(catalogue_expansion SOURCES expansion.c LINKS test_support)

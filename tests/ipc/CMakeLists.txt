@@ -1,0 +1,1 @@
+handoff_test(ipc SOURCES channel.c LINKS ipc test_support)

@@ -1,0 +1,7 @@
+add_library(test_support STATIC support.c)
+target_include_directories(test_support PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC shared PkgConfig::CMOCKA)
+
+foreach(part check mismatch pattern text)
+    handoff_test(shared_${part} SOURCES ${part}.c LINKS test_support)
+endforeach()

@@ -1,0 +1,28 @@
+/*
+ * Runs a script on the real stage, with simulated workers and a simulated clock, so that every
+ * verdict is exact and takes no time. The linker puts them in the place of the real ones.
+ */
+#pragma once
+
+#include "orchestrator/stage/script.h"
+
+/* All zero is a correct and prompt driver. Times are in seconds. */
+struct driver {
+    bool ignores_waits;
+    bool blocks_in_wait;
+    bool skips_stalls;       /* except while it is being calibrated */
+    bool runs_one_at_a_time; /* a read of any process queues behind a stall */
+    double status_delay;     /* a finished stall is reported as pending for so long */
+    double wait_cost;        /* of each wait call */
+    double hiccup;           /* added to the first wait call only */
+};
+
+struct traffic {
+    size_t messages, steps;
+    double longest_stall;
+};
+
+/* The script gets two Vulkan workers that share opaque_fd semaphores. */
+struct outcome simulate(void (*script)(struct stage *), struct driver driver);
+/* Of the latest simulation. */
+struct traffic simulated_traffic(void);
