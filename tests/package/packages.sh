@@ -15,6 +15,11 @@ holds libvulkan1
 unprivileged=()
 ((EUID != 0)) || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 chmod 777 .
+# The chosen driver may be listed in a folder that only this user can read.
+if [[ -d ${OCL_ICD_VENDORS-} ]]; then
+    cp -rL "$OCL_ICD_VENDORS" vendors
+    OCL_ICD_VENDORS=$scratch/vendors/
+fi
 
 for prefix in 'a tarball' deb/usr; do
     [[ -s $prefix/share/man/man1/handoff.1.gz && -s $prefix/share/doc/handoff/ci.md &&
