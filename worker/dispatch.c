@@ -10,7 +10,9 @@
 #include "shared/vulkan/sync.h"
 #include "worker/bench.h"
 #include "worker/compare.h"
+#include "worker/descriptor_numbers.h"
 #include "worker/handles.h"
+#include "worker/identity.h"
 
 typedef void handler(const struct step *);
 
@@ -29,6 +31,8 @@ static void already_ordered(const struct step *step)
 static handler *const handlers[OP_COUNT][API_COUNT] = {
     [OP_OPEN] = {opencl_open, vulkan_open},
     [OP_FINISH] = {opencl_finish, vulkan_finish},
+    [OP_FINISH_QUEUE] = {opencl_finish_queue, vulkan_finish},
+    [OP_IDENTIFY] = {opencl_identify, vulkan_identify},
     [OP_FOLLOW] = {opencl_follow, already_ordered},
     [OP_DESTROY] = {destroy_objects, destroy_objects},
 
@@ -41,11 +45,19 @@ static handler *const handlers[OP_COUNT][API_COUNT] = {
     [OP_MAKE_HANDLE] = {make_handle, make_handle},
     [OP_POLL_HANDLE] = {poll_handle, poll_handle},
     [OP_HANDLE_FLAGS] = {report_handle_flags, report_handle_flags},
+    [OP_HANDLE_NUMBER] = {report_handle_number, report_handle_number},
+    [OP_HANDLE_FILE] = {report_handle_file, report_handle_file},
+    [OP_HANDLE_SIZE] = {report_handle_size, report_handle_size},
+    [OP_RENUMBER] = {renumber_handle, renumber_handle},
+    [OP_PLANT_FILE] = {plant_file, plant_file},
     [OP_COUNT_FDS] = {count_descriptors, count_descriptors},
 
     [OP_QUERY_IMAGE] = {opencl_query_image, vulkan_query_image},
+    [OP_QUERY_TYPES] = {NULL, vulkan_query_types},
+    [OP_HEAP_USAGE] = {NULL, vulkan_heap_usage},
     [OP_CREATE_PRIVATE] = {opencl_create_private, vulkan_create_private},
     [OP_CREATE_MEMORY] = {NULL, vulkan_create_memory},
+    [OP_CREATE_PART] = {opencl_create_part, vulkan_create_part},
     [OP_EXPORT_MEMORY] = {NULL, vulkan_export_memory},
     [OP_IMPORT_MEMORY] = {opencl_import_memory, vulkan_import_memory},
     [OP_ACQUIRE] = {opencl_acquire, vulkan_acquire},

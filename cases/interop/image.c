@@ -6,7 +6,7 @@ static const struct pixel_format rgba8 = {4, 8, CHANNEL_UNORM};
 static const struct variant tilings[] = {
     {"linear", &(const bool){true}},
     {"optimal", &(const bool){false}},
-    {0},
+    {NULL},
 };
 
 /* Dedicated, as drivers prefer. No side is a multiple of anything, so that rows are padded. */
@@ -46,9 +46,8 @@ static void exchange(struct stage *s, struct memory_spec spec)
 static void one_way(struct stage *s)
 {
     struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    if (image)
-        send(s->producer, BY_KERNEL, s->consumer, BY_KERNEL, image);
     require_some_image(s);
+    send(s->producer, BY_KERNEL, s->consumer, BY_KERNEL, image);
 }
 
 static bool exists(struct pixel_format format)
@@ -125,30 +124,81 @@ static void routes(struct stage *s)
     static const enum route writes[] = {BY_KERNEL, BY_COPY, BY_TRANSFER, BY_MAP};
     static const enum route reads[] = {BY_KERNEL, BY_SAMPLER, BY_COPY, BY_TRANSFER, BY_MAP};
     struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    for (size_t w = 0; image && w < COUNT_OF(writes); w++) {
+    require_some_image(s);
+    for (size_t w = 0; w < COUNT_OF(writes); w++) {
         for (size_t r = 0; r < COUNT_OF(reads); r++) {
             send(s->producer, writes[w], s->consumer, reads[r], image);
             send(s->consumer, writes[w], s->producer, reads[r], image);
         }
     }
+}
+
+static void access_flags(struct stage *s)
+{
+    struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+    spec.device_list = true;
+    spec.host = MAY_NOT_ACCESS;
+    spec.kernels = MAY_ONLY_READ;
+    struct memory *input = share_image(s, spec);
+    spec.kernels = MAY_ONLY_WRITE;
+    struct memory *output = share_image(s, spec);
     require_some_image(s);
+
+    if (input)
+        send(s->producer, BY_KERNEL, s->consumer, BY_SAMPLER, input);
+    if (output) {
+        send(s->producer, BY_KERNEL, s->consumer, BY_COPY, output);
+        send(s->consumer, BY_KERNEL, s->producer, BY_KERNEL, output);
+    }
+}
+
+/* The twin is made over pixels that are already there, and then outlives every other object. */
+static void imported_late(struct stage *s)
+{
+    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
+    require_some_image(s);
+    send(s->producer, BY_KERNEL, s->consumer, BY_KERNEL, image);
+    release(s->consumer, image);
+    finish(s->consumer);
+
+    struct memory *twin = import_again(s->consumer, image);
+    discard_memory(s, image);
+    acquire(s->consumer, twin);
+    expect_content(s->consumer, twin);
+}
+
+static void share_use_and_discard(struct stage *s, void *unused)
+{
+    (void)unused;
+    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
+    require_some_image(s);
+    if (image) {
+        send(s->producer, BY_COPY, s->consumer, BY_KERNEL, image);
+        discard_memory(s, image);
+    }
+}
+
+static void no_leak(struct stage *s)
+{
+    expect_no_descriptor_leak(s, 100, share_use_and_discard, NULL);
 }
 
 static void several_alive(struct stage *s)
 {
-    struct memory *images[6];
+    struct memory *images[7];
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(images); i++) {
+    for (size_t i = 0; i + 1 < COUNT_OF(images); i++) {
         struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
         spec.image.width += i / 2 * 30;
         images[count] = share_image(s, spec);
         count += images[count] != NULL;
     }
-    for (int round = 0; count > 0 && round < 2; round++) {
+    require_some_image(s);
+    images[count++] = share_buffer(s, KiB(4));
+    for (int round = 0; round < 2; round++) {
         pass_all(s->producer, s->consumer, images, count);
         pass_all(s->consumer, s->producer, images, count);
     }
-    require_some_image(s);
 }
 
 /* The first exchange also compiles the kernels, which would otherwise hide a missing wait. */
@@ -156,9 +206,8 @@ static void wait_orders_read(struct stage *s)
 {
     struct link *ready = share_semaphore(s);
     struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    if (image)
-        write_pattern(s->producer, image);
     require_some_image(s);
+    write_pattern(s->producer, image);
     move_memory(s->producer, s->consumer, image);
     if (!establish_layout(s->consumer, image))
         return;
@@ -241,8 +290,35 @@ static const struct scenario scenarios[] = {
         .variants = tilings,
     },
     {
+        .name = "access_flags",
+        .why = "An image that kernels may only read, or only write, is shared all the same.",
+        .rules = "CL-XMEM-16 CL-XMEM-10 CL-XMEM-03 CL-XMEM-04 A-08",
+        .run = access_flags,
+        .object = OBJECT_IMAGE,
+        .pairs = VK_TO_CL,
+        .variants = tilings,
+    },
+    {
+        .name = "imported_late",
+        .why = "A second import finds the pixels in place, and keeps them when the rest is freed.",
+        .rules = "CL-XMEM-05 CL-XMEM-06 VK-XMEM-09 VK-XMEM-07 VK-XMEM-05 A-08",
+        .run = imported_late,
+        .object = OBJECT_IMAGE,
+        .pairs = FROM_VULKAN,
+        .variants = tilings,
+    },
+    {
+        .name = "no_leak",
+        .why = "Open descriptors level off as images are shared, used and freed.",
+        .rules = "CL-XMEM-07 VK-XMEM-05 A-01",
+        .run = no_leak,
+        .object = OBJECT_IMAGE,
+        .pairs = FROM_VULKAN,
+        .variants = tilings,
+    },
+    {
         .name = "several_alive",
-        .why = "Images that are alive and acquired together keep their own storage and layout.",
+        .why = "Images acquired together, and with a buffer, keep their own storage and layout.",
         .rules = IMAGE_RULES " CL-XMEM-12 CL-XMEM-20",
         .run = several_alive,
         .object = OBJECT_IMAGE,

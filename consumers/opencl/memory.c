@@ -1,21 +1,25 @@
 #include "consumers/opencl/steps.h"
 
+#include <inttypes.h>
+
 #include "shared/opencl/handles.h"
 #include "shared/opencl/image.h"
 
 static cl_mem_flags access_flags(const struct memory_spec *spec)
 {
-    static const cl_mem_flags kernels[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
+    static const cl_mem_flags kernels[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY,
+                                           CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY};
     static const cl_mem_flags host[] = {0, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_WRITE_ONLY,
                                         CL_MEM_HOST_NO_ACCESS};
     return kernels[spec->kernels] | host[spec->host];
 }
 
-static cl_mem try_import(const struct step *step, cl_mem_flags flags, cl_int *code)
+static cl_mem try_import(const struct step *step, cl_int *code)
 {
     struct opencl_session *session = opencl_session(step);
     const struct memory_spec *spec = &step->memory;
     const struct held_handle *handle = handle_of(step);
+    cl_mem_flags flags = access_flags(spec);
     const cl_mem_properties properties[] = {
         opencl_memory_handle(handle->note.type),
         (cl_mem_properties)handle->fd,
@@ -49,9 +53,17 @@ static void report_refusal(const struct step *step, cl_int code)
     const char *refusal =
         case_printf("refused to import %s: clCreateImageWithProperties returned %s",
                     image_title(&step->memory.image), opencl_error_name(code));
-    if (!step->value)
+    if (step->value == MUST_ACCEPT)
         fail_case("%s", refusal);
     advise("%s; the layout is implementation-defined", refusal);
+}
+
+static void require_room(const struct step *step)
+{
+    const cl_ulong *limit =
+        opencl_device_info(opencl_session(step)->device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, NULL);
+    if (step->memory.size > *limit)
+        skip_case("the OpenCL device's CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64 " bytes", *limit);
 }
 
 void opencl_import_memory(const struct step *step)
@@ -62,13 +74,22 @@ void opencl_import_memory(const struct step *step)
     if (is_image(spec) && !can_describe(&spec->image, layout))
         return;
 
+    require_room(step);
     cl_int code = CL_INVALID_VALUE;
-    cl_mem object = try_import(step, access_flags(spec), &code);
+    cl_mem object = try_import(step, &code);
+    if (step->value == MUST_REFUSE) {
+        if (object || code == CL_SUCCESS)
+            fail_case("accepted an import with %s",
+                      spec->kernels == MAY_NOT_ACCESS ? "contradictory flags" : "a size of zero");
+        return;
+    }
     if (is_image(spec) && code != CL_SUCCESS) {
         report_refusal(step, code);
         return;
     }
-    opencl_check_made(object, code, this_worker.trail->call);
+    opencl_check_made(object, code,
+                      is_image(spec) ? "clCreateImageWithProperties"
+                                     : "clCreateBufferWithProperties");
     *opencl_new_memory(step) = (struct opencl_memory){object, *spec, *layout};
     handle_surrender(step);
     this_worker.answer = true;

@@ -12,6 +12,12 @@ static enum route fitting_route(const struct actor *actor, const struct memory *
     return route == BY_KERNEL && size % 4 != 0 ? BY_COPY : route;
 }
 
+static bool is_changed(const struct memory *memory, const struct region *region)
+{
+    return !region->guard && region->offset >= memory->origin &&
+           region->offset < memory->origin + memory->spec.size;
+}
+
 static void access_step(struct actor *actor, enum op op, const struct memory *memory,
                         struct access access)
 {
@@ -24,7 +30,8 @@ static void change_region(struct actor *actor, enum op op, const struct memory *
     enum route route = access.route;
     access.content = region->content;
     for (uint64_t done = 0; done < region->size; done += access.size) {
-        access.offset = access.position = region->offset + done;
+        access.position = region->offset + done;
+        access.offset = access.position - memory->origin;
         access.size = MIN(region->size - done, LONGEST_ACCESS);
         access.route = fitting_route(actor, memory, route, access.size);
         access_step(actor, op, memory, access);
@@ -46,7 +53,7 @@ void write_pattern(struct actor *actor, struct memory *memory)
     payload->writer = actor->api;
     for (size_t i = 0; i < payload->region_count; i++) {
         struct region *region = &payload->regions[i];
-        if (region->guard)
+        if (!is_changed(memory, region))
             continue;
         expectation_advance(&region->content, next);
         change_region(actor, OP_WRITE, memory, region, (struct access){actor->writes});
@@ -59,7 +66,7 @@ void transform(struct actor *actor, struct memory *memory)
     struct transform how = transform_make(payload->seed, ++payload->generation);
     for (size_t i = 0; i < payload->region_count; i++) {
         struct region *region = &payload->regions[i];
-        if (region->guard)
+        if (!is_changed(memory, region))
             continue;
         if (region->size % 4 != 0)
             suite_error("the script transforms memory that is not whole words");
@@ -79,15 +86,17 @@ static uint64_t read_from(struct actor *actor, struct memory *memory, uint64_t o
 static void check_regions(struct actor *actor, struct memory *memory, uint64_t offset, bool guards)
 {
     const struct payload *payload = memory->payload;
+    uint64_t start = memory->origin + offset;
+    uint64_t end = start + MIN(memory->spec.size - offset, LONGEST_ACCESS);
     for (size_t i = 0; i < payload->region_count; i++) {
         const struct region *region = &payload->regions[i];
-        uint64_t from = MAX(region->offset, offset);
-        uint64_t to = MIN(region->offset + region->size, offset + LONGEST_ACCESS);
+        uint64_t from = MAX(region->offset, start);
+        uint64_t to = MIN(region->offset + region->size, end);
         if (region->guard == guards && from < to)
             access_step(
                 actor, OP_CHECK, memory,
                 (struct access){.route = fitting_route(actor, memory, actor->reads, to - from),
-                                .offset = from - offset,
+                                .offset = from - start,
                                 .size = to - from,
                                 .position = from,
                                 .content = region->content,
@@ -116,7 +125,12 @@ void check_reading(struct actor *actor, struct memory *memory)
 
 void expect_content(struct actor *actor, struct memory *memory)
 {
-    for (uint64_t offset = 0; offset < memory->spec.size; offset += LONGEST_ACCESS) {
+    expect_content_from(actor, memory, 0);
+}
+
+void expect_content_from(struct actor *actor, struct memory *memory, uint64_t offset)
+{
+    for (; offset < memory->spec.size; offset += LONGEST_ACCESS) {
         read_from(actor, memory, offset);
         check_from(actor, memory, offset);
     }
@@ -126,6 +140,14 @@ void pass_memory(struct actor *from, struct actor *to, struct memory *memory)
 {
     move_memory(from, to, memory);
     expect_content(to, memory);
+}
+
+void trade(struct stage *stage, struct memory *memory)
+{
+    write_pattern(stage->producer, memory);
+    pass_memory(stage->producer, stage->consumer, memory);
+    write_pattern(stage->consumer, memory);
+    pass_memory(stage->consumer, stage->producer, memory);
 }
 
 void pass_all(struct actor *from, struct actor *to, struct memory *const *memories, size_t count)

@@ -30,6 +30,7 @@ struct memory *share_image(struct stage *stage, struct memory_spec spec)
         !spec.image.linear || !offers(API_OPENCL, OBJECT_IMAGE, spec.handle, "assume_linear");
     if (!offer_memory(stage->consumer, image) || !offer_memory(stage->producer, image))
         return NULL;
+    image->shared_image = true;
     acquire(stage->producer, image);
     return image;
 }
@@ -38,7 +39,7 @@ struct memory *share_image(struct stage *stage, struct memory_spec spec)
 void require_some_image(struct stage *stage)
 {
     for (const struct memory *memory = stage->backstage->memories; memory; memory = memory->older)
-        if (is_image(&memory->spec) && memory->payload->generation > 0)
+        if (memory->shared_image)
             return;
     skip_case("the devices advertise none of this case's images, with this tiling, for %s",
               handle_type_names[memory_handle(stage)]);

@@ -8,7 +8,7 @@
  * offer it, or refuses a layout that it need not understand. A side that lacks a route copies.
  */
 struct memory *share_image(struct stage *stage, struct memory_spec spec);
-/* Skips the case, or leaves it at its warning, unless the script has written an image. */
+/* Skips the case, or leaves it at its warning, unless share_image() has ever succeeded. */
 void require_some_image(struct stage *stage);
 
 /*

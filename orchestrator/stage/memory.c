@@ -15,23 +15,28 @@ static size_t cast_index(const struct actor *actor)
     return index;
 }
 
+static struct memory *new_object(struct actor *owner, struct memory_spec spec,
+                                 struct payload *payload)
+{
+    struct backstage *backstage = owner->stage->backstage;
+    struct memory *memory = case_alloc(sizeof *memory);
+    *memory = (struct memory){claim_id(owner->stage), spec, payload, .older = backstage->memories};
+    memory->present[cast_index(owner)] = true;
+    return backstage->memories = memory;
+}
+
 static struct memory *new_memory(struct actor *owner, struct memory_spec spec, enum op op)
 {
     struct stage *stage = owner->stage;
-    struct memory *memory = case_alloc(sizeof *memory);
-    memory->id = claim_id(stage);
-    memory->spec = spec;
-    memory->present[cast_index(owner)] = true;
-    memory->payload = case_alloc(sizeof *memory->payload);
+    struct memory *memory = new_object(owner, spec, case_alloc(sizeof(struct payload)));
     *memory->payload = (struct payload){
         .exporter = owner,
+        .exported = memory->id,
         .seed = mix_seed(stage->seed, stage->backstage->objects_made),
         .regions = {{.size = spec.size, .content.current = pattern_poison()}},
         .region_count = 1,
         .writer = owner->api,
     };
-    memory->older = stage->backstage->memories;
-    stage->backstage->memories = memory;
 
     take_step(owner, (struct step){op, .count = 1, .objects = {memory->id}, .memory = spec});
     write_poison(owner, memory);
@@ -53,8 +58,9 @@ struct memory *allocate(struct actor *exporter, struct memory_spec spec)
 
 struct handle *export_memory(struct memory *memory)
 {
-    return new_handle(memory->payload->exporter, memory->spec.handle,
-                      (struct step){OP_EXPORT_MEMORY, .count = 1, .objects = {memory->id}});
+    return new_handle(
+        memory->payload->exporter, memory->spec.handle,
+        (struct step){OP_EXPORT_MEMORY, .count = 1, .objects = {memory->payload->exported}});
 }
 
 static struct step import_step(const struct memory *memory, const struct handle *handle)
@@ -63,7 +69,7 @@ static struct step import_step(const struct memory *memory, const struct handle 
                          .count = 1,
                          .objects = {memory->id},
                          .handle = handle->id,
-                         .value = memory->payload->layout_undefined,
+                         .value = memory->payload->layout_undefined ? MAY_REFUSE : MUST_ACCEPT,
                          .memory = memory->spec};
 }
 
@@ -91,6 +97,26 @@ bool offer_memory(struct actor *actor, struct memory *memory)
     else
         close_handle(handle);
     return memory->present[cast_index(actor)] = accepted;
+}
+
+struct memory *import_again(struct actor *actor, const struct memory *memory)
+{
+    struct memory *twin = new_object(actor, memory->spec, memory->payload);
+    import_memory(actor, twin, export_memory(twin));
+    return twin;
+}
+
+void expect_import_refused(struct actor *actor, struct memory_spec spec, struct handle *handle)
+{
+    pass_handle(handle, actor);
+    const struct step inspect = {OP_HANDLE_FILE, .handle = handle->id};
+    int64_t file = ask(actor, inspect);
+    take_step(actor,
+              (struct step){OP_IMPORT_MEMORY, .count = 1, .objects = {claim_id(actor->stage)},
+                            .handle = handle->id, .value = MUST_REFUSE, .memory = spec});
+    if (ask(actor, inspect) != file)
+        fail_case("the %s's driver refused an import, and closed the application's descriptor",
+                  actor->seat->role);
 }
 
 void free_memory(struct actor *actor, struct memory *memory)
@@ -135,16 +161,47 @@ struct memory *share_memory(struct stage *stage, struct memory_spec spec)
     return memory;
 }
 
+static void split_payload(struct payload *payload, uint64_t origin, uint64_t size, bool guards)
+{
+    struct region all = payload->regions[0];
+    if (payload->region_count > 1)
+        suite_error("the script divides a payload twice");
+    payload->regions[0] = (struct region){0, origin, guards, all.content};
+    payload->regions[1] = (struct region){origin, size, false, all.content};
+    payload->regions[2] =
+        (struct region){origin + size, all.size - origin - size, guards, all.content};
+    payload->region_count = 3;
+}
+
 struct memory *share_buffer(struct stage *stage, uint64_t size)
 {
     struct memory *memory = share_memory(stage, (struct memory_spec){.size = size});
-    struct payload *payload = memory->payload;
-    struct expectation poison = payload->regions[0].content;
-    payload->regions[0] = (struct region){0, GUARD_SIZE, true, poison};
-    payload->regions[1] = (struct region){GUARD_SIZE, size - 2 * GUARD_SIZE, false, poison};
-    payload->regions[2] = (struct region){size - GUARD_SIZE, GUARD_SIZE, true, poison};
-    payload->region_count = 3;
+    split_payload(memory->payload, GUARD_SIZE, size - 2 * GUARD_SIZE, true);
     return memory;
+}
+
+struct memory *written_by_exporter(struct stage *stage, uint64_t size)
+{
+    struct memory_spec spec = {.size = size, .handle = memory_handle(stage)};
+    require_offer(stage->producer->api, OBJECT_BUFFER, spec.handle, "export");
+    struct actor *exporter =
+        choose_exporter(stage->producer, stage->consumer, OBJECT_BUFFER, spec.handle);
+    struct memory *memory = new_memory(exporter, spec, OP_CREATE_MEMORY);
+    write_pattern(exporter, memory);
+    release(exporter, memory);
+    finish(exporter);
+    return memory;
+}
+
+struct memory *make_part(struct actor *actor, struct memory *whole, uint64_t origin, uint64_t size)
+{
+    struct memory *part = new_object(actor, whole->spec, whole->payload);
+    part->spec.size = size;
+    part->origin = origin;
+    split_payload(whole->payload, origin, size, false);
+    take_step(actor, (struct step){OP_CREATE_PART, .count = 2, .objects = {part->id, whole->id},
+                                   .value = origin, .memory = part->spec});
+    return part;
 }
 
 static void change_owner(struct actor *actor, enum op op, struct memory *const *memories,

@@ -1,10 +1,35 @@
 #include "producers/vulkan/scratch.h"
 #include "producers/vulkan/steps.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
 #include "shared/vulkan/image.h"
+
+static void require_room(const struct vulkan_memory *memory)
+{
+    VkPhysicalDeviceMaintenance3Properties limits = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
+    vkGetPhysicalDeviceProperties2(memory->session->physical, &all);
+    if (memory->spec.size > limits.maxMemoryAllocationSize)
+        skip_case("the Vulkan device's maxMemoryAllocationSize is %" PRIu64 " bytes",
+                  limits.maxMemoryAllocationSize);
+}
+
+/* Running out is the driver's fault only for a modest size. */
+static void allocate_if_it_fits(struct vulkan_memory *memory, const void *export)
+{
+    const VkPhysicalDeviceMemoryProperties *all = &memory->session->memory;
+    uint64_t size = memory->layout.allocation_size;
+    uint32_t heap = all->memoryTypes[memory->layout.memory_type].heapIndex;
+    VkResult result = size > all->memoryHeaps[heap].size ? VK_ERROR_OUT_OF_DEVICE_MEMORY
+                                                         : vulkan_allocate(memory, export);
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY && size > LONGEST_ACCESS)
+        skip_case("the Vulkan device has no room for %" PRIu64 " bytes", size);
+    vulkan_check(result, "vkAllocateMemory");
+}
 
 static void create_exportable(struct vulkan_memory *memory)
 {
@@ -22,10 +47,11 @@ static void create_exportable(struct vulkan_memory *memory)
     if (sharing.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
         memory->spec.dedicated = true;
 
-    uint32_t types = vulkan_create_resource(memory, true);
+    require_room(memory);
+    uint32_t types = vulkan_create_resource(memory, true) & ~memory->spec.barred_types;
     memory->layout.memory_type =
         vulkan_pick_type(memory->session, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    vulkan_check(vulkan_allocate(memory, &export), "vkAllocateMemory");
+    allocate_if_it_fits(memory, &export);
     vulkan_bind(memory);
 }
 
@@ -39,6 +65,13 @@ static int export_fd(const struct vulkan_memory *memory)
     int fd = INT_MIN;
     VK_OK(memory->session->khr.vkGetMemoryFdKHR(memory->session->device, &info, &fd));
     return fd;
+}
+
+void vulkan_query_types(const struct step *step)
+{
+    struct vulkan_memory sample = {vulkan_session(step), step->memory};
+    this_worker.answer = vulkan_create_resource(&sample, true);
+    vulkan_destroy_memory(&sample);
 }
 
 void vulkan_create_memory(const struct step *step)

@@ -3,6 +3,7 @@
 
 #include "shared/steps/step.h"
 
+void vulkan_query_types(const struct step *step);
 void vulkan_create_memory(const struct step *step);
 void vulkan_export_memory(const struct step *step);
 void vulkan_write(const struct step *step);

@@ -29,6 +29,18 @@ void opencl_create_private(const struct step *step)
                                               CL_MEM_READ_WRITE, step->memory.size, NULL);
 }
 
+void opencl_create_part(const struct step *step)
+{
+    const struct opencl_memory *whole = object_get(step, step->objects[1]);
+    const cl_buffer_region region = {step->value, step->memory.size};
+    const cl_uint *alignment_bits =
+        opencl_device_info(opencl_session(step)->device.id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, NULL);
+    if (*alignment_bits > 0 && region.origin * 8 % *alignment_bits != 0)
+        skip_case("the OpenCL device aligns sub-buffers to %u bits", *alignment_bits);
+    opencl_new_memory(step)->object =
+        CL_MAKE(clCreateSubBuffer, whole->object, 0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
 static void destroy_semaphore(void *object)
 {
     struct opencl_semaphore *semaphore = object;

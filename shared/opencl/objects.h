@@ -25,4 +25,5 @@ struct opencl_semaphore *opencl_semaphore(const struct step *step);
 void opencl_list_semaphores(const struct step *step, cl_semaphore_khr list[STEP_OBJECTS]);
 
 void opencl_create_private(const struct step *step);
+void opencl_create_part(const struct step *step);
 void opencl_query_sync(const struct step *step);

@@ -128,6 +128,12 @@ void opencl_finish(const struct step *step)
     }
 }
 
+void opencl_finish_queue(const struct step *step)
+{
+    opencl_flush(step);
+    CL_OK(clFinish(opencl_queue(step)->queue));
+}
+
 void opencl_follow(const struct step *step)
 {
     struct opencl_queue *follower = opencl_queue(step);

@@ -85,4 +85,5 @@ cl_mem opencl_stage(struct opencl_session *session, struct opencl_staging *stagi
 void opencl_flush(const struct step *step);
 void opencl_open(const struct step *step);
 void opencl_finish(const struct step *step);
+void opencl_finish_queue(const struct step *step);
 void opencl_follow(const struct step *step);

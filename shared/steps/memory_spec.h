@@ -27,7 +27,7 @@ enum permission {
     MAY_READ_AND_WRITE,
     MAY_ONLY_READ,
     MAY_ONLY_WRITE,
-    MAY_NOT_ACCESS, /* only for the host */
+    MAY_NOT_ACCESS, /* for kernels, a contradiction that no import may accept */
 };
 
 struct memory_spec {

@@ -11,6 +11,8 @@ static const struct {
     [OP_OPEN] = {"start the driver", true},
     [OP_RESET] = {"destroy all objects", true},
     [OP_FINISH] = {"finish"},
+    [OP_FINISH_QUEUE] = {"finish one queue"},
+    [OP_IDENTIFY] = {"ask for the device's identity"},
     [OP_FOLLOW] = {"follow by event"},
     [OP_DESTROY] = {"destroy"},
     [OP_STALL] = {"stall"},
@@ -22,10 +24,18 @@ static const struct {
     [OP_MAKE_HANDLE] = {"make fd"},
     [OP_POLL_HANDLE] = {"poll fd"},
     [OP_HANDLE_FLAGS] = {"inspect fd"},
+    [OP_HANDLE_NUMBER] = {"note the fd's number", true},
+    [OP_HANDLE_FILE] = {"fstat fd"},
+    [OP_HANDLE_SIZE] = {"lseek fd"},
+    [OP_RENUMBER] = {"move fd"},
+    [OP_PLANT_FILE] = {"open a new file"},
     [OP_COUNT_FDS] = {"count descriptors"},
     [OP_QUERY_IMAGE] = {"ask about an image", true},
+    [OP_QUERY_TYPES] = {"ask about memory types", true},
+    [OP_HEAP_USAGE] = {"ask for heap usage"},
     [OP_CREATE_PRIVATE] = {"create private"},
     [OP_CREATE_MEMORY] = {"allocate"},
+    [OP_CREATE_PART] = {"create part"},
     [OP_EXPORT_MEMORY] = {"export"},
     [OP_IMPORT_MEMORY] = {"import"},
     [OP_ACQUIRE] = {"acquire"},
@@ -61,7 +71,10 @@ static void describe_memory(const struct memory_spec *spec, char *text, size_t s
         image_describe(&spec->image, what, sizeof what);
     else
         snprintf(what, sizeof what, "%" PRIu64 " bytes", spec->size);
-    snprintf(text, size, " (%s%s)", what, spec->dedicated ? ", dedicated" : "");
+    char type[24] = "";
+    if (spec->barred_types)
+        snprintf(type, sizeof type, ", memory type %d", __builtin_ctz(~spec->barred_types));
+    snprintf(text, size, " (%s%s%s)", what, spec->dedicated ? ", dedicated" : "", type);
 }
 
 static void describe_detail(const struct step *step, char *text, size_t size)
@@ -76,6 +89,11 @@ static void describe_detail(const struct step *step, char *text, size_t size)
         describe_memory(&step->memory, text, size);
         break;
     case OP_IMPORT_MEMORY:
+        snprintf(text, size, "%s", step->value == MUST_REFUSE ? " (flawed on purpose)" : "");
+        break;
+    case OP_RENUMBER:
+    case OP_PLANT_FILE:
+        snprintf(text, size, " (number %" PRIu64 ")", step->value);
         break;
     case OP_CREATE_SYNC:
         snprintf(text, size, " (%s)", object_kind_names[step->sync.kind]);
@@ -104,7 +122,7 @@ void step_describe(const struct step *step, char *text, size_t size)
     if (ops[step->op].bookkeeping)
         return;
 
-    char part[96] = "";
+    char part[112] = "";
     strlcpy(text, ops[step->op].name, size);
     for (uint32_t i = 0; i < step->count; i++) {
         snprintf(part, sizeof part, " #%u", step->objects[i]);

@@ -7,29 +7,39 @@
 #include "shared/steps/sync_spec.h"
 
 enum op {
-    OP_OPEN,    /* start the driver and build the kernels */
-    OP_RESET,   /* wait for the device and destroy every object */
-    OP_FINISH,  /* wait for the device */
-    OP_FOLLOW,  /* order the queue's next command after queue `value`, by an event */
-    OP_DESTROY, /* objects */
+    OP_OPEN,         /* start the driver and build the kernels */
+    OP_RESET,        /* wait for the device and destroy every object */
+    OP_FINISH,       /* wait for the device */
+    OP_FINISH_QUEUE, /* wait for the step's queue alone */
+    OP_FOLLOW,       /* order the queue's next command after queue `value`, by an event */
+    OP_DESTROY,      /* objects */
+    OP_IDENTIFY,     /* answers the identity_part in `value` */
 
     OP_STALL,       /* stall */
     OP_POLL_STALL,  /* answers whether the latest stall is pending */
     OP_AWAIT_STALL, /* answers the same, after waiting for its end */
 
-    OP_SEND,         /* handle, to the mailbox that comes with the request */
-    OP_RECEIVE,      /* handle */
-    OP_DUPLICATE,    /* object, handle: the handle is a dup of that other handle */
-    OP_MAKE_HANDLE,  /* handle; `value` is a made_handle */
-    OP_POLL_HANDLE,  /* handle; answers whether it is ready within `value` nanoseconds */
-    OP_HANDLE_FLAGS, /* handle; answers its descriptor flags, or -1 for sync_fd -1 */
-    OP_COUNT_FDS,    /* answers how many descriptors are open */
+    OP_SEND,          /* handle, to the mailbox that comes with the request */
+    OP_RECEIVE,       /* handle */
+    OP_DUPLICATE,     /* object, handle: the handle is a dup of that other handle */
+    OP_MAKE_HANDLE,   /* handle; `value` is a made_handle */
+    OP_POLL_HANDLE,   /* handle; answers whether it is ready within `value` nanoseconds */
+    OP_HANDLE_FLAGS,  /* handle; answers its descriptor flags, or -1 for sync_fd -1 */
+    OP_HANDLE_NUMBER, /* handle; answers its descriptor */
+    OP_HANDLE_FILE,   /* handle; answers a value that stands for its file, or 0 if it is closed */
+    OP_HANDLE_SIZE,   /* handle; answers what lseek gives for its end */
+    OP_RENUMBER,      /* handle: move it to number `value`, or the next that is free */
+    OP_PLANT_FILE,    /* handle: a new file; answers whether it got the number `value` */
+    OP_COUNT_FDS,     /* answers how many descriptors are open */
 
     OP_QUERY_IMAGE,    /* memory; `value` if Vulkan imports it too; answers its routes, or 0 */
+    OP_QUERY_TYPES,    /* memory; answers a BIT() for each memory type that it may have */
+    OP_HEAP_USAGE,     /* answers the bytes that the process uses, over all heaps */
     OP_CREATE_PRIVATE, /* object, memory */
     OP_CREATE_MEMORY,  /* object, memory */
+    OP_CREATE_PART,    /* objects: the part and the whole; memory; `value` is its origin */
     OP_EXPORT_MEMORY,  /* object, handle */
-    OP_IMPORT_MEMORY,  /* object, handle, memory; `value` if it may refuse; answers if it did not */
+    OP_IMPORT_MEMORY,  /* object, handle, memory; `value` is an import_duty; answers if it worked */
     OP_ACQUIRE,        /* objects */
     OP_RELEASE,        /* objects */
     OP_WRITE,          /* object, access */
@@ -53,6 +63,19 @@ enum op {
     OP_RECEIVE_DATA, /* handle, object, access: receive, compare and upload */
 
     OP_COUNT,
+};
+
+enum import_duty {
+    MUST_ACCEPT,
+    MAY_REFUSE,
+    MUST_REFUSE
+};
+
+/* A UUID takes two answers, the high half first. */
+enum identity_part {
+    DEVICE_UUID = 0,
+    DRIVER_UUID = 2,
+    PCI_ADDRESS = 4, /* 0 if the device gives none */
 };
 
 enum made_handle {

@@ -1,5 +1,6 @@
 #include "shared/vulkan/memory.h"
 
+#include <inttypes.h>
 #include <sys/param.h>
 
 #include "shared/vulkan/image.h"
@@ -58,6 +59,22 @@ static void ask_needs(const struct vulkan_memory *memory, VkMemoryRequirements2 
         vkGetBufferMemoryRequirements2(memory->session->device, &buffer, needs);
 }
 
+/* Some types need a feature or a kind of resource that the session does not have. */
+static uint32_t usable_types(const struct vulkan_memory *memory)
+{
+    const VkMemoryPropertyFlags special =
+        VK_MEMORY_PROPERTY_PROTECTED_BIT | VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD;
+    const VkPhysicalDeviceMemoryProperties *all = &memory->session->memory;
+    uint32_t types = 0;
+    for (uint32_t type = 0; type < all->memoryTypeCount; type++) {
+        VkMemoryPropertyFlags flags = all->memoryTypes[type].propertyFlags;
+        if (!(flags & special) &&
+            (!memory->spec.mapped || flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
+            types |= BIT(type);
+    }
+    return types;
+}
+
 uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external)
 {
     if (is_image(&memory->spec))
@@ -70,7 +87,7 @@ uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external)
     ask_needs(memory, &needs);
     memory->layout.allocation_size = needs.memoryRequirements.size;
     memory->layout.dedicated = memory->spec.dedicated || dedication.requiresDedicatedAllocation;
-    return needs.memoryRequirements.memoryTypeBits;
+    return needs.memoryRequirements.memoryTypeBits & usable_types(memory);
 }
 
 uint32_t vulkan_pick_type(const struct vulkan_session *session, uint32_t types,
@@ -128,6 +145,36 @@ void vulkan_create_private(const struct step *step)
         vulkan_pick_type(memory->session, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     vulkan_check(vulkan_allocate(memory, NULL), "vkAllocateMemory");
     vulkan_bind(memory);
+}
+
+/* The part borrows the allocation, so it keeps none of its own. */
+void vulkan_create_part(const struct step *step)
+{
+    const struct vulkan_memory *whole = object_get(step, step->objects[1]);
+    struct vulkan_memory *part = vulkan_new_memory(step);
+    VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    create_buffer(part, true);
+    ask_needs(part, &needs);
+    if (whole->layout.dedicated || step->value % needs.memoryRequirements.alignment != 0 ||
+        step->value + needs.memoryRequirements.size > whole->layout.allocation_size)
+        skip_case("the Vulkan device's requirements allow no second buffer at offset %" PRIu64,
+                  step->value);
+    VK_OK(vkBindBufferMemory(part->session->device, part->buffer, whole->allocation, step->value));
+}
+
+void vulkan_heap_usage(const struct step *step)
+{
+    VkPhysicalDevice device = vulkan_session(step)->physical;
+    if (!vulkan_has_extension(device, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME))
+        skip_case("the Vulkan device does not advertise " VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
+                                             &budget};
+    vkGetPhysicalDeviceMemoryProperties2(device, &all);
+    this_worker.answer = 0;
+    for (uint32_t heap = 0; heap < all.memoryProperties.memoryHeapCount; heap++)
+        this_worker.answer += (int64_t)budget.heapUsage[heap];
 }
 
 /* Every buffer can have coherent host memory. Cached is many times quicker for the host to read. */

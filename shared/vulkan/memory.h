@@ -41,3 +41,5 @@ struct vulkan_memory *vulkan_stage(struct vulkan_session *session, struct vulkan
 void vulkan_transfer_ownership(const struct step *step, bool acquiring);
 
 void vulkan_create_private(const struct step *step);
+void vulkan_create_part(const struct step *step);
+void vulkan_heap_usage(const struct step *step);
