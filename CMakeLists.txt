@@ -62,6 +62,8 @@ handoff_component(worker worker SEES ipc shared producers consumers LINKS ipc pr
 handoff_component(orchestrator orchestrator NO_API SEES ipc shared layers/faults/table
     LINKS ipc shared fault_table ${MXML} PkgConfig::PNG)
 target_compile_definitions(orchestrator PUBLIC HANDOFF_VERSION="${PROJECT_VERSION}")
+set(page ${PROJECT_SOURCE_DIR}/orchestrator/report/html/page)
+set_source_files_properties(${page}.c PROPERTIES OBJECT_DEPENDS "${page}.css;${page}.js")
 set(components ipc shared producers consumers worker orchestrator)
 
 file(GLOB case_groups CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/cases cases/*)

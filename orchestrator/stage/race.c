@@ -7,7 +7,8 @@
 
 enum {
     MOST_DOUBLINGS = 7,
-    LEADS_TO_CONVICT = 3
+    LEADS_TO_CONVICT = 3,
+    BLOCKS_TO_GIVE_UP = 5,
 };
 
 #define CONTROL_SIZE KiB(4)
@@ -91,6 +92,13 @@ static bool had_room(const struct race *race, bool pending_after_submission, dou
            fmin(stall_end, finished) - race->waited > 2 * race->control_seconds;
 }
 
+/* A driver may sit out the stall in its signal or export call; a longer one is no help. */
+static bool slow_side_blocked(const struct race *race)
+{
+    return race->control_overtook && !race->pending_at_wait &&
+           race->waited - race->started > race->length / 2 + race->control_seconds;
+}
+
 void expect_ordered(struct actor *waiter, struct memory *memory)
 {
     struct backstage *backstage = waiter->stage->backstage;
@@ -107,6 +115,7 @@ void expect_ordered(struct actor *waiter, struct memory *memory)
     double finished = now();
     double lead = await_stall(race->slow) ? now() - finished : 0;
 
+    history->blocks = slow_side_blocked(race) ? history->blocks + 1 : 0;
     if (lead > (finished - race->waited) / 3)
         judge_lead(race, history, lead);
     else if (!race->control_overtook)
@@ -124,6 +133,9 @@ void expect_held_back(struct actor *waiter)
 bool needs_longer_stall(struct race_history *history)
 {
     const char *doubt = history->doubt;
+    if (doubt && history->blocks >= BLOCKS_TO_GIVE_UP)
+        inconclusive("the signalling side blocks until its stall is over, so no wait can be "
+                     "submitted while the signal is pending (A-16)");
     if (doubt && history->doublings == MOST_DOUBLINGS)
         inconclusive("%s, even with a stall of %.0f ms", doubt, stall_length(history) * 1e3);
     history->doublings++;

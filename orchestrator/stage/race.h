@@ -18,6 +18,7 @@ struct race_history {
     const char *doubt; /* why the latest run proved nothing, or NULL */
     unsigned leads;    /* runs in which the waiter finished ahead of the stall */
     double first_lead;
+    unsigned blocks; /* runs in a row in which the slow side did not return during its stall */
 };
 
 void start_race(struct actor *slow, struct actor *waiter);
