@@ -90,6 +90,7 @@ static void reset(enum api api)
     for (uint32_t context = 0; context < CONTEXT_COUNT; context++)
         handlers[OP_FINISH][api](&(struct step){.context = context});
     destroy_all_objects();
+    empty_mailbox();
 }
 
 static void serve_step(const struct batch *batch, const struct step *step)

@@ -34,6 +34,15 @@ void receive_handle(const struct step *step)
         suite_error("received handle #%u instead of #%u", note.id, step->handle);
 }
 
+void empty_mailbox(void)
+{
+    struct handle_note note;
+    struct ipc_message message;
+    while (poll(&(struct pollfd){MAILBOX_FD, POLLIN}, 1, 0) == 1 &&
+           ipc_receive(MAILBOX_FD, &note, sizeof note, &message) == IPC_OK)
+        ipc_close_fds(&message);
+}
+
 void hold_duplicate(const struct step *step)
 {
     const struct held_handle *original = object_get(step, step->objects[0]);

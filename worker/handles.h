@@ -3,6 +3,9 @@
 
 #include "shared/steps/step.h"
 
+/* A case that skips half way may leave a handle on its way to this worker. */
+void empty_mailbox(void);
+
 void send_handle(const struct step *step, int mailbox);
 void receive_handle(const struct step *step);
 void hold_duplicate(const struct step *step);

@@ -15,17 +15,14 @@ static void share_frame_and_destroy(struct stage *s, void *unused)
     (void)unused;
     struct link *ready = share_semaphore(s);
     struct memory *frame = frame_between(s->producer, s->consumer);
-    struct actor *exporter = frame->payload->exporter;
 
     write_pattern(s->producer, frame);
     hand_over(s->producer, frame, ready);
     take_over(s->consumer, frame, ready);
     expect_content(s->consumer, frame);
-    release(s->consumer, frame);
-    free_memory(s->consumer, frame);
-    free_memory(s->producer, frame);
-    if (exporter != s->producer && exporter != s->consumer)
-        free_memory(exporter, frame);
+    finish(s->producer);
+    finish(s->consumer);
+    discard_memory(s, frame);
     destroy_link(ready);
 }
 

@@ -23,6 +23,19 @@ bool offers(enum api api, enum object_kind object, enum handle_type handle, cons
                                   ability));
 }
 
+/*
+ * An opaque_fd needs matching UUIDs. A dma_buf from another device may be refused (A-12), so it
+ * is tried only when the devices are the same or the user has forced the pairing.
+ */
+bool crosses_apis(enum handle_type handle)
+{
+    const struct crew_setup *setup = crew_setup();
+    const json_t *uuid = json_object_get(setup->devices[API_OPENCL], "device_uuid");
+    return handle == HANDLE_SYNC_FD || !setup->mismatch ||
+           (handle == HANDLE_DMA_BUF &&
+            json_equal(uuid, json_object_get(setup->devices[API_VULKAN], "device_uuid")));
+}
+
 static void require_device(enum api api)
 {
     if (!crew_setup()->devices[api])
@@ -121,7 +134,7 @@ struct actor *choose_exporter(struct actor *producer, struct actor *consumer,
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         if (!same_context(sides[i], exporter))
             require_offer(sides[i]->api, object, handle, "import");
-        if (handle == HANDLE_OPAQUE_FD && sides[i]->api != exporter->api && crew_setup()->mismatch)
+        if (sides[i]->api != exporter->api && !crosses_apis(handle))
             skip_case("%s", crew_setup()->mismatch);
     }
     /* Drivers take long to load, so all of them start at once. */

@@ -143,8 +143,11 @@ enum handle_type memory_handle(struct stage *stage)
     const struct test_case *test = stage->test;
     if (test->scenario->object == OBJECT_BUFFER || test->scenario->object == OBJECT_IMAGE)
         return test->handle;
+    bool all_vulkan = test->producer == API_VULKAN && test->consumer == API_VULKAN;
     for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++)
-        if (offers(test->producer, OBJECT_BUFFER, handle, "import") &&
+        if ((all_vulkan || crosses_apis(handle)) &&
+            offers(API_VULKAN, OBJECT_BUFFER, handle, "export") &&
+            offers(test->producer, OBJECT_BUFFER, handle, "import") &&
             offers(test->consumer, OBJECT_BUFFER, handle, "import"))
             return handle;
     return HANDLE_OPAQUE_FD;
@@ -175,6 +178,8 @@ static void split_payload(struct payload *payload, uint64_t origin, uint64_t siz
 
 struct memory *share_buffer(struct stage *stage, uint64_t size)
 {
+    if (size % 4 != 0 || size <= 2 * GUARD_SIZE)
+        suite_error("a buffer with guard bands is whole words, and larger than they are");
     struct memory *memory = share_memory(stage, (struct memory_spec){.size = size});
     split_payload(memory->payload, GUARD_SIZE, size - 2 * GUARD_SIZE, true);
     return memory;

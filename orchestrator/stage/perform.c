@@ -10,6 +10,8 @@ static void play(void *argument)
     struct stage *stage = argument;
     cast_principals(stage);
     stage->test->scenario->run(stage);
+    if (stage->backstage->race)
+        suite_error("the script started a race and expected no order");
     release_everything(stage);
     join_all(stage);
 }

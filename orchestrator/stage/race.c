@@ -99,6 +99,36 @@ static bool slow_side_blocked(const struct race *race)
            race->waited - race->started > race->length / 2 + race->control_seconds;
 }
 
+/*
+ * A wait that outlasted its submission was seen to be held by the stall. One that blocked, or
+ * follows a suspicious run, may only have been slow, unless it grows with the stall.
+ */
+static bool held_by_stall(const struct race *race, const struct race_history *history,
+                          bool pending_after_submission, double held)
+{
+    if (pending_after_submission && history->leads == 0)
+        return true;
+    return history->held > 0 && held - history->held > race->length / 6;
+}
+
+static void judge(const struct race *race, struct race_history *history,
+                  bool pending_after_submission, double finished, double lead)
+{
+    double held = finished - race->waited;
+    bool fair = race->control_overtook && had_room(race, pending_after_submission, finished);
+    bool led = lead > held / 3;
+    history->blocks = slow_side_blocked(race) ? history->blocks + 1 : 0;
+    if (led)
+        judge_lead(race, history, lead);
+    else if (!race->control_overtook)
+        history->doubt = "the control, which does not wait, could not overtake the stall";
+    else if (!fair)
+        history->doubt = "the stall was over by the time the wait was submitted";
+    else if (!held_by_stall(race, history, pending_after_submission, held))
+        history->doubt = "the time spent waiting did not follow the length of the stall";
+    history->held = fair && !led ? held : 0;
+}
+
 void expect_ordered(struct actor *waiter, struct memory *memory)
 {
     struct backstage *backstage = waiter->stage->backstage;
@@ -115,13 +145,7 @@ void expect_ordered(struct actor *waiter, struct memory *memory)
     double finished = now();
     double lead = await_stall(race->slow) ? now() - finished : 0;
 
-    history->blocks = slow_side_blocked(race) ? history->blocks + 1 : 0;
-    if (lead > (finished - race->waited) / 3)
-        judge_lead(race, history, lead);
-    else if (!race->control_overtook)
-        history->doubt = "the control, which does not wait, could not overtake the stall";
-    else if (!had_room(race, pending_after_submission, finished))
-        history->doubt = "the stall was over by the time the wait was submitted";
+    judge(race, history, pending_after_submission, finished, lead);
 }
 
 void expect_held_back(struct actor *waiter)

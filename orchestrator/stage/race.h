@@ -18,6 +18,7 @@ struct race_history {
     const char *doubt; /* why the latest run proved nothing, or NULL */
     unsigned leads;    /* runs in which the waiter finished ahead of the stall */
     double first_lead;
+    double held;     /* how long the waiter took in the latest run, if that was a fair one */
     unsigned blocks; /* runs in a row in which the slow side did not return during its stall */
 };
 
