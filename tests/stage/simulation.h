@@ -23,6 +23,6 @@ struct traffic {
 };
 
 /* The script gets two Vulkan workers that share opaque_fd semaphores. */
-struct outcome simulate(void (*script)(struct stage *), struct driver driver);
+struct outcome simulate(void (*script)(struct stage *), struct driver simulated);
 /* Of the latest simulation. */
 struct traffic simulated_traffic(void);
