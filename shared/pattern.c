@@ -13,18 +13,22 @@ enum {
 };
 
 /* Sanitizer runtimes are not yet set up when the dynamic loader picks a clone. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
+#if !defined(__x86_64__) || defined(__SANITIZE_THREAD__)
 #define WIDEST_VECTORS
+#elif __GNUC__ >= 12
+#define WIDEST_VECTORS __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
 #endif
 
 /* Macros, so that one definition serves words and vectors. Both keep odd numbers odd. */
 #define FOLD(x) ((x) ^ ((x) >> 16 & ~1U))
-#define WORD(pattern, index)                                                                       \
-    (FOLD((((index) + (pattern).key) * 2 + 1) * FIRST_MULTIPLIER) *                                \
-         (SECOND_MULTIPLIER * (pattern).scale) +                                                   \
-     (pattern).offset)
+#define WORD(pattern, counter)                                                                     \
+    (FOLD(counter) * (SECOND_MULTIPLIER * (pattern).scale) + (pattern).offset)
+
+/* It is linear in the index, so loops advance it by adding and save a multiplication. */
+#define COUNTER(pattern, index) ((((index) + (pattern).key) * 2 + 1) * FIRST_MULTIPLIER)
+#define COUNTER_STRIDE (LANE_COUNT * 2 * FIRST_MULTIPLIER)
 
 uint64_t mix_seed(uint64_t seed, uint64_t value)
 {
@@ -67,19 +71,20 @@ struct pattern pattern_transformed(struct pattern pattern, struct transform tran
 
 uint32_t pattern_word(struct pattern pattern, uint64_t index)
 {
-    return WORD(pattern, (uint32_t)index);
+    return WORD(pattern, COUNTER(pattern, (uint32_t)index));
 }
 
 WIDEST_VECTORS void pattern_fill(struct pattern pattern, void *data, uint64_t position, size_t size)
 {
     char *bytes = data;
     lanes index = (lanes){0, 1, 2, 3, 4, 5, 6, 7} + (uint32_t)(position / 4);
+    lanes counter = COUNTER(pattern, index);
     for (; size >= sizeof(lanes); size -= sizeof(lanes), bytes += sizeof(lanes)) {
-        lanes words = WORD(pattern, index);
+        lanes words = WORD(pattern, counter);
         memcpy(bytes, &words, sizeof words);
-        index += LANE_COUNT;
+        counter += COUNTER_STRIDE;
     }
-    lanes tail = WORD(pattern, index);
+    lanes tail = WORD(pattern, counter);
     memcpy(bytes, &tail, size);
 }
 
@@ -88,14 +93,15 @@ WIDEST_VECTORS bool pattern_matches(struct pattern pattern, const void *data, ui
 {
     const char *bytes = data;
     lanes index = (lanes){0, 1, 2, 3, 4, 5, 6, 7} + (uint32_t)(position / 4);
+    lanes counter = COUNTER(pattern, index);
     lanes difference = {0};
     for (; size >= sizeof(lanes); size -= sizeof(lanes), bytes += sizeof(lanes)) {
         lanes words;
         memcpy(&words, bytes, sizeof words);
-        difference |= words ^ WORD(pattern, index);
-        index += LANE_COUNT;
+        difference |= words ^ WORD(pattern, counter);
+        counter += COUNTER_STRIDE;
     }
-    lanes tail = WORD(pattern, index);
+    lanes tail = WORD(pattern, counter);
     lanes none = {0};
     return memcmp(bytes, &tail, size) == 0 && memcmp(&difference, &none, sizeof none) == 0;
 }
