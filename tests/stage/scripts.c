@@ -78,12 +78,12 @@ static void wait_after_the_stall(struct stage *s)
     expect_held_back(s->consumer);
 }
 
-static void a_stall_that_is_over_at_the_wait_is_inconclusive(void **state)
+static void a_signaller_that_sits_out_its_stall_is_inconclusive(void **state)
 {
     (void)state;
     struct outcome outcome = simulate(wait_after_the_stall, (struct driver){0});
     assert_int_equal(outcome.status, STATUS_INCONCLUSIVE);
-    expect_part(outcome.reason, "the stall was over");
+    expect_part(outcome.reason, "blocks until its stall is over");
 }
 
 static void forget_the_wait(struct stage *s)
@@ -92,10 +92,16 @@ static void forget_the_wait(struct stage *s)
     expect_held_back(s->consumer);
 }
 
-static void a_race_without_a_wait_is_the_fault_of_the_script(void **state)
+static void forget_the_verdict(struct stage *s)
+{
+    start_race(s->producer, s->consumer);
+}
+
+static void half_a_race_is_the_fault_of_the_script(void **state)
 {
     (void)state;
     assert_true(simulate(forget_the_wait, (struct driver){0}).suite_error);
+    assert_true(simulate(forget_the_verdict, (struct driver){0}).suite_error);
 }
 
 static size_t finishes;
@@ -127,8 +133,8 @@ int main(void)
         COUNTED_TEST(a_late_status_is_no_fault),
         COUNTED_TEST(a_waiter_that_never_waits_fails),
         COUNTED_TEST(a_race_that_cannot_be_seen_is_inconclusive),
-        COUNTED_TEST(a_stall_that_is_over_at_the_wait_is_inconclusive),
-        COUNTED_TEST(a_race_without_a_wait_is_the_fault_of_the_script),
+        COUNTED_TEST(a_signaller_that_sits_out_its_stall_is_inconclusive),
+        COUNTED_TEST(half_a_race_is_the_fault_of_the_script),
         COUNTED_TEST(steps_of_one_actor_share_messages_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
