@@ -119,8 +119,9 @@ static void run_cases(struct run *run, bool slow, struct machine *machine,
                       const struct options *options)
 {
     double deadline = DEADLINE_SECONDS + DEADLINE_FACTOR * choose_cases(run, slow);
-    bool is_legal = run->trial->fault->traits & FAULT_LEGAL;
-    machine->setup.timeout = is_legal ? options->timeout : MIN(deadline, options->timeout);
+    /* Under other faults, a slow build or a busy machine would pass for a catch. */
+    bool hangs = run->trial->fault->traits & FAULT_HANGING;
+    machine->setup.timeout = hangs ? MIN(deadline, options->timeout) : options->timeout;
     int interruption = run_plan(&run->plan, machine, options, note_result, run);
     if (interruption) {
         remove_reached_file();

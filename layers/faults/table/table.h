@@ -23,6 +23,7 @@ enum fault_trait {
     FAULT_PLAIN = 0,
     FAULT_LEGAL = 1 << 0,    /* unusual but allowed: no case may fail */
     FAULT_ORDERING = 1 << 1, /* shows only as a race */
+    FAULT_HANGING = 1 << 2,  /* shows as a hang, so a short deadline is fair */
 };
 
 /* Indexes faults[]. */
