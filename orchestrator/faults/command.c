@@ -47,9 +47,11 @@ static size_t select_faults(const struct request *request, const struct fault **
     for (size_t i = 0; i < globs->count; i++)
         require_match(globs->items[i] + (*globs->items[i] == '!'));
     size_t count = 0;
-    for (size_t i = 0; i < FAULT_COUNT; i++)
-        if (is_selected(&faults[i], request))
-            selected[count++] = &faults[i];
+    /* Legal variations never stop early, so they start first and the faults run beside them. */
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < FAULT_COUNT; i++)
+            if (is_selected(&faults[i], request) && fault_is_legal(&faults[i]) == (pass == 0))
+                selected[count++] = &faults[i];
     if (count == 0)
         give_up("no fault is left by these globs and flags");
     return count;
@@ -74,7 +76,7 @@ static bool always(const struct trial *trial, const struct suspects *suspects)
 /* If its rules have cases and none of them passes, the devices lack what the fault is about. */
 static bool needs_wider_search(const struct trial *trial, const struct suspects *suspects)
 {
-    if (trial->witness || (trial->reached && trial->fault->traits & FAULT_LEGAL))
+    if (trial->witness || (trial->reached && fault_is_legal(trial->fault)))
         return false;
     for (size_t i = 0; !trial->cases_run && i < suspects->count; i++)
         if (circle_of(trial->fault, suspects->items[i].test) == CIRCLE_RULE)

@@ -11,18 +11,13 @@ static const char *const finding_names[FINDING_COUNT] = {
     "caught", "SURVIVED", "tolerated", "REJECTED", "unreached", "untried",
 };
 
-static bool is_legal(const struct trial *trial)
-{
-    return trial->fault->traits & FAULT_LEGAL;
-}
-
 enum finding finding_of(const struct trial *trial)
 {
     if (!trial->cases_run)
         return FINDING_UNTRIED;
     if (!trial->reached)
         return FINDING_UNREACHED;
-    if (is_legal(trial))
+    if (fault_is_legal(trial->fault))
         return trial->witness ? FINDING_REJECTED : FINDING_TOLERATED;
     return trial->runs_tripped == trial->runs ? FINDING_CAUGHT : FINDING_SURVIVED;
 }
@@ -119,7 +114,7 @@ static bool is_untripped_rule(const struct trials *trials, const struct suspects
 static bool is_tripped(const struct trials *trials, size_t suspect)
 {
     for (const struct trial *t = trials->items; t < trials->items + trials->count; t++)
-        if (!is_legal(t) && t->tripped[suspect])
+        if (!fault_is_legal(t->fault) && t->tripped[suspect])
             return true;
     return false;
 }

@@ -70,6 +70,13 @@ static void name_reached_file(void)
     atexit(remove_reached_file);
 }
 
+static void skip_similar_cases(struct run *run, const struct test_case *test)
+{
+    for (size_t i = 0; i < run->plan.count; i++)
+        if (same_script(run->plan.cases[i], test) && run->plan.cases[i]->handle == test->handle)
+            plan_settle(&run->plan, i, 0);
+}
+
 static bool note_result(const struct test_case *test, json_t *record, void *context)
 {
     struct run *run = context;
@@ -80,6 +87,10 @@ static bool note_result(const struct test_case *test, json_t *record, void *cont
     bool reached = access(reached_path, F_OK) == 0;
     trial->reached |= reached;
     trial->cases_run++;
+    /* A driver that blocks makes every ordering case raise its stall to the cap, which is slow. */
+    if (reached && fault_is_legal(trial->fault) && !run->round->exhaustive &&
+        result.status != STATUS_PASS)
+        skip_similar_cases(run, test);
     if (!reached || !status_is_failure(result.status) || result.suite_error)
         return true;
 
@@ -91,9 +102,7 @@ static bool note_result(const struct test_case *test, json_t *record, void *cont
         strlcpy(trial->outcome.reason, result.reason, sizeof trial->outcome.reason);
     }
     /* One case shows that its script can fail. The others would each cost fresh workers. */
-    for (size_t i = 0; i < run->plan.count; i++)
-        if (same_script(run->plan.cases[i], test))
-            plan_settle(&run->plan, i, 0);
+    skip_similar_cases(run, test);
     return run->round->exhaustive;
 }
 

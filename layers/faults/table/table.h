@@ -1,6 +1,8 @@
 /* Every fault that the fault layers can inject, as plain data. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Names the one fault that is active in a process. */
 #define FAULT_VARIABLE "HANDOFF_FAULT"
 /* Names a file that a layer creates when the fault first changes what the driver does. */
@@ -45,6 +47,11 @@ struct fault {
 };
 
 extern const struct fault faults[FAULT_COUNT];
+
+static inline bool fault_is_legal(const struct fault *fault)
+{
+    return fault->traits & FAULT_LEGAL;
+}
 
 /* Returns NULL for an unknown name. */
 const struct fault *fault_find(const char *name);
