@@ -45,11 +45,17 @@ void flag_words(const struct flag *flag, const char *text)
     words->items[words->count++] = text;
 }
 
+static const struct flag *flags_of(const struct syntax *syntax)
+{
+    static const struct flag none[] = {{0}};
+    return syntax->flags ? syntax->flags : none;
+}
+
 static _Noreturn void show_help(const char *command, const struct syntax *syntax)
 {
     printf("usage: handoff %s [FLAG...]%s%s\n\n%s\n\n", command, syntax->operands ? " " : "",
            syntax->operands ? syntax->operands : "", syntax->summary);
-    for (const struct flag *flag = syntax->flags; flag && flag->name; flag++) {
+    for (const struct flag *flag = flags_of(syntax); flag->name; flag++) {
         int width = printf("  --%s %s", flag->name, flag->value ? flag->value : "");
         printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", flag->help);
     }
@@ -78,7 +84,7 @@ static void take_flag(int code, char **argv, const struct syntax *syntax,
     if (code == '?' && optopt < FIRST_CODE)
         reject_unknown(argv, known);
 
-    const struct flag *flag = &syntax->flags[(code < FIRST_CODE ? optopt : code) - FIRST_CODE];
+    const struct flag *flag = &flags_of(syntax)[(code < FIRST_CODE ? optopt : code) - FIRST_CODE];
     if (code == '?')
         give_up("--%s takes no value", flag->name);
     if (code == ':' || (flag->value && !*optarg))
@@ -90,7 +96,7 @@ struct words parse_flags(int argc, char **argv, const struct syntax *syntax)
 {
     struct option known[MAX_FLAGS + 2] = {0};
     int count = 0;
-    for (const struct flag *flag = syntax->flags; flag && flag->name; flag++, count++)
+    for (const struct flag *flag = flags_of(syntax); flag->name; flag++, count++)
         known[count] = (struct option){flag->name, flag->value != NULL, NULL, FIRST_CODE + count};
     known[count] = (struct option){"help", no_argument, NULL, 'h'};
 

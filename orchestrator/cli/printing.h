@@ -6,7 +6,7 @@
 
 #include "shared/util.h"
 
-/* As fprintf, with control characters and invalid UTF-8 as visible escapes. */
+/* As fprintf, with control characters and bytes beyond ASCII as visible escapes. */
 void print_text(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The same, and then a newline. */
 void print_line(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -74,6 +74,10 @@ static void require_layers(const struct machine *machine, const struct options *
 {
     for (enum api api = 0; api < API_COUNT && options->reference; api++)
         require_layer(machine, api, "--reference", "emulated");
+    const char *platform = text_field(machine->setup.devices[API_OPENCL], "platform");
+    if (options->reference && strcmp(platform, "rusticl") == 0)
+        give_up("--reference hangs on rusticl; it needs another CPU driver, such as %s",
+                cpu_driver_packages[API_OPENCL]);
     if (options->fault)
         require_layer(machine, api_of_fault(options->fault), "--fault", "faults");
 

@@ -25,6 +25,10 @@ static bool is_memory(enum object_kind object)
 static bool is_probe(const struct test_case *test)
 {
     const struct scenario *scenario = test->scenario;
+    /* A third process costs another start of a driver, and only OpenCL on both sides needs it. */
+    bool has_vulkan = test->producer == API_VULKAN || test->consumer == API_VULKAN;
+    if (test->arrangement == THIRD_EXPORTS && has_vulkan)
+        return false;
     return scenario && test->arrangement != CROSS_CONTEXT &&
            strcmp(scenario->name, is_memory(scenario->object) ? "one_way" : "wait_holds_back") == 0;
 }

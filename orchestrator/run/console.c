@@ -10,7 +10,7 @@
 #include "shared/rules.h"
 
 enum {
-    LOG_LINES = 12,
+    LOG_LINES = 24,
     STEP_LINES = 24,
 };
 

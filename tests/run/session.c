@@ -86,6 +86,18 @@ static void a_pasted_rerun_command_repeats_the_failure(void **state)
     free(second);
 }
 
+static void a_picture_reaches_the_results_whole(void **state)
+{
+    (void)state;
+    expect_status(1, "handoff run 'interop.vk-cl.image.opaque_fd.one_way*' --fraction 1000 "
+                     "--reference --fault cl_import_shares_nothing --output out");
+    const json_t *picture = json_object_get(json_array_get(case_records(), 0), "picture");
+    size_t digits = integer_field(picture, "width") * integer_field(picture, "height") * 6;
+    assert_true(digits > KiB(4));
+    assert_int_equal(strlen(text_field(picture, "expected")), digits);
+    assert_int_equal(strlen(text_field(picture, "actual")), digits);
+}
+
 static void a_terminal_gets_progress_instead_of_a_line_for_each_pass(void **state)
 {
     (void)state;
@@ -103,6 +115,7 @@ int main(void)
         PROGRAM_TEST(a_listed_skip_starts_no_worker),
         PROGRAM_TEST(results_are_never_overwritten),
         PROGRAM_TEST(a_pasted_rerun_command_repeats_the_failure),
+        PROGRAM_TEST(a_picture_reaches_the_results_whole),
         PROGRAM_TEST(a_terminal_gets_progress_instead_of_a_line_for_each_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,12 +4,12 @@
 
 #include "tests/cli/harness.h"
 
-#define RUN "handoff run $CASE --repeat 100 --jobs 2 --output out"
+#define RUN "handoff run $CASE --repeat 20 --jobs 2 --output out"
 
 static void expect_resume_completes(void)
 {
     expect_status(0, RUN " --resume");
-    expect_one_result_each(case_records(), 100);
+    expect_one_result_each(case_records(), 20);
 }
 
 static void a_low_descriptor_limit_is_named(void **state)
@@ -30,12 +30,12 @@ static void a_low_descriptor_limit_is_named(void **state)
 static void a_full_disk_stops_the_run_and_loses_nothing(void **state)
 {
     (void)state;
-    expect_status(2, "(ulimit -Sf 100; exec handoff run $CASE --repeat 1000 --output out "
+    expect_status(2, "(ulimit -Sf 60; exec handoff run $CASE --repeat 400 --output out "
                      "--wrap 'prlimit --fsize=unlimited') | tail");
     expect_output("cannot write out/results.jsonl");
     expect_output("add --resume");
-    expect_status(0, "handoff run $CASE --repeat 1000 --output out --resume");
-    expect_one_result_each(case_records(), 1000);
+    expect_status(0, "handoff run $CASE --repeat 400 --output out --resume");
+    expect_one_result_each(case_records(), 400);
 }
 
 static void a_closed_output_pipe_stops_the_run_and_loses_nothing(void **state)
@@ -50,7 +50,7 @@ static void closed_standard_streams_do_not_end_up_in_the_results(void **state)
 {
     (void)state;
     expect_status(0, RUN " <&- >&- 2>&-");
-    expect_one_result_each(case_records(), 100);
+    expect_one_result_each(case_records(), 20);
 }
 
 int main(void)

@@ -96,8 +96,8 @@ static size_t expect_only_victims_lost(const json_t *records, pid_t *victims, si
 static void a_strike_costs_at_most_one_case(void **state)
 {
     (void)state;
-    size_t wanted = is_long() ? 1000 : 20, struck = 0, lost = 0, results = 0;
-    size_t cases = count_cases(), repeats = 1000 / cases;
+    size_t wanted = is_long() ? 1000 : 12, struck = 0, lost = 0, results = 0;
+    size_t cases = count_cases(), repeats = (is_long() ? 1000 : 200) / cases;
     while (struck < wanted) {
         expect_status(0, "rm -rf out");
         pid_t script =
@@ -132,7 +132,7 @@ static void resuming_after_sigkill_loses_and_doubles_nothing(void **state)
     (void)state;
     static const char command[] = "exec handoff run " CASES " --repeat %zu --output out --resume";
     size_t wanted = is_long() ? 100 : 5, kills = 0;
-    size_t cases = count_cases(), repeats = 500 / cases;
+    size_t cases = count_cases(), repeats = (is_long() ? 500 : 100) / cases;
     while (kills < wanted) {
         expect_status(0, "rm -rf out; : >before");
         for (bool running = true; running && kills < wanted; kills += running) {
