@@ -13,6 +13,8 @@ enum {
 
 #define CONTROL_SIZE KiB(4)
 static const double first_stall = 8e-3;
+/* Of the waiter's delay when the stall doubles. A slow call or a busy host does not grow so. */
+static const double least_growth = 1.4;
 
 struct race {
     struct actor *slow, *waiter;
@@ -66,12 +68,18 @@ void note_wait(struct actor *actor)
     race->waited = now();
 }
 
-/* A status may arrive late, so only a lead that recurs and grows with the stall is a fault. */
-static void judge_lead(const struct race *race, struct race_history *history, double lead)
+/*
+ * A status may arrive late, so only a lead that recurs and grows with the stall is a fault, and
+ * only from a waiter that took less time than the stall was calibrated to take.
+ */
+static void judge_lead(const struct race *race, struct race_history *history, double finished,
+                       double lead)
 {
+    history->doubt = "the waiter finished ahead of the stall, but by a lead that did not grow";
+    if (finished - race->started >= race->length)
+        return;
     if (history->leads++ == 0)
         history->first_lead = lead;
-    history->doubt = "the waiter finished ahead of the stall, but by a lead that did not grow";
     if (history->leads < LEADS_TO_CONVICT || lead < 2 * history->first_lead)
         return;
     const struct seat *seat = race->waiter->seat;
@@ -99,34 +107,25 @@ static bool slow_side_blocked(const struct race *race)
            race->waited - race->started > race->length / 2 + race->control_seconds;
 }
 
-/*
- * A wait that outlasted its submission was seen to be held by the stall. One that blocked, or
- * follows a suspicious run, may only have been slow, unless it grows with the stall.
- */
-static bool held_by_stall(const struct race *race, const struct race_history *history,
-                          bool pending_after_submission, double held)
-{
-    if (pending_after_submission && history->leads == 0)
-        return true;
-    return history->held > 0 && held - history->held > race->length / 6;
-}
-
 static void judge(const struct race *race, struct race_history *history,
                   bool pending_after_submission, double finished, double lead)
 {
+    if (history->races == RACE_LIMIT)
+        suite_error("a script may have at most %d races", RACE_LIMIT);
+    double *held_before = &history->held[history->races++];
     double held = finished - race->waited;
     bool fair = race->control_overtook && had_room(race, pending_after_submission, finished);
     bool led = lead > held / 3;
     history->blocks = slow_side_blocked(race) ? history->blocks + 1 : 0;
     if (led)
-        judge_lead(race, history, lead);
+        judge_lead(race, history, finished, lead);
     else if (!race->control_overtook)
         history->doubt = "the control, which does not wait, could not overtake the stall";
     else if (!fair)
         history->doubt = "the stall was over by the time the wait was submitted";
-    else if (!held_by_stall(race, history, pending_after_submission, held))
+    else if (*held_before == 0 || held < least_growth * *held_before)
         history->doubt = "the time spent waiting did not follow the length of the stall";
-    history->held = fair && !led ? held : 0;
+    *held_before = fair && !led ? held : 0;
 }
 
 void expect_ordered(struct actor *waiter, struct memory *memory)
@@ -163,6 +162,7 @@ bool needs_longer_stall(struct race_history *history)
     if (doubt && history->doublings == MOST_DOUBLINGS)
         inconclusive("%s, even with a stall of %.0f ms", doubt, stall_length(history) * 1e3);
     history->doublings++;
+    history->races = 0;
     history->doubt = NULL;
     return doubt != NULL;
 }

@@ -6,11 +6,15 @@
  *     ...the producer writes and signals, the consumer waits...
  *     expect_ordered(consumer, frame);
  *
- * When the stall ends too soon to prove anything, the whole script runs again with a longer one.
+ * The whole script runs again with a longer stall until the waiter's delay grows with it.
  */
 #pragma once
 
 #include "orchestrator/stage/memory.h"
+
+enum {
+    RACE_LIMIT = 32
+};
 
 /* Carried from one run of a script to the next. */
 struct race_history {
@@ -18,7 +22,8 @@ struct race_history {
     const char *doubt; /* why the latest run proved nothing, or NULL */
     unsigned leads;    /* runs in which the waiter finished ahead of the stall */
     double first_lead;
-    double held;     /* how long the waiter took in the latest run, if that was a fair one */
+    unsigned races;          /* judged so far in this run */
+    double held[RACE_LIMIT]; /* each race's wait in the latest run, or 0 if it proved nothing */
     unsigned blocks; /* runs in a row in which the slow side did not return during its stall */
 };
 

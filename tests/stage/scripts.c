@@ -38,11 +38,16 @@ static void a_waiter_that_waits_passes_after_a_short_stall(void **state)
     }
 }
 
-static void a_late_status_is_no_fault(void **state)
+static void a_late_status_or_a_slow_wait_is_no_fault(void **state)
 {
     (void)state;
     for (int trial = 0; trial < 500; trial++) {
         expect_verdict((struct driver){.status_delay = any_delay()}, STATUS_PASS, "");
+        expect_verdict((struct driver){.blocks_in_wait = trial % 2,
+                                       .status_delay = any_delay(),
+                                       .wait_cost = any_delay(),
+                                       .hiccup = any_delay()},
+                       STATUS_PASS, "");
     }
 }
 
@@ -54,6 +59,17 @@ static void a_waiter_that_never_waits_fails(void **state)
     for (int trial = 0; trial < 500; trial++)
         expect_verdict((struct driver){.ignores_waits = true, .status_delay = any_delay()},
                        STATUS_FAIL, "did not wait");
+}
+
+static void a_delay_does_not_pass_for_a_wait(void **state)
+{
+    (void)state;
+    for (int trial = 0; trial < 500; trial++) {
+        expect_verdict((struct driver){.ignores_waits = true, .hiccup = any_delay()}, STATUS_FAIL,
+                       "did not wait");
+        expect_verdict((struct driver){.ignores_waits = true, .wait_cost = any_delay()},
+                       STATUS_FAIL, "did not wait");
+    }
 }
 
 static void a_race_that_cannot_be_seen_is_inconclusive(void **state)
@@ -130,8 +146,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(a_waiter_that_waits_passes_after_a_short_stall),
-        COUNTED_TEST(a_late_status_is_no_fault),
+        COUNTED_TEST(a_late_status_or_a_slow_wait_is_no_fault),
         COUNTED_TEST(a_waiter_that_never_waits_fails),
+        COUNTED_TEST(a_delay_does_not_pass_for_a_wait),
         COUNTED_TEST(a_race_that_cannot_be_seen_is_inconclusive),
         COUNTED_TEST(a_signaller_that_sits_out_its_stall_is_inconclusive),
         COUNTED_TEST(half_a_race_is_the_fault_of_the_script),
