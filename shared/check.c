@@ -93,6 +93,11 @@ void advise(const char *format, ...)
     RECORD(STATUS_WARN, false, format);
 }
 
+void remark(const char *format, ...)
+{
+    RECORD(STATUS_PASS, false, format);
+}
+
 void check_equal(int64_t actual, int64_t expected, const char *actual_text,
                  const char *expected_text)
 {

@@ -22,6 +22,8 @@ _Noreturn void suite_error(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void end_case(enum status status, const char *format, ...) PRINTF_LIKE(2, 3);
 /* An advisory rule was broken. The case goes on, and at best ends as `warn`. */
 void advise(const char *format, ...) PRINTF_LIKE(1, 2);
+/* The case goes on, and if it passes, its latest remark is given as the reason. */
+void remark(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #define CHECK(condition) ((condition) ? (void)0 : fail_case("expected %s", #condition))
 #define CHECK_EQ(actual, expected)                                                                 \

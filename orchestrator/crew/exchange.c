@@ -134,8 +134,11 @@ static void await_message(struct worker *worker)
 static void adopt_outcome(const struct worker *worker, const struct step *step,
                           const struct outcome *outcome)
 {
-    if (outcome->status == STATUS_PASS)
+    if (outcome->status == STATUS_PASS) {
+        if (outcome->reason[0])
+            remark("%s", outcome->reason);
         return;
+    }
     if (outcome->status == STATUS_SKIP)
         skip_case("%s", outcome->reason);
 

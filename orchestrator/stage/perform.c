@@ -40,6 +40,8 @@ static void pass_on(const struct outcome *outcome)
         advise("%s", outcome->reason);
     else if (outcome->status != STATUS_PASS)
         end_case(outcome->status, "%s", outcome->reason);
+    else if (outcome->reason[0])
+        remark("%s", outcome->reason);
 }
 
 void perform_scenario(const struct test_case *test, uint64_t seed)

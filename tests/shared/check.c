@@ -51,6 +51,23 @@ static void a_later_outcome_replaces_only_a_milder_one(void **state)
     }
 }
 
+static void remark_around(void *outcome)
+{
+    remark("first");
+    end_as(outcome);
+    remark("latest");
+}
+
+static void a_remark_is_the_reason_of_a_pass_only(void **state)
+{
+    (void)state;
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        struct outcome outcome = outcome_of(remark_around, &(struct outcome){status, 0, "other"});
+        assert_int_equal(outcome.status, status);
+        assert_string_equal(outcome.reason, status == STATUS_PASS ? "latest" : "other");
+    }
+}
+
 static void defer_then_end(void *outcome)
 {
     defer(note, "1");
@@ -173,6 +190,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         COUNTED_TEST(a_later_outcome_replaces_only_a_milder_one),
+        COUNTED_TEST(a_remark_is_the_reason_of_a_pass_only),
         COUNTED_TEST(cleanups_run_once_and_in_reverse_however_the_case_ends),
         COUNTED_TEST(a_cleanup_may_defer_and_fail_without_stopping_the_rest),
         COUNTED_TEST(an_inner_attempt_keeps_its_ending_to_itself),

@@ -120,6 +120,20 @@ static void half_a_race_is_the_fault_of_the_script(void **state)
     assert_true(simulate(forget_the_verdict, (struct driver){0}).suite_error);
 }
 
+static void make_a_remark(struct stage *s)
+{
+    remark("noted");
+    finish(s->producer);
+}
+
+static void a_remark_of_the_script_reaches_the_result(void **state)
+{
+    (void)state;
+    struct outcome outcome = simulate(make_a_remark, (struct driver){0});
+    assert_int_equal(outcome.status, STATUS_PASS);
+    assert_string_equal(outcome.reason, "noted");
+}
+
 static size_t finishes;
 
 static void finish_many_times(struct stage *s)
@@ -152,6 +166,7 @@ int main(void)
         COUNTED_TEST(a_race_that_cannot_be_seen_is_inconclusive),
         COUNTED_TEST(a_signaller_that_sits_out_its_stall_is_inconclusive),
         COUNTED_TEST(half_a_race_is_the_fault_of_the_script),
+        COUNTED_TEST(a_remark_of_the_script_reaches_the_result),
         COUNTED_TEST(steps_of_one_actor_share_messages_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
