@@ -119,7 +119,8 @@ void step_describe(const struct step *step, char *text, size_t size)
 {
     static const char *const queues[QUEUE_COUNT] = {"", " on queue 2", " out of order"};
     text[0] = '\0';
-    if (ops[step->op].bookkeeping)
+    bool calibrating = step->op == OP_STALL && step->value == 0;
+    if (ops[step->op].bookkeeping || calibrating)
         return;
 
     char part[112] = "";

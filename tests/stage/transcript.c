@@ -27,6 +27,7 @@ static void steps_read_as_a_few_words(void **state)
         {{OP_SIGNAL, .count = 1, .objects = {4}, .value = 1ULL << 32},
          "signal #4 (value 4294967296)"},
         {{OP_POLL_STALL}, ""},
+        {{OP_STALL, .value = 0}, ""},
     };
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         char words[128];
