@@ -25,6 +25,7 @@ struct race {
     bool control_overtook;
     double waited; /* when the waiter began its wait, or 0 */
     bool pending_at_wait;
+    bool reads_shared;
 };
 
 static double stall_length(const struct race_history *history)
@@ -56,6 +57,8 @@ void start_race(struct actor *slow, struct actor *waiter)
     slow_down(slow, race->length);
     race->control_seconds = run_control(race);
     race->control_overtook = stall_pending(slow);
+    /* A signal that overtakes only the commands of its own submission must lose a race too. */
+    pad_submission(slow, race->length / 2);
     backstage->race = race;
 }
 
@@ -116,6 +119,9 @@ static void judge(const struct race *race, struct race_history *history,
     double held = finished - race->waited;
     bool fair = race->control_overtook && had_room(race, pending_after_submission, finished);
     bool led = lead > held / 3;
+    bool grew = *held_before > 0 && held >= least_growth * *held_before;
+    /* A read submitted during the stall would have found old data, had it not been held. */
+    bool data_is_proof = race->reads_shared && pending_after_submission && history->leads == 0;
     history->blocks = slow_side_blocked(race) ? history->blocks + 1 : 0;
     if (led)
         judge_lead(race, history, finished, lead);
@@ -123,7 +129,7 @@ static void judge(const struct race *race, struct race_history *history,
         history->doubt = "the control, which does not wait, could not overtake the stall";
     else if (!fair)
         history->doubt = "the stall was over by the time the wait was submitted";
-    else if (*held_before == 0 || held < least_growth * *held_before)
+    else if (!data_is_proof && !grew)
         history->doubt = "the time spent waiting did not follow the length of the stall";
     *held_before = fair && !led ? held : 0;
 }
@@ -137,6 +143,7 @@ void expect_ordered(struct actor *waiter, struct memory *memory)
         suite_error("the script expects an order, but started no race or made no wait");
     backstage->race = NULL;
 
+    race->reads_shared = memory != race->private;
     start_reading(waiter, memory);
     bool pending_after_submission = stall_pending(race->slow);
     check_reading(waiter, memory);

@@ -6,7 +6,7 @@
  *     ...the producer writes and signals, the consumer waits...
  *     expect_ordered(consumer, frame);
  *
- * The whole script runs again with a longer stall until the waiter's delay grows with it.
+ * Until a run proves something, the whole script runs again with a longer stall.
  */
 #pragma once
 

@@ -49,11 +49,22 @@ void calibrate_stall(struct actor *actor)
     calibrations[actor->api].spins = spins;
 }
 
-void slow_down(struct actor *actor, double seconds)
+static void enqueue_calibrated(struct actor *actor, double seconds, bool unwatched)
 {
     calibrate_stall(actor);
     double links = ceil(seconds / calibrations[actor->api].link_seconds);
-    enqueue(actor, (struct stall){(uint32_t)links, calibrations[actor->api].spins}, seconds);
+    enqueue(actor, (struct stall){(uint32_t)links, calibrations[actor->api].spins, unwatched},
+            seconds);
+}
+
+void slow_down(struct actor *actor, double seconds)
+{
+    enqueue_calibrated(actor, seconds, false);
+}
+
+void pad_submission(struct actor *actor, double seconds)
+{
+    enqueue_calibrated(actor, seconds, true);
 }
 
 bool stall_pending(struct actor *actor)

@@ -10,6 +10,8 @@ void opencl_stall(const struct step *step)
     CL_ARGUMENT(session->spin, 1, step->stall.spins);
     for (uint32_t link = 0; link < step->stall.links; link++)
         opencl_launch(queue, session->spin, 1);
+    if (step->stall.unwatched)
+        return;
 
     if (session->stall_end)
         CL_OK(clReleaseEvent(session->stall_end));

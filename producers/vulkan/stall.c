@@ -23,8 +23,6 @@ void vulkan_stall(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
     VkDescriptorBufferInfo state = {vulkan_stage(session, &session->stall_state, 4)->buffer, 0, 4};
-    prepare_fence(session);
-
     VkCommandBuffer commands = vulkan_bind_buffers(session, session->spin_pipeline, state, state);
     vkCmdPushConstants(commands, session->buffer_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                        sizeof step->stall.spins, &step->stall.spins);
@@ -32,6 +30,10 @@ void vulkan_stall(const struct step *step)
         vkCmdDispatch(commands, 1, 1, 1);
         vulkan_barrier(commands);
     }
+    if (step->stall.unwatched)
+        return;
+
+    prepare_fence(session);
     vulkan_submit(session, NULL, session->stall_end);
 }
 

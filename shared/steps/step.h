@@ -104,6 +104,7 @@ typedef uint16_t object_id;
 struct stall {
     uint32_t links;
     uint32_t spins;
+    bool unwatched; /* it goes out with the commands after it, and its end cannot be polled */
 };
 
 struct step {

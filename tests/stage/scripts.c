@@ -83,6 +83,28 @@ static void a_race_that_cannot_be_seen_is_inconclusive(void **state)
     }
 }
 
+static void race_a_frame(struct stage *s)
+{
+    struct link *ready = share_semaphore(s);
+    struct memory *frame = share_buffer(s, KiB(4));
+
+    start_race(s->producer, s->consumer);
+    write_pattern(s->producer, frame);
+    hand_over(s->producer, frame, ready);
+    take_over(s->consumer, frame, ready);
+    expect_ordered(s->consumer, frame);
+}
+
+static void one_run_suffices_only_for_a_read_submitted_during_the_stall(void **state)
+{
+    (void)state;
+    for (int blocks = 0; blocks < 2; blocks++) {
+        struct outcome outcome = simulate(race_a_frame, (struct driver){.blocks_in_wait = blocks});
+        assert_int_equal(outcome.status, STATUS_PASS);
+        assert_float_equal(simulated_traffic().longest_stall, blocks ? 16e-3 : 8e-3, 1e-6);
+    }
+}
+
 static void wait_after_the_stall(struct stage *s)
 {
     struct link *ready = share_semaphore(s);
@@ -164,6 +186,7 @@ int main(void)
         COUNTED_TEST(a_waiter_that_never_waits_fails),
         COUNTED_TEST(a_delay_does_not_pass_for_a_wait),
         COUNTED_TEST(a_race_that_cannot_be_seen_is_inconclusive),
+        COUNTED_TEST(one_run_suffices_only_for_a_read_submitted_during_the_stall),
         COUNTED_TEST(a_signaller_that_sits_out_its_stall_is_inconclusive),
         COUNTED_TEST(half_a_race_is_the_fault_of_the_script),
         COUNTED_TEST(a_remark_of_the_script_reaches_the_result),

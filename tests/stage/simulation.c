@@ -51,6 +51,8 @@ static void stall(const struct step *step, double *idle_at)
     bool calibrating = step->value == 0;
     if (calibrating || !driver.skips_stalls)
         *idle_at += (double)step->stall.links * step->stall.spins * spin_seconds;
+    if (step->stall.unwatched)
+        return;
     stall_end = *idle_at + (calibrating ? 0 : driver.status_delay);
     traffic.longest_stall = fmax(traffic.longest_stall, (double)step->value / 1e9);
 }
@@ -104,8 +106,9 @@ static void perform(void *test)
 struct outcome simulate(void (*script)(struct stage *), struct driver simulated)
 {
     static struct crew_setup setup;
-    json_t *device = json_pack("{s[ss]}", "capabilities", "semaphore.opaque_fd.export",
-                               "semaphore.opaque_fd.import");
+    json_t *device = json_pack("{s[ssss]}", "capabilities", "semaphore.opaque_fd.export",
+                               "semaphore.opaque_fd.import", "buffer.opaque_fd.export",
+                               "buffer.opaque_fd.import");
     setup.devices[API_VULKAN] = device;
     crew_configure(&setup);
     driver = simulated;

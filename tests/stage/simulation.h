@@ -22,7 +22,8 @@ struct traffic {
     double longest_stall;
 };
 
-/* The script gets two Vulkan workers that share opaque_fd semaphores. */
+/* The script gets two Vulkan workers that share opaque_fd semaphores and buffers. Data is never
+ * wrong. */
 struct outcome simulate(void (*script)(struct stage *), struct driver simulated);
 /* Of the latest simulation. */
 struct traffic simulated_traffic(void);
