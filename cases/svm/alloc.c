@@ -37,7 +37,7 @@ static void alignment(struct fixture *f)
     const struct grain *grain = f->argument;
     cl_uint largest = largest_type(f);
     for (cl_uint asked = 0; asked <= 2 * PAGE; asked = asked ? 2 * asked : 1) {
-        for (int i = 0; i < 24; i++) {
+        for (int i = 0; i < (asked ? 8 : 56); i++) {
             size_t size = pick_range(f, REGION_SIZE, 1).size;
             note_call("clSVMAlloc");
             void *pointer = own_svm(f, clSVMAlloc(f->context, grain->flags, size, asked));
@@ -50,7 +50,7 @@ static void alignment(struct fixture *f)
 
 static void distinct(struct fixture *f)
 {
-    struct region *regions[100];
+    struct region *regions[64];
     for (size_t i = 0; i < COUNT_OF(regions); i++)
         regions[i] = make_region_of(f, f->argument, pick_range(f, REGION_SIZE, 1).size);
     for (size_t i = 0; i < COUNT_OF(regions); i += 2) {

@@ -136,16 +136,24 @@ static void declared_by_interior(struct fixture *f)
     walk_declared_at(f, REGION_SIZE - 1);
 }
 
+static void free_list(const struct list *list)
+{
+    for (size_t i = 0; i < list->pool_count; i++)
+        release_now(list->pools[i]->bytes);
+}
+
 static void set_replaced(struct fixture *f)
 {
+    struct list *lists[] = {make_list(f, 3), make_list(f, POOLS), make_list(f, 2)};
     cl_kernel walker = make_walker(f);
     for (int round = 0; round < WALKS; round++) {
-        struct list *list = make_list(f, 2 + pick(f, POOLS - 1));
-        declare(walker, list, 0);
-        walk(f, walker, list, 1);
-        for (size_t i = 0; i < list->pool_count; i++)
-            release_now(list->pools[i]->bytes);
+        declare(walker, lists[round % COUNT_OF(lists)], 0);
+        walk(f, walker, lists[round % COUNT_OF(lists)], 1);
     }
+    declare(walker, lists[2], 0);
+    free_list(lists[0]);
+    free_list(lists[1]);
+    walk(f, walker, lists[2], 1);
 }
 
 static void set_taken_at_enqueue(struct fixture *f)
@@ -168,8 +176,7 @@ static void set_emptied(struct fixture *f)
     cl_kernel walker = make_walker(f);
     declare(walker, former, 0);
     CL_OK(clSetKernelExecInfo(walker, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, NULL));
-    release_now(former->pools[0]->bytes);
-    release_now(former->pools[1]->bytes);
+    free_list(former);
     walk(f, walker, list, 1);
 }
 
