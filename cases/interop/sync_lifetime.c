@@ -154,6 +154,7 @@ static const struct scenario scenarios[] = {
         .run = no_leak,
         .object = OBJECT_SEMAPHORE,
         .pairs = CL_TO_CL | VK_TO_CL | VK_TO_VK,
+        .arrangements = BIT(PRODUCER_EXPORTS),
     },
     {
         .name = "no_leak",

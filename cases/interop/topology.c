@@ -135,10 +135,11 @@ static const struct scenario scenarios[] = {
     },
     {
         .name = "chain",
-        .why = "Order and data carry through four processes, with every wait pending at once.",
+        .why = "Order and data cross four processes of alternating APIs, all waiting at once.",
         .rules = "CL-SEM-05 CL-SEM-08 CL-XMEM-05 VK-XSEM-10",
         .run = chain,
         .object = OBJECT_SEMAPHORE,
+        .pairs = CL_TO_VK | VK_TO_CL,
     },
     {
         .name = "chain",
@@ -146,6 +147,7 @@ static const struct scenario scenarios[] = {
         .rules = "CL-XMEM-05 VK-XMEM-06",
         .run = chain,
         .object = OBJECT_BUFFER,
+        .pairs = CL_TO_VK | VK_TO_CL,
     },
     {
         .name = "ring",

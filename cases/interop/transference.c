@@ -34,10 +34,12 @@ static void payload_is_shared(struct stage *s)
 {
     struct link *ready = share_semaphore(s);
 
-    CHECK_EQ(query_sync(ready->far), 0);
+    if (query_sync(ready->far) != 0)
+        fail_case("CL_SEMAPHORE_PAYLOAD_KHR is not 0 before any signal");
     signal_link(s->producer, ready);
     finish(s->producer);
-    CHECK_EQ(query_sync(ready->far), 1);
+    if (query_sync(ready->far) != 1)
+        fail_case("CL_SEMAPHORE_PAYLOAD_KHR is not 1 after the producer's signal has finished");
     wait_link(s->consumer, ready);
     finish(s->consumer);
     if (query_sync(ready->far) != 0)
