@@ -69,9 +69,13 @@ static void counts_as_usage(struct stage *s)
 
     int64_t before = heap_usage(s->consumer);
     give_memory(s->consumer, frame);
+    acquire(s->consumer, frame);
+    write_pattern(s->consumer, frame);
+    finish(s->consumer);
     int64_t growth = heap_usage(s->consumer) - before;
     if (growth < (int64_t)frame->spec.size / 2)
-        advise("importing %" PRIu64 " bytes changed the importer's heapUsage by %" PRId64,
+        advise("importing and writing %" PRIu64
+               " bytes changed the importer's heapUsage by %" PRId64,
                frame->spec.size, growth);
 }
 

@@ -9,6 +9,8 @@ static const struct variant tilings[] = {
     {NULL},
 };
 
+static const struct variant only_linear[] = {{"linear", &(const bool){true}}, {NULL}};
+
 /* Dedicated, as drivers prefer. No side is a multiple of anything, so that rows are padded. */
 static struct memory_spec odd_image(struct stage *s, enum image_shape shape,
                                     struct pixel_format format)
@@ -75,24 +77,38 @@ static void try_shape(struct stage *s, enum image_shape shape)
     exchange(s, odd_image(s, shape, rgba8));
     exchange(s, odd_image(s, shape, (struct pixel_format){1, 8, CHANNEL_UNORM}));
     exchange(s, odd_image(s, shape, (struct pixel_format){4, 32, CHANNEL_FLOAT}));
+    require_some_image(s);
 }
 
 static void one_dimension(struct stage *s)
 {
     try_shape(s, IMAGE_1D);
-    require_some_image(s);
 }
 
 static void three_dimensions(struct stage *s)
 {
     try_shape(s, IMAGE_3D);
-    require_some_image(s);
 }
 
-static void arrays(struct stage *s)
+static void array_1d(struct stage *s)
+{
+    try_shape(s, IMAGE_1D_ARRAY);
+}
+
+static void array_2d(struct stage *s)
 {
     try_shape(s, IMAGE_2D_ARRAY);
-    try_shape(s, IMAGE_1D_ARRAY);
+}
+
+/* OpenCL has one corner of a larger image, so no padding of its own choice can be right. */
+static void wide_pitches(struct stage *s)
+{
+    require_offer(API_OPENCL, OBJECT_IMAGE, s->test->handle, "assume_linear");
+    for (enum image_shape shape = IMAGE_1D_ARRAY; shape <= IMAGE_3D; shape++) {
+        struct memory_spec spec = odd_image(s, shape, rgba8);
+        spec.image.margin = 43;
+        exchange(s, spec);
+    }
     require_some_image(s);
 }
 
@@ -257,12 +273,29 @@ static const struct scenario scenarios[] = {
         .variants = tilings,
     },
     {
-        .name = "arrays",
-        .why = "Both sides find every layer of a 1D or 2D array in the same place.",
+        .name = "array_1d",
+        .why = "Both sides find every layer of a 1D array in the same place.",
         .rules = IMAGE_RULES,
-        .run = arrays,
+        .run = array_1d,
         .object = OBJECT_IMAGE,
         .variants = tilings,
+    },
+    {
+        .name = "array_2d",
+        .why = "Both sides find every layer of a 2D array in the same place.",
+        .rules = IMAGE_RULES,
+        .run = array_2d,
+        .object = OBJECT_IMAGE,
+        .variants = tilings,
+    },
+    {
+        .name = "wide_pitches",
+        .why = "OpenCL uses the row and slice pitches that it is given, however wide.",
+        .rules = "CL-XMEM-19 CL-XMEM-18",
+        .run = wide_pitches,
+        .object = OBJECT_IMAGE,
+        .pairs = CL_TO_VK | VK_TO_CL,
+        .variants = only_linear,
     },
     {
         .name = "sizes",

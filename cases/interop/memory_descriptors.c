@@ -122,6 +122,7 @@ static void closed_once(struct stage *s)
         fail_case("the consumer's driver closed descriptor %" PRId64 " %s, and later closed the "
                   "application's new file of the same number",
                   number, when);
+    remark("the driver closed the descriptor %s", when);
 }
 
 /* A driver may find one flaw before it looks at the descriptor, and another after. */

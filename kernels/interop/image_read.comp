@@ -24,7 +24,9 @@ void main()
 {
     if (place().z >= size.z)
         return;
-    vec3 centre = (place() + 0.5) / size.xyz;
+    vec3 extent = vec3(1);
+    extent.AXES = textureSize(subject, 0);
+    vec3 centre = (place() + 0.5) / extent;
 #ifndef VIEW_3D
     centre.z = place().z;
 #endif

@@ -38,6 +38,7 @@ struct image_spec {
     struct pixel_format format;
     uint32_t width, height, slices; /* 1 where the shape has no such side; a layer is a slice */
     bool linear;
+    uint32_t margin; /* unused columns and rows of the Vulkan image, which widen its pitches */
 };
 
 /* In bytes. Zero where only the driver knows. */

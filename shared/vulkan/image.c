@@ -41,6 +41,9 @@ static VkImageCreateInfo describe(const struct memory_spec *spec)
 {
     VkBufferImageCopy whole = vulkan_image_copy(&spec->image);
     unsigned routes = spec->routes[API_VULKAN];
+    whole.imageExtent.width += spec->image.margin;
+    if (type_of(spec->image.shape) != VK_IMAGE_TYPE_1D)
+        whole.imageExtent.height += spec->image.margin;
     return (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = type_of(spec->image.shape),
