@@ -43,9 +43,10 @@ static void expect_run(const struct fixture *f, cl_kernel kernel, void *in, void
 static void svm_pointers(struct fixture *f)
 {
     cl_kernel source = make_kernel(f, KERNELS, "apply");
+    cl_uint *areas[] = {make_svm(f, CL_MEM_READ_WRITE, 2 * BYTES),
+                        make_svm(f, CL_MEM_READ_WRITE, 2 * BYTES)};
     for (size_t round = 0; round < ROUNDS; round++) {
-        cl_uint *in = make_svm(f, CL_MEM_READ_WRITE, 2 * BYTES);
-        cl_uint *out = make_svm(f, CL_MEM_READ_WRITE, 2 * BYTES);
+        cl_uint *in = areas[round % 2], *out = areas[1 - round % 2];
         struct transform transform = next_transform(f);
         CL_OK(clSetKernelArgSVMPointer(source, 0, in + round));
         CL_OK(clSetKernelArgSVMPointer(source, 1, out + WORDS - round));
@@ -100,8 +101,10 @@ static void expect_chase(const struct fixture *f, cl_kernel kernel, struct chase
 static void exec_info(struct fixture *f)
 {
     cl_kernel kernel = make_kernel(f, KERNELS, "follow");
+    struct chase chase;
     for (int round = 0; round < ROUNDS; round++) {
-        struct chase chase = set_chase(f, kernel);
+        if (round % (ROUNDS / 4) == 0)
+            chase = set_chase(f, kernel);
         cl_kernel source = kernel;
         kernel = MAKE(clCloneKernel, source);
         release_now(source);

@@ -12,7 +12,7 @@ enum {
 };
 
 struct race_state {
-    struct buffer *shared, *private;
+    struct buffer *shared, *private, *copy;
     double started, hold_seconds;
     unsigned misses_at_longest;
     /* The current lap. */
@@ -38,7 +38,7 @@ static struct trace follow(const struct race *race, struct buffer *buffer, cl_ev
     if (race->follower == FOLLOW_WITH_KERNEL)
         return (struct trace){enqueue_transform(f, buffer, after), buffer};
     if (race->follower == FOLLOW_WITH_COPY) {
-        struct buffer *copy = poisoned_buffer(f, BYTES);
+        struct buffer *copy = race->state->copy;
         copy->expected = buffer->expected;
         trace.buffer = copy;
         CL_OK(
@@ -160,6 +160,7 @@ static void warm_up(struct race *race)
     struct race_state *state = race->state = case_alloc(sizeof *state);
     state->shared = poisoned_buffer(race->writer, BYTES);
     state->private = patterned_buffer(race->consumer, BYTES);
+    state->copy = poisoned_buffer(race->consumer, BYTES);
     state->hold_seconds = SHORTEST_HOLD;
     if (!race->gated)
         stall(race->writer, 0);
