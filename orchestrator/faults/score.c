@@ -75,6 +75,9 @@ static void print_baseline(FILE *out, const struct suspects *suspects)
     }
     fprintf(out, "baseline   %zu of %zu cases pass without a fault and were used; %zu fail\n",
             passing, known, failing);
+    for (const struct suspect *s = suspects->items; s < suspects->items + suspects->count; s++)
+        if (s->known && status_is_failure(s->status))
+            fprintf(out, "%11s%s %s\n", "", status_names[s->status], s->test->name);
 }
 
 void print_score(FILE *out, const struct trials *trials, const struct suspects *suspects)

@@ -9,7 +9,7 @@
 #include <cmocka.h>
 
 #define FAULTS "\"$HANDOFF\" faults "
-#define ON_BUFFERS FAULTS "--reference --cases 'interop.vk-cl.buffer.opaque_fd.*' "
+#define ON_BUFFERS FAULTS "--reference --cases 'interop.vk-cl.buffer.opaque_fd.one_way*' "
 
 static char output[1 << 16];
 

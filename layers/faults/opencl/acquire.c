@@ -124,14 +124,15 @@ static cl_int transfer(clEnqueueAcquireExternalMemObjectsKHR_fn enqueue, cl_comm
 {
     slow_down();
     cl_mem *real = objects ? allocated(calloc(count + 1, sizeof(*real))) : NULL;
+    bool has_null = false;
     for (cl_uint i = 0; real && i < count; i++) {
+        has_null |= !objects[i];
         const struct import *import = find_import(objects[i]);
         real[i] = import ? import->real : objects[i];
     }
     cl_int status = enqueue(queue, count, real, EVENTS_ARGUMENTS(events));
     free(real);
-    if (status == CL_INVALID_MEM_OBJECT && objects && count == 1 && objects[0] &&
-        INJECT(cl_acquire_accepts_plain_memory))
+    if (status == CL_INVALID_MEM_OBJECT && !has_null && INJECT(cl_acquire_accepts_plain_memory))
         return stand_in(queue, type, events);
     return status;
 }
