@@ -101,9 +101,11 @@ WIDEST_VECTORS bool pattern_matches(struct pattern pattern, const void *data, ui
         difference |= words ^ WORD(pattern, counter);
         counter += COUNTER_STRIDE;
     }
+    uint32_t any_difference = 0;
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        any_difference |= difference[lane];
     lanes tail = WORD(pattern, counter);
-    lanes none = {0};
-    return memcmp(bytes, &tail, size) == 0 && memcmp(&difference, &none, sizeof none) == 0;
+    return any_difference == 0 && memcmp(bytes, &tail, size) == 0;
 }
 
 /* Newton's iteration doubles the correct bits of an odd number's inverse each round. */
