@@ -68,6 +68,15 @@ static void svm_replaces_buffer(struct fixture *f)
     CL_OK(clSetKernelArgSVMPointer(source, 1, in));
     SET_ARG(source, 1, out->mem);
     SET_ARG(source, 2, transform);
+
+    /* Nothing says outright that a buffer may replace a pointer, so the source goes first. */
+    const size_t items = WORDS;
+    note_call("clEnqueueNDRangeKernel");
+    if (clEnqueueNDRangeKernel(f->queue, source, 1, NULL, &items, NULL, 0, NULL, NULL) ==
+        CL_INVALID_KERNEL_ARGS) {
+        advise("a kernel does not launch once an argument has changed between buffer and SVM");
+        return;
+    }
     will_hold(out, pattern_transformed(renew(f, in), transform));
     launch(f, MAKE(clCloneKernel, source), WORDS);
     expect_buffer(f, out, "the output of the clone");

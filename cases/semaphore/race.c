@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-#define SHORTEST_HOLD 0.003
+#define SHORTEST_HOLD 0.001
+/* Calls that outlast every hold up to this one are blocking, not merely slow. */
+#define BLOCKING_HOLD 0.016
 #define LONGEST_HOLD 0.4
 /* On a busy machine a long race settles for the laps that fit into this time. */
 #define ENOUGH_SECONDS 8.0
@@ -15,11 +17,16 @@ struct race_state {
     struct buffer *shared, *private, *copy;
     double started, hold_seconds;
     unsigned misses_at_longest;
+    enum {
+        NOT_KNOWN,
+        SIGNAL_RETURNS,
+        SIGNAL_BLOCKS
+    } manner;
     /* The current lap. */
     double hold_started;
     struct gate *gate;
     cl_event half_stalled, waited;
-    bool counts;
+    bool control_was_early, counts;
 };
 
 /* What a follower leaves to be checked once `done` completes: host data, or else a buffer. */
@@ -88,6 +95,11 @@ static bool is_held(const struct race_state *state)
     return state->gate ? gate_is_shut(state->gate) : !has_ended(state->half_stalled);
 }
 
+static bool is_early(const struct race_state *state)
+{
+    return is_held(state) && now() - state->hold_started < state->hold_seconds / 2;
+}
+
 static void start_lap(struct race *race)
 {
     struct race_state *state = race->state;
@@ -102,12 +114,18 @@ static void start_lap(struct race *race)
         enqueue_pattern(race->writer, state->shared, race->gated ? gate_event(state->gate) : NULL);
     CL_OK(clFlush(race->writer->queue));
     run_control(race);
+    state->control_was_early = is_early(state);
 }
 
 void race_wait(struct race *race, struct operands operands)
 {
     struct race_state *state = race->state;
-    state->counts = is_held(state) && now() - state->hold_started < state->hold_seconds / 2;
+    bool outlasted = state->control_was_early && has_ended(race->written);
+    if (is_held(state))
+        state->manner = SIGNAL_RETURNS;
+    else if (outlasted && state->manner == NOT_KNOWN && state->hold_seconds >= BLOCKING_HOLD)
+        state->manner = SIGNAL_BLOCKS;
+    state->counts = state->manner == SIGNAL_BLOCKS ? outlasted : is_early(state);
     state->waited = enqueue_wait(race->consumer, operands);
 }
 
@@ -177,8 +195,9 @@ bool next_lap(struct race *race)
     } else {
         warm_up(race);
     }
-    bool out_of_time = now() - race->state->started > ENOUGH_SECONDS;
-    if (race->lap >= (race->laps && !out_of_time ? race->laps : FEW_LAPS))
+    bool cut_short =
+        race->state->manner == SIGNAL_BLOCKS || now() - race->state->started > ENOUGH_SECONDS;
+    if (race->lap >= (race->laps && !cut_short ? race->laps : FEW_LAPS))
         return false;
     start_lap(race);
     return true;
