@@ -51,13 +51,21 @@ static void idle_turns(struct stage *s)
     }
 }
 
+/* Twice, since a driver may treat an object's first acquire and release unlike the rest. */
+static void share_and_trade(struct stage *s, struct memory_spec spec)
+{
+    struct memory *frame = share_memory(s, spec);
+    trade(s, frame);
+    trade(s, frame);
+}
+
 static void odd_sizes(struct stage *s)
 {
     static const uint64_t sizes[] = {4, 7, 4092, 4096, 4097, 65540, MiB(2) + 4};
     struct memory_spec spec = *(const struct memory_spec *)s->argument;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         spec.size = sizes[i];
-        trade(s, share_memory(s, spec));
+        share_and_trade(s, spec);
     }
 }
 
@@ -78,7 +86,7 @@ static void try_memory_types(struct stage *s, struct memory_spec spec)
     for (uint32_t type = 0; type < 32; type++) {
         spec.barred_types = ~BIT(type);
         if (types & BIT(type))
-            trade(s, share_memory(s, spec));
+            share_and_trade(s, spec);
     }
 }
 
@@ -127,9 +135,8 @@ static void access_flags(struct stage *s)
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
         s->consumer->writes = uses[i].writes;
         s->consumer->reads = uses[i].reads;
-        trade(s, share_memory(s, (struct memory_spec){.size = KiB(16),
-                                                      .kernels = uses[i].kernels,
-                                                      .host = uses[i].host}));
+        share_and_trade(s, (struct memory_spec){
+                               .size = KiB(16), .kernels = uses[i].kernels, .host = uses[i].host});
     }
 }
 
@@ -164,7 +171,7 @@ static void several_objects(struct stage *s)
 
 static void device_list(struct stage *s)
 {
-    trade(s, share_memory(s, (struct memory_spec){.size = KiB(64), .device_list = true}));
+    share_and_trade(s, (struct memory_spec){.size = KiB(64), .device_list = true});
 }
 
 static const struct variant allocations[] = {

@@ -160,9 +160,11 @@ static void access_flags(struct stage *s)
     struct memory *output = share_image(s, spec);
     require_some_image(s);
 
-    if (input)
+    if (!input || !output)
+        skip_case("the OpenCL device accepts the image with only one of the flags");
+    for (int round = 0; round < 2; round++) {
         send(s->producer, BY_KERNEL, s->consumer, BY_SAMPLER, input);
-    if (output) {
+        send(s->consumer, BY_COPY, s->producer, BY_KERNEL, input);
         send(s->producer, BY_KERNEL, s->consumer, BY_COPY, output);
         send(s->consumer, BY_KERNEL, s->producer, BY_KERNEL, output);
     }
