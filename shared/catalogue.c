@@ -125,11 +125,11 @@ static void add_variants(struct test_case test)
     snprintf(needs, sizeof needs, "%s.%s", object_kind_names[scenario->object],
              handle_type_names[test.handle]);
     test.why = scenario->why;
-    test.rules = rules_of_pair(&test);
-    test.needs = strdup(needs);
     for (const struct variant *variant = scenario->variants ? scenario->variants : only;
          variant->name; variant++) {
         test.name = case_name(&test, variant->name);
+        test.rules = rules_of_pair(&test);
+        test.needs = strdup(needs);
         test.argument = variant->argument;
         add(test);
     }

@@ -81,7 +81,7 @@ struct test_case {
 const struct test_case *all_cases(size_t *count);
 const struct test_case *find_case(const char *name);
 
-void register_solo_cases(const struct solo_case *cases, size_t count);
+void register_solo_cases(const struct solo_case *solos, size_t count);
 void register_scenarios(const struct scenario *scenarios, size_t count);
 
 /* A file of cases ends with one of these, and no other file needs to know of it. */
