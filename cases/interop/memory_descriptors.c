@@ -2,7 +2,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
-#include "orchestrator/stage/script.h"
+#include "cases/interop/bystander.h"
 
 static int64_t inspect(struct handle *handle, enum op op)
 {
@@ -76,17 +76,6 @@ static void any_number(struct stage *s)
     exit_process(s->consumer);
 }
 
-/* A new file of the application's, on that number. NULL if the number is in use. */
-static struct handle *plant(struct actor *actor, int64_t number)
-{
-    struct handle *handle =
-        new_handle(actor, HANDLE_OPAQUE_FD, (struct step){OP_PLANT_FILE, .value = number});
-    if (join(actor))
-        return handle;
-    close_handle(handle);
-    return NULL;
-}
-
 static void use_and_free(struct stage *s, struct memory *frame)
 {
     acquire(s->consumer, frame);
@@ -94,35 +83,19 @@ static void use_and_free(struct stage *s, struct memory *frame)
     free_memory(s->consumer, frame);
 }
 
-/* The driver may close the descriptor whenever it likes, but only once. */
 static void closed_once(struct stage *s)
 {
     struct memory *frame = written_by_exporter(s, KiB(4));
     struct handle *handle = export_memory(frame);
-    pass_handle(handle, s->consumer);
-    int64_t number = inspect(handle, OP_HANDLE_NUMBER);
+    struct bystander bystander = await_number(handle, s->consumer);
 
     import_memory(s->consumer, frame, handle);
-    struct handle *bystander = plant(s->consumer, number);
-    const char *when = "during the import";
-    int64_t file = bystander ? inspect(bystander, OP_HANDLE_FILE) : 0;
+    try_number(&bystander, "during the import");
     use_and_free(s, frame);
-    if (!bystander) {
-        when = "by the time its object was freed";
-        if (!(bystander = plant(s->consumer, number)))
-            inconclusive("number %" PRId64 " is still in use after the object was freed, so no "
-                         "new file could take it",
-                         number);
-        file = inspect(bystander, OP_HANDLE_FILE);
-    }
-
+    take_number(&bystander);
     give_memory(s->consumer, frame);
     use_and_free(s, frame);
-    if (inspect(bystander, OP_HANDLE_FILE) != file)
-        fail_case("the consumer's driver closed descriptor %" PRId64 " %s, and later closed the "
-                  "application's new file of the same number",
-                  number, when);
-    remark("the driver closed the descriptor %s", when);
+    expect_unharmed(&bystander);
 }
 
 /* A driver may find one flaw before it looks at the descriptor, and another after. */

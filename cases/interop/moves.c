@@ -81,3 +81,19 @@ void play_ping_pong(struct stage *s, int bursts)
         finish(s->consumer);
     }
 }
+
+void share_frame_and_destroy(struct stage *s, void *unused)
+{
+    (void)unused;
+    struct link *ready = share_semaphore(s);
+    struct memory *frame = frame_between(s->producer, s->consumer);
+
+    write_pattern(s->producer, frame);
+    hand_over(s->producer, frame, ready);
+    take_over(s->consumer, frame, ready);
+    expect_content(s->consumer, frame);
+    finish(s->producer);
+    finish(s->consumer);
+    discard_memory(s, frame);
+    destroy_link(ready);
+}

@@ -20,3 +20,5 @@ struct memory *frame_between(struct actor *first, struct actor *second);
 
 /* Rounds of transforms by both sides, in an order that only two semaphores keep. */
 void play_ping_pong(struct stage *s, int bursts);
+/* A cycle for expect_no_descriptor_leak(): a new frame, handed over by a new semaphore. */
+void share_frame_and_destroy(struct stage *s, void *unused);

@@ -1,6 +1,7 @@
 /* The descriptors of semaphores and fences: who owns them, and what they outlive. */
 #include <fcntl.h>
 
+#include "cases/interop/bystander.h"
 #include "cases/interop/moves.h"
 
 typedef void (*ending)(struct sync *);
@@ -69,6 +70,15 @@ static struct handle *fresh_export(struct sync *source)
     return handle;
 }
 
+static void use_and_destroy(struct sync *source, struct sync *imported)
+{
+    if (source->spec.handle == HANDLE_OPAQUE_FD)
+        signal_sync(source->owner, source, 0);
+    wait_sync(imported->owner, imported, 0);
+    finish(imported->owner);
+    destroy_sync(imported);
+}
+
 static void exports_are_new(struct stage *s)
 {
     struct sync *source = producers_own(s);
@@ -76,11 +86,7 @@ static void exports_are_new(struct stage *s)
     struct handle *second = fresh_export(source);
 
     close_handle(first);
-    struct sync *imported = import_sync(s->consumer, second);
-    if (s->test->handle == HANDLE_OPAQUE_FD)
-        signal_sync(s->producer, source, 0);
-    wait_sync(s->consumer, imported, 0);
-    finish(s->consumer);
+    use_and_destroy(source, import_sync(s->consumer, second));
 }
 
 static void share_signal_and_destroy(struct stage *s, void *unused)
@@ -94,6 +100,42 @@ static void share_signal_and_destroy(struct stage *s, void *unused)
 static void no_leak(struct stage *s)
 {
     expect_no_descriptor_leak(s, 240, share_signal_and_destroy, NULL);
+}
+
+static void reimport_and_wait(struct stage *s, void *link)
+{
+    /* The stall keeps the export from being -1, which has nothing to leak. */
+    slow_down(s->producer, 1e-4);
+    pass_signal(s->producer, s->consumer, link);
+}
+
+static void no_leak_on_reimport(struct stage *s)
+{
+    struct link *ready = share_semaphore(s);
+    ready->reimports = true;
+    expect_no_descriptor_leak(s, 240, reimport_and_wait, ready);
+}
+
+static void no_leak_with_memory(struct stage *s)
+{
+    expect_no_descriptor_leak(s, 32, share_frame_and_destroy, NULL);
+}
+
+static void closed_once(struct stage *s)
+{
+    struct sync *source = producers_own(s);
+    struct handle *handle = fresh_export(source);
+    struct bystander bystander = await_number(handle, s->consumer);
+    if (bystander.number == -1)
+        inconclusive("the export gave -1, so there is no descriptor to close");
+
+    struct sync *imported = import_sync(s->consumer, handle);
+    try_number(&bystander, "during the import");
+    use_and_destroy(source, imported);
+    take_number(&bystander);
+    source = producers_own(s);
+    use_and_destroy(source, import_sync(s->consumer, fresh_export(source)));
+    expect_unharmed(&bystander);
 }
 
 static void import_bogus(struct actor *actor)
@@ -161,6 +203,39 @@ static const struct scenario scenarios[] = {
         .why = "Open descriptors level off over many cycles of sharing a fence.",
         .rules = "VK-XFENCE-02 VK-XFENCE-01",
         .run = no_leak,
+        .object = OBJECT_FENCE,
+        .pairs = VK_TO_VK,
+    },
+    {
+        .name = "no_leak_on_reimport",
+        .why = "A re-import closes the descriptor that it replaces.",
+        .rules = "CL-XSEM-18 CL-XSEM-10 VK-XSEM-03",
+        .run = no_leak_on_reimport,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_SYNC_FD),
+        .pairs = CL_TO_CL | VK_TO_VK,
+    },
+    {
+        .name = "no_leak_with_memory",
+        .why = "Some drivers leak only when a semaphore guards the imported memory.",
+        .rules = "CL-XSEM-10 CL-XMEM-07 VK-XSEM-03 VK-XMEM-05",
+        .run = no_leak_with_memory,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = VK_TO_CL | VK_TO_VK,
+    },
+    {
+        .name = "closed_once",
+        .why = "A new file on an imported descriptor's number survives the semaphore's release.",
+        .rules = "CL-XSEM-10 VK-XSEM-03 A-01",
+        .run = closed_once,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = VK_TO_CL | VK_TO_VK,
+    },
+    {
+        .name = "closed_once",
+        .why = "A new file on an imported descriptor's number survives the fence's destruction.",
+        .rules = "VK-XFENCE-02 A-01",
+        .run = closed_once,
         .object = OBJECT_FENCE,
         .pairs = VK_TO_VK,
     },

@@ -10,22 +10,6 @@ static void thousands_of_rounds(struct stage *s)
     play_ping_pong(s, 150);
 }
 
-static void share_frame_and_destroy(struct stage *s, void *unused)
-{
-    (void)unused;
-    struct link *ready = share_semaphore(s);
-    struct memory *frame = frame_between(s->producer, s->consumer);
-
-    write_pattern(s->producer, frame);
-    hand_over(s->producer, frame, ready);
-    take_over(s->consumer, frame, ready);
-    expect_content(s->consumer, frame);
-    finish(s->producer);
-    finish(s->consumer);
-    discard_memory(s, frame);
-    destroy_link(ready);
-}
-
 static void no_leak_with_memory(struct stage *s)
 {
     expect_no_descriptor_leak(s, 1100, share_frame_and_destroy, NULL);
