@@ -17,7 +17,7 @@ static bool lists(enum api api, const char *capability)
 bool offers(enum api api, enum object_kind object, enum handle_type handle, const char *ability)
 {
     /* A fence reaches OpenCL as the sync_fd of a semaphore. */
-    if (api == API_OPENCL && object == OBJECT_FENCE)
+    if (api == API_OPENCL && object == OBJECT_FENCE && handle == HANDLE_SYNC_FD)
         object = OBJECT_SEMAPHORE;
     return lists(api, case_printf("%s.%s.%s", object_kind_names[object], handle_type_names[handle],
                                   ability));
