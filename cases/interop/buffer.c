@@ -187,6 +187,16 @@ static const struct scenario scenarios[] = {
         .rules = "CL-XMEM-03 CL-XMEM-04 VK-XMEM-08",
         .run = one_way,
         .object = OBJECT_BUFFER,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .arrangements = EVERY_EXPORTER | BIT(CROSS_CONTEXT),
+    },
+    {
+        .name = "one_way",
+        .why = "A dma_buf can back a buffer that two sides share.",
+        .rules = "CL-XMEM-03 CL-XMEM-04 CL-XMEM-09 VK-XMEM-08",
+        .run = one_way,
+        .object = OBJECT_BUFFER,
+        .handles = BIT(HANDLE_DMA_BUF),
         .arrangements = EVERY_EXPORTER | BIT(CROSS_CONTEXT),
     },
     {
@@ -211,7 +221,7 @@ static const struct scenario scenarios[] = {
         .rules = "CL-XMEM-03 CL-XMEM-04 VK-XMEM-08",
         .run = many_cycles,
         .object = OBJECT_BUFFER,
-        .arrangements = BIT(ANY_EXPORTER) | BIT(CROSS_CONTEXT),
+        .pairs = FROM_VULKAN,
     },
     {
         .name = "idle_turns",

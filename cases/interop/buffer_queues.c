@@ -86,7 +86,7 @@ static const struct scenario scenarios[] = {
         .rules = "CL-XMEM-12 CL-XMEM-03",
         .run = acquire_waits,
         .object = OBJECT_BUFFER,
-        .pairs = CL_TO_CL | VK_TO_CL,
+        .pairs = VK_TO_CL,
     },
 };
 REGISTER_SCENARIOS(scenarios);

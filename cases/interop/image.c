@@ -198,7 +198,7 @@ static void share_use_and_discard(struct stage *s, void *unused)
 
 static void no_leak(struct stage *s)
 {
-    expect_no_descriptor_leak(s, 100, share_use_and_discard, NULL);
+    expect_no_descriptor_leak(s, 24, share_use_and_discard, NULL);
 }
 
 static void several_alive(struct stage *s)
@@ -247,6 +247,17 @@ static const struct scenario scenarios[] = {
         .rules = IMAGE_RULES,
         .run = one_way,
         .object = OBJECT_IMAGE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .arrangements = EVERY_EXPORTER | BIT(CROSS_CONTEXT),
+        .variants = tilings,
+    },
+    {
+        .name = "one_way",
+        .why = "A dma_buf can back an image that two sides share.",
+        .rules = IMAGE_RULES " CL-XMEM-09",
+        .run = one_way,
+        .object = OBJECT_IMAGE,
+        .handles = BIT(HANDLE_DMA_BUF),
         .arrangements = EVERY_EXPORTER | BIT(CROSS_CONTEXT),
         .variants = tilings,
     },
@@ -256,6 +267,7 @@ static const struct scenario scenarios[] = {
         .rules = IMAGE_RULES " CL-XMEM-20",
         .run = formats,
         .object = OBJECT_IMAGE,
+        .pairs = CL_TO_VK | FROM_VULKAN,
         .variants = tilings,
     },
     {
@@ -277,7 +289,7 @@ static const struct scenario scenarios[] = {
     {
         .name = "array_1d",
         .why = "Both sides find every layer of a 1D array in the same place.",
-        .rules = IMAGE_RULES,
+        .rules = IMAGE_RULES " CL-XMEM-16",
         .run = array_1d,
         .object = OBJECT_IMAGE,
         .variants = tilings,

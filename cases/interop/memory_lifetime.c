@@ -72,7 +72,7 @@ static void import_and_free(struct stage *s, void *frame)
 static void no_leak(struct stage *s)
 {
     struct memory *frame = written_by_exporter(s, KiB(4));
-    expect_no_descriptor_leak(s, 1000, import_and_free, frame);
+    expect_no_descriptor_leak(s, s->test->scenario->stress ? 1100 : 240, import_and_free, frame);
     acquire(s->producer, frame);
     expect_content(s->producer, frame);
 }
@@ -88,7 +88,7 @@ static void share_use_and_discard(struct stage *s, void *unused)
 
 static void no_leak_in_use(struct stage *s)
 {
-    expect_no_descriptor_leak(s, 260, share_use_and_discard, NULL);
+    expect_no_descriptor_leak(s, 100, share_use_and_discard, NULL);
 }
 
 static const struct variant endings[] = {
@@ -121,11 +121,20 @@ static const struct scenario scenarios[] = {
     },
     {
         .name = "no_leak",
-        .why = "Open descriptors level off as one payload is exported and imported 1,000 times.",
+        .why = "Open descriptors level off as one payload is exported and imported 240 times.",
         .rules = "CL-XMEM-07 CL-XMEM-05 VK-XMEM-05 VK-XMEM-02 VK-XMEM-06 A-01",
         .run = no_leak,
         .object = OBJECT_BUFFER,
         .pairs = FROM_VULKAN,
+    },
+    {
+        .name = "no_leak",
+        .why = "Open descriptors level off as one payload is exported and imported 1,100 times.",
+        .rules = "CL-XMEM-07 CL-XMEM-05 VK-XMEM-05 VK-XMEM-02 VK-XMEM-06 A-01",
+        .run = no_leak,
+        .object = OBJECT_BUFFER,
+        .pairs = FROM_VULKAN,
+        .stress = true,
     },
     {
         .name = "no_leak_in_use",

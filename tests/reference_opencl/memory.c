@@ -214,6 +214,23 @@ static void open_pitches_are_padded_if_there_is_room(void **state)
                       (size_t[]){7, WORDS / 8 - 1, 0}, WORDS - 1);
 }
 
+static void format_list_is_counted_and_cut_to_fit(void **state)
+{
+    (void)state;
+    cl_image_format all[512] = {0}, few[3] = {0};
+    cl_uint count = 0, again = 0;
+    assert_cl(clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, 512,
+                                         all, &count));
+    assert_cl(clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, 2, few,
+                                         &again));
+    assert_int_equal(again, count);
+    assert_in_range(count, 3, 511);
+    assert_int_not_equal(all[count - 1].image_channel_order, 0);
+    assert_int_equal(all[count].image_channel_order, 0);
+    assert_memory_equal(few, all, 2 * sizeof(*few));
+    assert_int_equal(few[2].image_channel_order, 0);
+}
+
 static void queries_show_what_the_application_gave(void **state)
 {
     (void)state;
@@ -389,6 +406,7 @@ int main(int argc, char **argv)
         STRICT_TEST(sub_buffer_shares_at_its_origin),
         STRICT_TEST(images_follow_their_pitches),
         STRICT_TEST(open_pitches_are_padded_if_there_is_room),
+        STRICT_TEST(format_list_is_counted_and_cut_to_fit),
         STRICT_TEST(queries_show_what_the_application_gave),
         STRICT_TEST(refused_import_leaves_the_descriptor),
         STRICT_TEST(acquire_covers_sub_devices),

@@ -108,16 +108,19 @@ cl_int image_lay_out(cl_context context, const cl_image_format *format, const cl
     return fit(desc, pixel, false, capacity, layout);
 }
 
-static bool is_pocl(cl_context context)
+static bool is_old_pocl(cl_context context)
 {
     struct device_set devices;
-    char version[256] = "";
-    if (context_devices(context, &devices) == CL_SUCCESS)
-        next.clGetDeviceInfo(devices.ids[0], CL_DEVICE_VERSION, sizeof(version), version, NULL);
-    return strstr(version, "PoCL") != NULL;
+    char device[256] = "", driver[256] = "";
+    if (context_devices(context, &devices) != CL_SUCCESS)
+        return false;
+    next.clGetDeviceInfo(devices.ids[0], CL_DEVICE_VERSION, sizeof(device), device, NULL);
+    next.clGetDeviceInfo(devices.ids[0], CL_DRIVER_VERSION, sizeof(driver), driver, NULL);
+    return strstr(device, "PoCL") && strtol(driver, NULL, 10) < 7;
 }
 
-/* PoCL lists one-channel half floats, but its kernels read a constant from any such image. */
+/* PoCL 3.1 lists one-channel half floats, but its kernels read a constant from them; 7.1 is right.
+ */
 static bool pocl_misreads(cl_image_format format)
 {
     return format.image_channel_data_type == CL_HALF_FLOAT &&
@@ -130,7 +133,7 @@ static cl_int get_supported_formats(cl_context context, cl_mem_flags flags, cl_m
     cl_uint count = 0, kept = 0;
     if ((formats && !capacity) ||
         next.clGetSupportedImageFormats(context, flags, type, 0, NULL, &count) || !count ||
-        !is_pocl(context))
+        !is_old_pocl(context))
         return next.clGetSupportedImageFormats(context, flags, type, capacity, formats, count_ret);
 
     cl_image_format *all = calloc(count, sizeof(*all));
