@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define SHORTEST_HOLD 0.001
-/* Calls that outlast every hold up to this one are blocking, not merely slow. */
+/* What outlasts every hold up to this one is blocked by it, not merely slow. */
 #define BLOCKING_HOLD 0.016
 #define LONGEST_HOLD 0.4
 /* On a busy machine a long race settles for the laps that fit into this time. */
@@ -120,7 +120,8 @@ static void start_lap(struct race *race)
 void race_wait(struct race *race, struct operands operands)
 {
     struct race_state *state = race->state;
-    bool outlasted = state->control_was_early && has_ended(race->written);
+    bool outlasted = state->control_was_early && !is_held(state) &&
+                     ends_within(race->written, state->hold_seconds / 8);
     if (is_held(state))
         state->manner = SIGNAL_RETURNS;
     else if (outlasted && state->manner == NOT_KNOWN && state->hold_seconds >= BLOCKING_HOLD)
@@ -165,10 +166,18 @@ static void count_lap(struct race *race)
         state->hold_seconds = fmax(SHORTEST_HOLD, state->hold_seconds * 0.7);
         return;
     }
+    if (!race->gated && !state->control_was_early &&
+        state->hold_seconds >= (race->lap == 0 ? BLOCKING_HOLD : LONGEST_HOLD)) {
+        race->gated = true;
+        state->manner = NOT_KNOWN;
+        state->hold_seconds = SHORTEST_HOLD;
+        return;
+    }
     if (state->hold_seconds >= LONGEST_HOLD && ++state->misses_at_longest == TRIES_AT_LONGEST)
-        inconclusive("even with a hold of %g s the wait could not be submitted early enough for a "
-                     "missing one to show",
-                     LONGEST_HOLD);
+        inconclusive("even with a hold of %g s, %s", LONGEST_HOLD,
+                     state->control_was_early
+                         ? "the wait was submitted too late for a missing one to show"
+                         : "the control, which does not wait, finished too late");
     state->hold_seconds = fmin(LONGEST_HOLD, state->hold_seconds * 2);
 }
 

@@ -8,7 +8,8 @@
  *     }
  *
  * A lap counts only if the same follower, on private memory and with no wait, finished early in
- * the hold. Otherwise the hold doubles, and at its cap the case is inconclusive.
+ * the hold. Otherwise the hold doubles, and at its cap the case is inconclusive. Where one queue
+ * cannot overtake another's kernels, a user event takes the place of the stall.
  *
  * A driver may instead block in every signal call until the write is done (CL-SEM-11). No valid
  * wait can then be early, so those laps count too: they show that the call keeps the order.
