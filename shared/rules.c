@@ -47,6 +47,8 @@ const char *why_no_case(const struct rule *rule)
     for (const struct exemption *entry = exemptions; entry->id; entry++)
         if (strcmp(entry->id, rule->id) == 0)
             return entry->why;
+    if (rule->kind == RULE_ADVISORY)
+        return "It says which answers the cases must accept, and demands none.";
     return rule->kind == RULE_USAGE ? "It is a duty of the application, which every case obeys."
                                     : NULL;
 }

@@ -56,7 +56,8 @@ static void signal_wait_list(struct fixture *f)
 {
     const struct fixture *signaler = another_queue(f, 0);
     cl_semaphore_khr semaphore = plain_semaphore(f);
-    for (struct race race = {f, another_queue(f, 0), .laps = MANY_LAPS}; next_lap(&race);) {
+    struct race race = {f, another_queue(f, 0), .about_wait_list = true, .laps = MANY_LAPS};
+    while (next_lap(&race)) {
         enqueue_signal(signaler, with_wait_list(&race, &semaphore));
         race_wait(&race, ONE(semaphore));
     }
@@ -66,7 +67,8 @@ static void wait_wait_list(struct fixture *f)
 {
     const struct fixture *signaler = another_queue(f, 0);
     cl_semaphore_khr semaphore = plain_semaphore(f);
-    for (struct race race = {f, another_queue(f, 0), .laps = MANY_LAPS}; next_lap(&race);) {
+    struct race race = {f, another_queue(f, 0), .about_wait_list = true, .laps = MANY_LAPS};
+    while (next_lap(&race)) {
         cl_event signaled = enqueue_signal(signaler, ONE(semaphore));
         if (race.lap % 2)
             await(signaled);

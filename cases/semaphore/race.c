@@ -206,8 +206,12 @@ bool next_lap(struct race *race)
     }
     bool cut_short =
         race->state->manner == SIGNAL_BLOCKS || now() - race->state->started > ENOUGH_SECONDS;
-    if (race->lap >= (race->laps && !cut_short ? race->laps : FEW_LAPS))
-        return false;
-    start_lap(race);
-    return true;
+    if (race->lap < (race->laps && !cut_short ? race->laps : FEW_LAPS)) {
+        start_lap(race);
+        return true;
+    }
+    if (race->state->manner == SIGNAL_BLOCKS && !race->about_wait_list)
+        inconclusive("order and data held, but each signal call blocks until its signal has run, "
+                     "so no wait can be pending (CL-SEM-11)");
+    return false;
 }

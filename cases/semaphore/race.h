@@ -12,7 +12,8 @@
  * cannot overtake another's kernels, a user event takes the place of the stall.
  *
  * A driver may instead block in every signal call until the write is done (CL-SEM-11). No valid
- * wait can then be early, so those laps count too: they show that the call keeps the order.
+ * wait can then be pending. The data of a few laps is still checked, and the case is inconclusive,
+ * unless all it asks is that a wait list is honoured.
  */
 #pragma once
 
@@ -38,6 +39,7 @@ struct race {
     enum follower follower;
     bool follow_by_event; /* the follower lists the wait's event */
     bool gated;           /* the hold is a user event instead of device work */
+    bool about_wait_list; /* a call that blocks on its wait list has honoured it */
     unsigned laps;        /* how many must count; 0 means FEW_LAPS */
 
     /* For the body of a lap. */
