@@ -5,12 +5,14 @@
 
 static void keeps_contents(struct stage *s)
 {
-    struct memory *frame = written_by_exporter(s, KiB(64));
+    struct memory *frames[] = {written_by_exporter(s, KiB(64)), written_in_host_memory(s, KiB(64))};
 
-    give_memory(s->consumer, frame);
-    acquire(s->consumer, frame);
-    expect_content(s->consumer, frame);
-    pass_memory(s->consumer, s->producer, frame);
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
+        give_memory(s->consumer, frames[i]);
+        acquire(s->consumer, frames[i]);
+        expect_content(s->consumer, frames[i]);
+        pass_memory(s->consumer, s->producer, frames[i]);
+    }
 }
 
 static void pass_to_twin(struct actor *from, struct memory *memory, struct actor *to,

@@ -59,6 +59,10 @@ static bool exists(struct pixel_format format)
     return format.type != CHANNEL_FLOAT || format.bits > 8;
 }
 
+/*
+ * An opaque layout may store channels in any order, so across APIs a wrong order can only warn.
+ * Between two OpenCL imports it fails.
+ */
 static void formats(struct stage *s)
 {
     struct pixel_format format = {0};
@@ -147,6 +151,17 @@ static void routes(struct stage *s)
             send(s->consumer, writes[w], s->producer, reads[r], image);
         }
     }
+}
+
+/* Only the host can tell whether the pixels are where Vulkan says that they are. */
+static void mapped(struct stage *s)
+{
+    struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+    spec.mapped = true;
+    struct memory *image = share_image(s, spec);
+    require_some_image(s);
+    send(s->producer, BY_COPY, s->consumer, BY_MAP, image);
+    send(s->consumer, BY_COPY, s->producer, BY_MAP, image);
 }
 
 static void access_flags(struct stage *s)
@@ -267,7 +282,6 @@ static const struct scenario scenarios[] = {
         .rules = IMAGE_RULES " CL-XMEM-20",
         .run = formats,
         .object = OBJECT_IMAGE,
-        .pairs = CL_TO_VK | FROM_VULKAN,
         .variants = tilings,
     },
     {
@@ -335,6 +349,15 @@ static const struct scenario scenarios[] = {
         .object = OBJECT_IMAGE,
         .arrangements = BIT(ANY_EXPORTER) | BIT(CROSS_CONTEXT),
         .variants = tilings,
+    },
+    {
+        .name = "mapped",
+        .why = "A mapping shows a shared linear image's pixels at the reported offset and pitch.",
+        .rules = "VK-XMEM-09 VK-XMEM-08",
+        .run = mapped,
+        .object = OBJECT_IMAGE,
+        .pairs = VK_TO_VK,
+        .variants = only_linear,
     },
     {
         .name = "access_flags",

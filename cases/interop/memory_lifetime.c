@@ -26,18 +26,20 @@ static void die_with(struct actor *actor, struct memory *const *memories, size_t
     kill_process(actor);
 }
 
-/* An unused import is all that holds one payload, and a descriptor all that holds the other. */
+/* An unused import is all that holds two payloads, and a descriptor all that holds the third. */
 static void outlives_exporter(struct stage *s)
 {
     const ending *end = s->argument;
-    struct memory *frames[] = {written_by_exporter(s, MiB(2)), written_by_exporter(s, MiB(2))};
+    struct memory *frames[] = {written_by_exporter(s, MiB(2)), written_in_host_memory(s, KiB(64)),
+                               written_by_exporter(s, MiB(2))};
     give_memory(s->consumer, frames[0]);
-    struct handle *handle = export_memory(frames[1]);
+    give_memory(s->consumer, frames[1]);
+    struct handle *handle = export_memory(frames[2]);
     pass_handle(handle, s->consumer);
 
     (*end)(s->producer, frames, COUNT_OF(frames));
     private_buffer(s->consumer, MiB(4));
-    import_memory(s->consumer, frames[1], handle);
+    import_memory(s->consumer, frames[2], handle);
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
         acquire(s->consumer, frames[i]);
         expect_content(s->consumer, frames[i]);

@@ -25,7 +25,12 @@ static void read_by_map(struct vulkan_memory *source, const struct access *acces
     vulkan_barrier(vulkan_record(source->session));
     vulkan_drain(source->session);
     VK_OK(vkInvalidateMappedMemoryRanges(source->session->device, 1, &WHOLE_MAPPING(source)));
-    memcpy(download->mapped, bytes + access->offset, access->size);
+    const struct image_spec *image = &source->spec.image;
+    if (source->image)
+        copy_pixels(image, download->mapped, packed_pitches(image),
+                    bytes + source->layout.first_pixel, source->layout.pitches);
+    else
+        memcpy(download->mapped, bytes + access->offset, access->size);
 }
 
 void vulkan_read(const struct step *step)
@@ -35,14 +40,14 @@ void vulkan_read(const struct step *step)
     struct vulkan_session *session = source->session;
     struct vulkan_memory *download =
         vulkan_stage(session, &session->download, staged_size(&source->spec, access));
-    if (source->image && reads_texels(access->route))
+    if (access->route == BY_MAP && source->spec.mapped)
+        read_by_map(source, access, download);
+    else if (source->image && reads_texels(access->route))
         vulkan_load_texels(source, access->route, download);
     else if (source->image)
         copy_from_image(source, download);
     else if (access->route == BY_KERNEL)
         vulkan_gather(source, access, download);
-    else if (access->route == BY_MAP && source->spec.mapped)
-        read_by_map(source, access, download);
     else
         vulkan_copy(source, download, (VkBufferCopy){access->offset, 0, access->size});
 }

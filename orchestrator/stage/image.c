@@ -13,7 +13,10 @@ static bool find_routes(struct stage *stage, struct actor *exporter, struct memo
     }
     spec->routes[API_VULKAN] =
         ask(exporter, (struct step){OP_QUERY_IMAGE, .value = vulkan_imports, .memory = *spec});
-    return spec->routes[API_VULKAN] != 0;
+    if (!spec->routes[API_VULKAN] || !spec->mapped)
+        return spec->routes[API_VULKAN] != 0;
+    spec->routes[API_VULKAN] |= BIT(BY_MAP);
+    return ask(exporter, (struct step){OP_QUERY_TYPES, .memory = *spec}) != 0;
 }
 
 struct memory *share_image(struct stage *stage, struct memory_spec spec)

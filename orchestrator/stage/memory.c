@@ -185,9 +185,9 @@ struct memory *share_buffer(struct stage *stage, uint64_t size)
     return memory;
 }
 
-struct memory *written_by_exporter(struct stage *stage, uint64_t size)
+static struct memory *written_as(struct stage *stage, struct memory_spec spec)
 {
-    struct memory_spec spec = {.size = size, .handle = memory_handle(stage)};
+    spec.handle = memory_handle(stage);
     require_offer(stage->producer->api, OBJECT_BUFFER, spec.handle, "export");
     struct actor *exporter =
         choose_exporter(stage->producer, stage->consumer, OBJECT_BUFFER, spec.handle);
@@ -196,6 +196,16 @@ struct memory *written_by_exporter(struct stage *stage, uint64_t size)
     release(exporter, memory);
     finish(exporter);
     return memory;
+}
+
+struct memory *written_by_exporter(struct stage *stage, uint64_t size)
+{
+    return written_as(stage, (struct memory_spec){.size = size});
+}
+
+struct memory *written_in_host_memory(struct stage *stage, uint64_t size)
+{
+    return written_as(stage, (struct memory_spec){.size = size, .prefers_host = true});
 }
 
 struct memory *make_part(struct actor *actor, struct memory *whole, uint64_t origin, uint64_t size)

@@ -47,6 +47,8 @@ struct memory *share_memory(struct stage *stage, struct memory_spec spec);
 
 /* A buffer that only the producer has, written and released. */
 struct memory *written_by_exporter(struct stage *stage, uint64_t size);
+/* The same in a host-visible type, if there is one. Drivers manage those apart from the rest. */
+struct memory *written_in_host_memory(struct stage *stage, uint64_t size);
 /* A sub-buffer, or a Vulkan buffer bound at an offset. One for each payload; it needs no acquire.
  */
 struct memory *make_part(struct actor *actor, struct memory *whole, uint64_t origin, uint64_t size);

@@ -50,7 +50,9 @@ static void create_exportable(struct vulkan_memory *memory)
     require_room(memory);
     uint32_t types = vulkan_create_resource(memory, true) & ~memory->spec.barred_types;
     memory->layout.memory_type =
-        vulkan_pick_type(memory->session, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+        vulkan_pick_type(memory->session, types,
+                         memory->spec.prefers_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
+                                                   : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     allocate_if_it_fits(memory, &export);
     vulkan_bind(memory);
 }

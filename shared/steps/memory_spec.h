@@ -10,7 +10,7 @@
 
 /*
  * The kind of command that touches the memory. Vulkan copies where OpenCL transfers, and also
- * where it maps unless the spec says `mapped`.
+ * where it maps unless the spec says `mapped`. It maps an image only to read it.
  */
 enum route {
     BY_KERNEL,
@@ -36,6 +36,7 @@ struct memory_spec {
     bool dedicated;
     bool device_list;      /* OpenCL names its device when it imports */
     bool mapped;           /* the memory is host-visible, and Vulkan maps it */
+    bool prefers_host;     /* the memory is host-visible if it can be */
     uint32_t barred_types; /* a BIT() for each Vulkan memory type not to use */
     enum permission kernels, host;
     struct image_spec image;

@@ -170,6 +170,23 @@ static cl_mem create_buffer(cl_context context, const cl_mem_properties *list, c
     return create((struct creation){context, flags, host, size}, list, error_ret);
 }
 
+static cl_device_id first_device(cl_context context)
+{
+    cl_device_id devices[16] = {0};
+    next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(devices), devices, NULL);
+    return devices[0];
+}
+
+/* Otherwise the layout is the driver's choice, and ignoring a pitch is no fault (CL-XMEM-18). */
+static bool assumes_linear(cl_context context)
+{
+    size_t size = 0;
+    next.clGetDeviceInfo(first_device(context),
+                         CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR, 0,
+                         NULL, &size);
+    return size > 0;
+}
+
 /* Invalid pitches are left for the driver to refuse, so that the fault shows in the data alone. */
 static void misread_pitches(cl_image_desc *description, size_t pixel)
 {
@@ -190,7 +207,8 @@ static void misread_image(cl_context context, cl_image_format *format, cl_image_
 {
     if (format->image_channel_order == CL_BGRA && INJECT(cl_image_swaps_channels))
         format->image_channel_order = CL_RGBA;
-    if (SELECTED(cl_image_ignores_row_pitch) || SELECTED(cl_image_ignores_slice_pitch))
+    if ((SELECTED(cl_image_ignores_row_pitch) || SELECTED(cl_image_ignores_slice_pitch)) &&
+        assumes_linear(context))
         misread_pitches(description, pixel_size(context, format));
 }
 
@@ -260,10 +278,9 @@ static cl_int get_image_info(cl_mem image, cl_image_info name, size_t capacity, 
 static void clear_storage(const struct import *import)
 {
     cl_context context;
-    cl_device_id devices[16];
     next.clGetMemObjectInfo(import->real, CL_MEM_CONTEXT, sizeof(context), &context, NULL);
-    next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(devices), devices, NULL);
-    cl_command_queue queue = allocated(next.clCreateCommandQueue(context, devices[0], 0, NULL));
+    cl_command_queue queue =
+        allocated(next.clCreateCommandQueue(context, first_device(context), 0, NULL));
     next_khr.clEnqueueAcquireExternalMemObjectsKHR(queue, 1, &import->real, 0, NULL, NULL);
     next.clEnqueueFillBuffer(queue, import->real, "", 1, 0, import->size, 0, NULL, NULL);
     next_khr.clEnqueueReleaseExternalMemObjectsKHR(queue, 1, &import->real, 0, NULL, NULL);
