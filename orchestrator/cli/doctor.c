@@ -11,7 +11,7 @@
 
 enum {
     COLUMN_WIDTH = 14,
-    SHOWN_FAILURES = 4,
+    SHOWN_CASES = 4,
 };
 
 static const struct {
@@ -20,6 +20,7 @@ static const struct {
     [CELL_IMPOSSIBLE] = {"-", NULL},
     [CELL_NOT_OFFERED] = {"not offered", "not_offered"},
     [CELL_INCONCLUSIVE] = {"inconclusive", "inconclusive"},
+    [CELL_WARNS] = {"warns", "warns"},
     [CELL_WORKS] = {"works", "works"},
     [CELL_UNTESTED] = {"NOT TESTED", "not_tested"},
     [CELL_BROKEN] = {"BROKEN", "broken"},
@@ -80,20 +81,20 @@ static void print_grid(const struct checkup *checkup)
     }
 }
 
-static void print_failures(const struct checkup *checkup, enum cell_state state,
+static void print_evidence(const struct checkup *checkup, enum cell_state state,
                            const char *heading)
 {
     size_t count = 0;
     for (const struct cell *cell = checkup->cells; cell < checkup->cells + CELL_COUNT; cell++) {
-        if (cell->state != state || ++count > SHOWN_FAILURES)
+        if (!cell->evidence[state] || ++count > SHOWN_CASES)
             continue;
         if (count == 1)
             printf("\n%s\n", heading);
-        print_line(stdout, "  %s", text_field(cell->evidence, "rerun"));
-        print_line(stdout, "    %s", text_field(cell->evidence, "reason"));
+        print_line(stdout, "  %s", text_field(cell->evidence[state], "rerun"));
+        print_line(stdout, "    %s", text_field(cell->evidence[state], "reason"));
     }
-    if (count > SHOWN_FAILURES)
-        printf("  and %zu more, which --json lists\n", count - SHOWN_FAILURES);
+    if (count > SHOWN_CASES)
+        printf("  and %zu more, which --json lists\n", count - SHOWN_CASES);
 }
 
 static void print_screen(const struct checkup *checkup, const struct machine *machine)
@@ -101,8 +102,9 @@ static void print_screen(const struct checkup *checkup, const struct machine *ma
     machine_describe(machine, stdout);
     putchar('\n');
     print_grid(checkup);
-    print_failures(checkup, CELL_BROKEN, "Advertised but broken:");
-    print_failures(checkup, CELL_UNTESTED, "Not tested, through no fault of the driver:");
+    print_evidence(checkup, CELL_BROKEN, "Advertised but broken:");
+    print_evidence(checkup, CELL_UNTESTED, "Not tested, through no fault of the driver:");
+    print_evidence(checkup, CELL_WARNS, "Allowed, but not to be relied on:");
 
     printf("\nRoutes to use %s (for the data; for the order):\n",
            machine->emulated ? "in this emulation" : "on this machine");
@@ -138,17 +140,25 @@ static json_t *routes_as_json(const struct checkup *checkup)
     return routes;
 }
 
+static json_t *case_as_json(const json_t *record)
+{
+    if (!record)
+        return json_null();
+    return json_pack("{ss ss ss}", "case", text_field(record, "name"), "reason",
+                     text_field(record, "reason"), "rerun", text_field(record, "rerun"));
+}
+
 static json_t *cells_as_json(const struct checkup *checkup)
 {
     json_t *cells = json_array();
     for (const struct cell *cell = checkup->cells; cell < checkup->cells + CELL_COUNT; cell++) {
         if (cell->state == CELL_IMPOSSIBLE)
             continue;
-        json_t *entry = json_pack(
-            "{ss ss ss ss ss ss}", "producer", api_names[cell->producer], "consumer",
-            api_names[cell->consumer], "state", states[cell->state].key, "case",
-            text_field(cell->evidence, "name"), "reason", text_field(cell->evidence, "reason"),
-            "rerun", text_field(cell->evidence, "rerun"));
+        json_t *entry =
+            json_pack("{ss ss ss so}", "producer", api_names[cell->producer], "consumer",
+                      api_names[cell->consumer], "state", states[cell->state].key, "warning",
+                      case_as_json(cell->evidence[CELL_WARNS]));
+        json_object_update_new(entry, case_as_json(cell->evidence[cell->state]));
         json_object_update_new(entry, means_as_json(cell));
         json_array_append_new(cells, entry);
     }
@@ -204,8 +214,9 @@ int command_doctor(int argc, char **argv)
     };
     const struct syntax syntax = {
         NULL, "Tries each way of sharing, and says which ones work on this machine.", flags};
+    /* One lane serves every pair with two workers of each API. More would only start drivers. */
     struct options options = parse_options(
-        argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE | OPTIONS_FAULT | OPTIONS_LANES, &syntax);
+        argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE | OPTIONS_FAULT | OPTIONS_CASES, &syntax);
 
     struct machine machine;
     struct checkup checkup;

@@ -12,9 +12,10 @@ enum option_group {
     OPTIONS_DEVICES = 1 << 1,   /* --cl-device --vk-device */
     OPTIONS_REFERENCE = 1 << 2, /* --reference */
     OPTIONS_FAULT = 1 << 3,     /* --fault */
-    OPTIONS_LANES = 1 << 4,     /* --jobs --timeout --seed */
+    OPTIONS_CASES = 1 << 4,     /* --timeout --seed */
     OPTIONS_WORKERS = 1 << 5,   /* --repeat --isolate --validate --wrap */
     OPTIONS_FRACTION = 1 << 6,  /* --fraction --fraction-start */
+    OPTIONS_JOBS = 1 << 7,      /* --jobs; without it there is one lane */
 };
 
 struct options {

@@ -74,7 +74,7 @@ int command_run(int argc, char **argv)
     request.options =
         parse_options(argc, argv,
                       OPTIONS_FILTERS | OPTIONS_FRACTION | OPTIONS_DEVICES | OPTIONS_REFERENCE |
-                          OPTIONS_FAULT | OPTIONS_LANES | OPTIONS_WORKERS,
+                          OPTIONS_FAULT | OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
                       &syntax);
     request.plan = plan_select(&request.options);
     add_requirements(expectations, required, request.options);

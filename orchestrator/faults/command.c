@@ -156,8 +156,8 @@ int command_faults(int argc, char **argv)
         "Injects each fault whose name matches a GLOB, or every fault, and shows which case\n"
         "catches it. '!GLOB' excludes faults. No case may fail under a legal variation.",
         flags};
-    request.options =
-        parse_options(argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE | OPTIONS_LANES, &syntax);
+    request.options = parse_options(
+        argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE | OPTIONS_JOBS | OPTIONS_CASES, &syntax);
     request.options.repeats = request.runs;
 
     const struct fault *selected[FAULT_COUNT];

@@ -7,13 +7,8 @@
 #include "orchestrator/run/lanes.h"
 #include "orchestrator/run/record.h"
 
-enum {
-    CASES_PER_EXPORTER = 2
-};
-
 struct progress {
     struct checkup *checkup;
-    struct plan plan;
     const struct options *options;
 };
 
@@ -47,18 +42,9 @@ static enum cell_state state_of(const struct result *result)
         return CELL_BROKEN;
     if (result->status == STATUS_SKIP)
         return CELL_NOT_OFFERED;
+    if (result->status == STATUS_WARN)
+        return CELL_WARNS;
     return result->status == STATUS_INCONCLUSIVE ? CELL_INCONCLUSIVE : CELL_WORKS;
-}
-
-/* Variants are tried until enough have executed, since a driver may lack the first few formats. */
-static void drop_other_variants(struct progress *progress, const struct test_case *test)
-{
-    for (size_t i = 0; i < progress->plan.count; i++) {
-        const struct test_case *other = progress->plan.cases[i];
-        if (cell_of(progress->checkup, other) == cell_of(progress->checkup, test) &&
-            other->arrangement == test->arrangement)
-            plan_settle(&progress->plan, i, 0);
-    }
 }
 
 static bool take_result(const struct test_case *test, json_t *record, void *context)
@@ -70,14 +56,12 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
     if (bad_field)
         give_up("the result of %s has a bad %s", test->name, bad_field);
 
-    if (state_of(&result) > cell->state) {
-        json_decref(cell->evidence);
-        record_add_rerun(record, progress->options, false);
-        cell->state = state_of(&result);
-        cell->evidence = json_incref(record);
-    }
-    if (result.status != STATUS_SKIP && ++cell->executed[test->arrangement] == CASES_PER_EXPORTER)
-        drop_other_variants(progress, test);
+    enum cell_state state = state_of(&result);
+    record_add_rerun(record, progress->options, false);
+    if (!cell->evidence[state])
+        cell->evidence[state] = json_incref(record);
+    if (state > cell->state)
+        cell->state = state;
     return true;
 }
 
@@ -90,25 +74,25 @@ void checkup_run(struct checkup *checkup, const struct machine *machine,
                                           .object = i / PAIR_COUNT / HANDLE_TYPE_COUNT,
                                           .handle = i / PAIR_COUNT % HANDLE_TYPE_COUNT};
 
-    struct progress progress = {checkup, plan_select(options), options};
-    struct plan *plan = &progress.plan;
+    struct plan plan = plan_select(options);
     size_t kept = 0;
-    for (size_t i = 0; i < plan->count; i++)
-        if (is_probe(plan->cases[i]))
-            plan->cases[kept++] = plan->cases[i];
-    plan->count = kept;
-    plan->brief = true;
+    for (size_t i = 0; i < plan.count; i++)
+        if (is_probe(plan.cases[i]))
+            plan.cases[kept++] = plan.cases[i];
+    plan.count = kept;
 
-    int interruption = run_plan(plan, machine, options, take_result, &progress);
+    int interruption =
+        run_plan(&plan, machine, options, take_result, &(struct progress){checkup, options});
     if (interruption)
         die_by_signal(interruption);
-    plan_free(plan);
+    plan_free(&plan);
 }
 
 void checkup_free(struct checkup *checkup)
 {
     for (size_t i = 0; i < CELL_COUNT; i++)
-        json_decref(checkup->cells[i].evidence);
+        for (enum cell_state state = 0; state < CELL_STATE_COUNT; state++)
+            json_decref(checkup->cells[i].evidence[state]);
 }
 
 size_t checkup_count(const struct checkup *checkup, enum cell_state state)

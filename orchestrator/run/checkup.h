@@ -9,6 +9,7 @@ enum cell_state {
     CELL_IMPOSSIBLE, /* the APIs have no such route */
     CELL_NOT_OFFERED,
     CELL_INCONCLUSIVE,
+    CELL_WARNS,
     CELL_WORKS,
     CELL_UNTESTED, /* through a fault of handoff's own */
     CELL_BROKEN,
@@ -20,8 +21,7 @@ struct cell {
     enum object_kind object;
     enum handle_type handle;
     enum cell_state state;
-    json_t *evidence; /* the record that decided the state, with "rerun" */
-    unsigned executed[ARRANGEMENT_COUNT];
+    json_t *evidence[CELL_STATE_COUNT]; /* the first record to give each state, with "rerun" */
 };
 
 enum {

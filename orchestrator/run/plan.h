@@ -10,8 +10,6 @@ struct plan {
     uint32_t repeats;
     /* Optional, for plan_settle(): a bit for each repeat of each case that needs no running. */
     uint8_t *settled;
-    /* For a plan so short that starting more workers costs more than sharing the work saves. */
-    bool brief;
 };
 
 /* The cases that the operands, filters and fraction select, by name. Exits if a glob is idle. */

@@ -59,7 +59,7 @@ static struct stretch *choose_stretch(struct schedule *schedule)
         if (!busiest || work_per_lane(stretch) > work_per_lane(busiest))
             busiest = stretch;
     }
-    return schedule->plan->brief ? NULL : busiest;
+    return busiest;
 }
 
 bool schedule_next(struct schedule *schedule, struct stretch **place, struct job *job)

@@ -98,6 +98,15 @@ static void the_doctor_routes_around_what_is_broken(void **state)
     expect_output("Vulkan to Vulkan: buffer by opaque_fd; semaphore by opaque_fd\n");
 }
 
+static void the_doctor_names_a_tiling_that_only_warns(void **state)
+{
+    (void)state;
+    expect_status(1, "handoff doctor --reference --fault cl_image_loses_last_column");
+    const char *warnings = strstr(output(), "not to be relied on:");
+    assert_non_null(warnings);
+    assert_non_null(strstr(warnings, "interop.vk-cl.image.opaque_fd.one_way.optimal"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +118,7 @@ int main(void)
         PROGRAM_TEST(emulation_is_marked_however_it_was_chosen),
         PROGRAM_TEST(the_doctor_tells_working_from_not_offered),
         PROGRAM_TEST(the_doctor_routes_around_what_is_broken),
+        PROGRAM_TEST(the_doctor_names_a_tiling_that_only_warns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

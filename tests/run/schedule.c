@@ -17,7 +17,7 @@ static struct test_case cases[MOST_CASES];
 static struct plan random_plan(void)
 {
     struct plan plan = {calloc(MOST_CASES, sizeof *plan.cases), random_below(MOST_CASES + 1),
-                        1 + random_below(MOST_REPEATS), .brief = random_below(2)};
+                        1 + random_below(MOST_REPEATS)};
     unsigned pair = 0;
     for (size_t i = 0; i < plan.count; i++) {
         pair = random_below(4) ? pair : random_below(API_COUNT * API_COUNT);
