@@ -25,7 +25,9 @@ static void add_memory_capabilities(json_t *list, cl_device_id id, enum handle_t
 static void add_semaphore_capabilities(json_t *list, const struct opencl_device *device,
                                        enum handle_type handle)
 {
-    if (!opencl_has_extension(device->id, "cl_khr_external_semaphore"))
+    /* Applications go by the lists, so one counts even where the extension is unnamed. */
+    if (!opencl_has_extension(device->id, "cl_khr_external_semaphore") &&
+        !device->khr.clCreateSemaphoreWithPropertiesKHR)
         return;
     cl_uint type = opencl_semaphore_handle(handle);
     bool imports =
