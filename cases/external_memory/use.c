@@ -3,7 +3,9 @@
 
 enum {
     CYCLES = 64,
-    OBJECTS = 5
+    OBJECTS = 17,
+    ROW = 1024,
+    TILES = 4,
 };
 
 /* Two imports of a payload that holds a pattern. */
@@ -84,6 +86,53 @@ static void by_map(const struct fixture *f, struct buffer *buffer)
     will_hold(buffer, next_pattern(f));
     pattern_fill(buffer->expected.current, data, 0, buffer->size);
     CL_OK(clEnqueueUnmapMemObject(f->queue, buffer->mem, data, NO_EVENTS));
+}
+
+/* One of four unequal rectangles that cover the payload. */
+struct tile {
+    size_t origin[3], region[3];
+};
+
+static struct tile tile_at(int index)
+{
+    static const size_t columns[] = {0, 101, ROW}, rows[] = {0, 77, PAYLOAD_SIZE / ROW};
+    int x = index % 2, y = index / 2;
+    return (struct tile){{columns[x], rows[y]},
+                         {columns[x + 1] - columns[x], rows[y + 1] - rows[y], 1}};
+}
+
+#define SAME_PLACE(tile) (tile).origin, (tile).origin, (tile).region, ROW, 0, ROW, 0
+
+static void by_rectangles(const struct fixture *f, struct buffer *buffer)
+{
+    struct pattern next = next_pattern(f);
+    void *found = case_alloc(buffer->size), *data = host_pattern(next, buffer->size);
+    for (int i = 0; i < TILES; i++) {
+        struct tile tile = tile_at(i);
+        CL_OK(clEnqueueReadBufferRect(f->queue, buffer->mem, CL_TRUE, SAME_PLACE(tile), found,
+                                      NO_EVENTS));
+        CL_OK(clEnqueueWriteBufferRect(f->queue, buffer->mem, CL_FALSE, SAME_PLACE(tile), data,
+                                       NO_EVENTS));
+    }
+    expect_data(&buffer->expected, found, 0, buffer->size, "the import, read in rectangles,");
+    will_hold(buffer, next);
+}
+
+static void copy_tiles(const struct fixture *f, const struct buffer *from, struct buffer *to)
+{
+    for (int i = 0; i < TILES; i++) {
+        struct tile tile = tile_at(i);
+        CL_OK(clEnqueueCopyBufferRect(f->queue, from->mem, to->mem, SAME_PLACE(tile), NO_EVENTS));
+    }
+    to->expected = from->expected;
+}
+
+static void by_rectangle_copies(const struct fixture *f, struct buffer *buffer)
+{
+    struct buffer *plain = poisoned_buffer(f, buffer->size);
+    copy_tiles(f, buffer, plain);
+    enqueue_transform(f, plain, NULL);
+    copy_tiles(f, plain, buffer);
 }
 
 static void transform_from(const struct fixture *f, struct buffer *target,
@@ -172,7 +221,7 @@ static void several_objects(struct fixture *f)
         shared[i] = share(f, CL_MEM_READ_WRITE);
         list[i] = shared[i].inside->mem;
     }
-    for (cl_uint count = 2; count <= OBJECTS; count++) {
+    for (cl_uint count = 2; count <= OBJECTS; count = 2 * count - 1) {
         acquire_objects(f, count, list, NULL);
         for (size_t i = 0; i < count; i++)
             by_kernel(f, shared[i].inside);
@@ -181,6 +230,23 @@ static void several_objects(struct fixture *f)
             expect_outside(f, shared[i].outside, shared[i].inside);
             outside_writes(f, shared[i].outside, shared[i].inside);
         }
+    }
+}
+
+/* The last reference goes while a kernel and the release are still to run. */
+static void destroyed_in_use(struct fixture *f)
+{
+    int payload = make_payload(f);
+    for (int round = 0; round < 3; round++) {
+        struct shared shared = share_as(f, payload, buffer_request(f, payload));
+        struct gate *gate = brief_gate(f, round);
+        acquire_objects(f, 1, &shared.inside->mem, NULL);
+        enqueue_transform(f, shared.inside, gate_event(gate));
+        cl_event released = release_objects(f, 1, &shared.inside->mem, NULL);
+        release_now(shared.inside->mem);
+        open_gate(gate);
+        await(released);
+        expect_outside(f, shared.outside, shared.inside);
     }
 }
 
@@ -290,6 +356,8 @@ static const struct solo_case cases[] = {
     COMMAND("copy", "An import is the source and the target of copies.", by_copies),
     COMMAND("fill", "A fill reaches another import, to the last word.", by_read, by_fill),
     COMMAND("map", "A mapping shows and changes the payload.", by_map),
+    COMMAND("rectangles", "Reads, writes and copies of rectangles keep their origins.",
+            by_rectangles, by_rectangle_copies),
     USE("use.sub_buffers", "Sub-buffers address the payload at their origins.", "CL-XMEM-17",
         CL_MEM_READ_WRITE, by_sub_buffers),
     ACCESS("default", "With no flags kernels read and write.", 0, by_kernel),
@@ -306,6 +374,9 @@ static const struct solo_case cases[] = {
     {"external_memory.use.several_objects",
      "One acquire or release covers every object of its list.", "CL-XMEM-12", IMPORTS,
      several_objects},
+    {"external_memory.use.destroyed_in_use",
+     "An import lasts until the commands that use it have run.", "CL-XMEM-06 CL-XMEM-04", IMPORTS,
+     destroyed_in_use},
     {"external_memory.use.ordered_by_events",
      "Data passes through a release and an acquire that wait.", "CL-XMEM-12", IMPORTS,
      ordered_by_events},

@@ -130,17 +130,26 @@ void race_wait(struct race *race, struct operands operands)
     state->waited = enqueue_wait(race->consumer, operands);
 }
 
-static void await_after_hold(const struct race *race, cl_event event, const char *what)
+static void expect_hold_over(const struct race *race, const char *what)
 {
-    await(event);
     if (is_held(race->state))
         fail_case("in lap %u %s completed while the write that it must follow was still behind %s",
                   race->lap + 1, what, race->gated ? "an unset user event" : "running kernels");
 }
 
+static void await_after_hold(const struct race *race, cl_event event, const char *what)
+{
+    await(event);
+    expect_hold_over(race, what);
+}
+
 static void judge_lap(const struct race *race)
 {
     const struct race_state *state = race->state;
+    if (race->lap % FEW_LAPS == FEW_LAPS - 2) {
+        CL_OK(clFinish(race->consumer->queue));
+        expect_hold_over(race, "clFinish after the semaphore wait");
+    }
     struct trace trace = follow(race, state->shared, race->follow_by_event ? state->waited : NULL);
     /* Only the event that is awaited first can be caught early, so they take turns. */
     if (race->lap % 4 == 3)

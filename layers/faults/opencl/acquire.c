@@ -14,6 +14,7 @@ bool needs_private_object(const struct import *import)
     case FAULT_ID_cl_import_is_snapshot:
     case FAULT_ID_cl_import_stale_sometimes:
     case FAULT_ID_cl_acquire_first_only:
+    case FAULT_ID_cl_acquire_long_list_cut:
     case FAULT_ID_cl_release_publishes_nothing:
     case FAULT_ID_cl_release_publishes_once:
     case FAULT_ID_cl_release_first_only:
@@ -78,7 +79,8 @@ static void copy_in(cl_command_queue queue, struct import *import, cl_uint posit
     bool again = import->acquires++ > 0;
     if (is_cut_off(import) || (again && INJECT(cl_import_is_snapshot)) ||
         INJECT_EVERY(SOMETIMES, cl_import_stale_sometimes) ||
-        (position > 0 && INJECT(cl_acquire_first_only)))
+        (position > 0 && INJECT(cl_acquire_first_only)) ||
+        (position >= LONG_LIST && INJECT(cl_acquire_long_list_cut)))
         return;
     cl_mem own = (cl_mem)import->record.handle;
     if (!import->size) {
@@ -107,13 +109,13 @@ static void copy_out(cl_command_queue queue, struct import *import, cl_uint posi
                              NULL, NULL);
 }
 
-static void copy_each(cl_command_queue queue, cl_uint count, const cl_mem *objects,
-                      void (*copy)(cl_command_queue, struct import *, cl_uint))
+static void for_each_import(cl_command_queue queue, cl_uint count, const cl_mem *objects,
+                            void (*visit)(cl_command_queue, struct import *, cl_uint))
 {
     for (cl_uint i = 0; objects && i < count; i++) {
         struct import *import = find_import(objects[i]);
         if (import)
-            copy(queue, import, i);
+            visit(queue, import, i);
     }
 }
 
@@ -155,8 +157,16 @@ cl_int acquire_memory(cl_command_queue queue, cl_uint count, const cl_mem *objec
         return status;
     if (copies)
         keep_order(queue);
-    copy_each(queue, count, objects, copy_in);
+    for_each_import(queue, count, objects, copy_in);
     return copies ? stand_in(queue, type, (struct events){.out = event_out}) : status;
+}
+
+static void watch_release(cl_command_queue queue, struct import *import, cl_uint position)
+{
+    (void)position;
+    if (import->latest_release)
+        next.clReleaseEvent(import->latest_release);
+    next.clEnqueueMarkerWithWaitList(queue, 0, NULL, &import->latest_release);
 }
 
 cl_int release_memory(cl_command_queue queue, cl_uint count, const cl_mem *objects,
@@ -166,12 +176,14 @@ cl_int release_memory(cl_command_queue queue, cl_uint count, const cl_mem *objec
     IGNORE_EVENTS(cl_release_ignores_events, events);
     if (any_is_private(count, objects) &&
         next.clEnqueueBarrierWithWaitList(queue, events.count, events.list, NULL) == CL_SUCCESS) {
-        copy_each(queue, count, objects, copy_out);
+        for_each_import(queue, count, objects, copy_out);
         keep_order(queue);
     }
     cl_int status =
         transfer(next_khr.clEnqueueReleaseExternalMemObjectsKHR,
                  CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR, queue, count, objects, events);
+    if (status == CL_SUCCESS && SELECTED(cl_import_freed_in_use))
+        for_each_import(queue, count, objects, watch_release);
     if (status == CL_SUCCESS && event_out && INJECT(cl_release_event_type))
         disguise_event(event_out, CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR);
     return status;

@@ -1,4 +1,4 @@
-/* Waits that order only some kinds of command, like a driver that forgets one of its engines. */
+/* Faults in single kinds of command, such as a wait that forgets one of the driver's engines. */
 #include "layers/faults/opencl/imports.h"
 #include "layers/faults/opencl/kernels.h"
 
@@ -86,6 +86,30 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                           EVENTS_ARGUMENTS(EVENTS_GIVEN), error_ret));
 }
 
+static cl_int write_rectangle(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                              const size_t *origin, const size_t *host_origin, const size_t *region,
+                              size_t row, size_t slice, size_t host_row, size_t host_slice,
+                              const void *host, EVENTS_PARAMETERS)
+{
+    size_t top[3] = {origin ? origin[0] : 0};
+    if (origin && origin[1] && find_import(buffer) && INJECT(cl_import_rectangle_misplaced))
+        origin = top;
+    return next.clEnqueueWriteBufferRect(queue, buffer, blocking, origin, host_origin, region, row,
+                                         slice, host_row, host_slice, host,
+                                         EVENTS_ARGUMENTS(EVENTS_GIVEN));
+}
+
+static cl_int fill_image(cl_command_queue queue, cl_mem image, const void *colour,
+                         const size_t *origin, const size_t *region, EVENTS_PARAMETERS)
+{
+    static const size_t corner[3];
+    if (origin && (origin[0] || origin[1]) && find_import(image) &&
+        INJECT(cl_image_fill_ignores_origin))
+        origin = corner;
+    return next.clEnqueueFillImage(queue, image, colour, origin, region,
+                                   EVENTS_ARGUMENTS(EVENTS_GIVEN));
+}
+
 void install_commands(cl_icd_dispatch *table)
 {
     table->clEnqueueNDRangeKernel = launch;
@@ -96,4 +120,6 @@ void install_commands(cl_icd_dispatch *table)
     table->clEnqueueCopyBuffer = copy_buffer;
     table->clEnqueueCopyImageToBuffer = copy_image_to_buffer;
     table->clEnqueueMapBuffer = map_buffer;
+    table->clEnqueueWriteBufferRect = write_rectangle;
+    table->clEnqueueFillImage = fill_image;
 }

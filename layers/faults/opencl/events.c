@@ -4,6 +4,7 @@
 struct disguise {
     struct record record;
     cl_command_type type;
+    cl_command_queue queue; /* NULL if the true one is reported. */
 };
 
 static struct records disguises;
@@ -26,6 +27,23 @@ cl_int stand_in(cl_command_queue queue, cl_command_type type, struct events even
     return status;
 }
 
+cl_int stand_in_early(cl_command_queue queue, cl_command_type type, cl_event *event)
+{
+    cl_int status = stand_in(side_queue(queue), type, (struct events){.out = event});
+    if (status != CL_SUCCESS)
+        return status;
+    struct disguise *disguise = record_find(&disguises, *event);
+    disguise->queue = queue;
+    return next.clFlush(side_queue(queue));
+}
+
+bool is_pending(cl_event event)
+{
+    cl_int state = CL_COMPLETE;
+    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, NULL);
+    return state > CL_COMPLETE;
+}
+
 void keep_order(cl_command_queue queue)
 {
     next.clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
@@ -35,8 +53,11 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t capacity
                              size_t *size_ret)
 {
     const struct disguise *disguise = record_find(&disguises, event);
+    struct query query = {capacity, value, size_ret};
     if (disguise && name == CL_EVENT_COMMAND_TYPE)
-        return ANSWER(((struct query){capacity, value, size_ret}), cl_command_type, disguise->type);
+        return ANSWER(query, cl_command_type, disguise->type);
+    if (disguise && disguise->queue && name == CL_EVENT_COMMAND_QUEUE)
+        return ANSWER(query, cl_command_queue, disguise->queue);
     return next.clGetEventInfo(event, name, capacity, value, size_ret);
 }
 

@@ -62,6 +62,11 @@ void install_svm_commands(cl_icd_dispatch *table);
 
 void slow_down(void);
 
+/* The size of a driver's fixed array. */
+enum {
+    LONG_LIST = 16
+};
+
 /* The last three arguments of every clEnqueue* function. */
 struct events {
     cl_uint count;
@@ -84,6 +89,9 @@ struct events {
 void disguise_event(const cl_event *event, cl_command_type type);
 /* Enqueues a command that does nothing, but looks like one of this type. */
 cl_int stand_in(cl_command_queue queue, cl_command_type type, struct events events);
+/* The same, but the command completes at once, whatever the queue holds. */
+cl_int stand_in_early(cl_command_queue queue, cl_command_type type, cl_event *event);
+bool is_pending(cl_event event);
 /* Orders what the layer enqueues next after everything before it, also in out-of-order queues. */
 void keep_order(cl_command_queue queue);
 

@@ -290,6 +290,11 @@ static void clear_storage(const struct import *import)
 
 static void destroy_import(struct import *import)
 {
+    if (import->latest_release && is_pending(import->latest_release) &&
+        INJECT(cl_import_freed_in_use))
+        crash();
+    if (import->latest_release)
+        next.clReleaseEvent(import->latest_release);
     if (import->size && import->acquires && INJECT(cl_import_cleared_on_destroy))
         clear_storage(import);
     if (import->guarded && INJECT(cl_fd_leaked_with_sync))

@@ -18,6 +18,7 @@ struct import {
     bool is_duplicate; /* Of a payload that was already imported. */
     bool guarded;      /* By a semaphore. */
     unsigned acquires, releases;
+    cl_event latest_release; /* Kept only by the fault that needs it. */
     int owed_fd;
 };
 

@@ -28,8 +28,10 @@ static void *ask_whole(struct subject subject, cl_uint name, size_t *size, cl_in
     return value;
 }
 
-static bool is_hidden(const char *extension)
+static bool is_hidden(struct subject subject, const char *extension)
 {
+    if (subject.device && strcmp(extension, "cl_khr_external_memory") == 0)
+        return INJECT(cl_extension_vanishes);
     return strstr(extension, "semaphore") && INJECT(cl_legal_no_semaphores);
 }
 
@@ -44,7 +46,7 @@ static cl_int list_extensions(struct subject subject, cl_uint name, struct query
     FILE *stream = allocated(open_memstream(&text, &size));
     const char *separator = "";
     for (char *rest = given, *word; (word = strsep(&rest, " "));) {
-        if (*word && !is_hidden(word)) {
+        if (*word && !is_hidden(subject, word)) {
             fprintf(stream, "%s%s", separator, word);
             separator = " ";
         }
@@ -66,7 +68,7 @@ static cl_int list_versions(struct subject subject, cl_uint name, struct query q
     if (!list)
         return status;
     for (size_t i = 0; i < size / sizeof(*list); i++)
-        if (!is_hidden(list[i].name))
+        if (!is_hidden(subject, list[i].name))
             list[kept++] = list[i];
     if (subject.device)
         list[kept++] = (cl_name_version){CL_MAKE_VERSION(1, 0, 0), FAULT_MARKER_OPENCL};

@@ -99,10 +99,12 @@ static cl_int set_default_queue(cl_context context, cl_device_id device, cl_comm
     return status;
 }
 
-static cl_int flush(cl_command_queue queue)
+static cl_int finish(cl_command_queue queue)
 {
-    cl_int status = next.clFlush(queue);
-    return queue ? MISCODE(cl_devq_flush_accepted, status, CL_INVALID_COMMAND_QUEUE, CL_SUCCESS)
+    if (set_behind_wait(queue, false) && INJECT(cl_wait_misses_finish))
+        return next.clFlush(queue);
+    cl_int status = next.clFinish(queue);
+    return queue ? MISCODE(cl_devq_finish_accepted, status, CL_INVALID_COMMAND_QUEUE, CL_SUCCESS)
                  : status;
 }
 
@@ -114,5 +116,5 @@ void install_queues(cl_icd_dispatch *table)
     table->clReleaseCommandQueue = release_CommandQueue;
     table->clGetCommandQueueInfo = get_queue_info;
     table->clSetDefaultDeviceCommandQueue = set_default_queue;
-    table->clFlush = flush;
+    table->clFinish = finish;
 }

@@ -116,13 +116,6 @@ cl_int retain_semaphore(cl_semaphore_khr handle)
     return next_khr.clRetainSemaphoreKHR(handle);
 }
 
-static bool is_pending(cl_event event)
-{
-    cl_int state = CL_COMPLETE;
-    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, NULL);
-    return state > CL_COMPLETE;
-}
-
 cl_int release_semaphore(cl_semaphore_khr handle)
 {
     struct semaphore *semaphore = record_release(&semaphores, handle);

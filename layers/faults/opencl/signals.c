@@ -35,6 +35,15 @@ static cl_int enqueue_out_of_order(struct command command)
     return status == CL_SUCCESS ? stand_in(command.queue, command.type, command.events) : status;
 }
 
+static cl_int enqueue_with_early_event(struct command command)
+{
+    cl_event *out = command.events.out;
+    command.events.out = NULL;
+    cl_int status = enqueue(command);
+    next.clFlush(command.queue);
+    return status == CL_SUCCESS ? stand_in_early(command.queue, command.type, out) : status;
+}
+
 static cl_int enqueue_signal(struct command command, struct semaphore *first)
 {
     bool again = first->signals++ > 0;
@@ -44,6 +53,10 @@ static cl_int enqueue_signal(struct command command, struct semaphore *first)
     if (INJECT_EVERY(SOMETIMES, cl_signal_lost_sometimes) ||
         (first->properties.import && INJECT(cl_signal_lost_on_import)))
         return stand_in(command.queue, command.type, command.events);
+    if (command.events.out && INJECT(cl_signal_event_early))
+        return enqueue_with_early_event(command);
+    if (command.events.count > LONG_LIST && INJECT(cl_signal_long_wait_list_cut))
+        command.events.count = LONG_LIST;
     IGNORE_EVENTS(cl_signal_ignores_events, command.events);
     if (command.events.count > 1 && INJECT(cl_signal_first_event_only))
         command.events.count = 1;
