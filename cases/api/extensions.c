@@ -41,7 +41,7 @@ static void consistent(struct fixture *f)
 }
 
 static const struct solo_case cases[] = {
-    {"api.extensions.consistent",
+    {"api.objects.extension_lists",
      "The lists of sharing extensions agree, and hold what each extension depends on.", "CL-ID-02",
      "opencl_3_0", consistent},
 };
