@@ -71,12 +71,12 @@ static void print_baseline(FILE *out, const struct suspects *suspects)
     for (const struct suspect *s = suspects->items; s < suspects->items + suspects->count; s++) {
         known += s->known;
         passing += suspect_passes(s);
-        failing += s->known && status_is_failure(s->status);
+        failing += s->known && is_failure(s->status);
     }
     fprintf(out, "baseline   %zu of %zu cases pass without a fault and were used; %zu fail\n",
             passing, known, failing);
     for (const struct suspect *s = suspects->items; s < suspects->items + suspects->count; s++)
-        if (s->known && status_is_failure(s->status))
+        if (s->known && is_failure(s->status))
             fprintf(out, "%11s%s %s\n", "", status_names[s->status], s->test->name);
 }
 

@@ -91,7 +91,7 @@ static bool note_result(const struct test_case *test, json_t *record, void *cont
     if (reached && fault_is_legal(trial->fault) && !run->round->exhaustive &&
         result.status != STATUS_PASS)
         skip_similar_cases(run, test);
-    if (!reached || !status_is_failure(result.status) || result.suite_error)
+    if (!reached || !is_failure(result.status) || result.suite_error)
         return true;
 
     run->tripped = true;

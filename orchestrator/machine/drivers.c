@@ -6,7 +6,6 @@
 
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/machine/icd.h"
-#include "orchestrator/results/verdict.h"
 
 #define INDENT "          "
 
@@ -66,7 +65,7 @@ void print_driver_trouble(FILE *out, enum api api, const struct probe *probe)
     if (json_array_size(probe->devices) > 0)
         return;
 
-    if (status_is_failure(probe->outcome.status)) {
+    if (is_failure(probe->outcome.status)) {
         print_line(out, "%-10sa driver failed when asked for its devices: %s", api_titles[api],
                    probe->outcome.reason);
         print_probe_log(out, probe);

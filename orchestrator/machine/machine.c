@@ -9,7 +9,6 @@
 #include "orchestrator/machine/drivers.h"
 #include "orchestrator/machine/icd.h"
 #include "orchestrator/machine/layers.h"
-#include "orchestrator/results/verdict.h"
 
 static const char *const cpu_driver_packages[API_COUNT] = {
     "PoCL (Debian: pocl-opencl-icd)", "lavapipe (Debian: mesa-vulkan-drivers)"};
@@ -147,7 +146,7 @@ json_t *machine_chosen_devices(const struct machine *machine)
 bool machine_is_broken(const struct machine *machine, unsigned apis)
 {
     for (enum api api = 0; api < API_COUNT; api++)
-        if (apis & BIT(api) && status_is_failure(machine->probes[api].outcome.status))
+        if (apis & BIT(api) && is_failure(machine->probes[api].outcome.status))
             return true;
     return false;
 }

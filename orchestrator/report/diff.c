@@ -25,7 +25,7 @@ struct cursor {
 
 static int severity(enum status status)
 {
-    return status_is_failure(status) ? STATUS_COUNT + status : status;
+    return is_failure(status) ? STATUS_COUNT + status : status;
 }
 
 /* The worst of the repeats of `name`, or NULL if the cursor is at another case. */
@@ -53,7 +53,7 @@ static enum change classify(const struct result *before, const struct result *af
         return before ? CHANGE_REMOVED : CHANGE_ADDED;
     if (before->status == after->status)
         return CHANGE_NONE;
-    if (status_is_failure(after->status) && !status_is_failure(before->status))
+    if (is_failure(after->status) && !is_failure(before->status))
         return CHANGE_BROKEN;
     if (before->status == STATUS_PASS)
         return CHANGE_LOST;

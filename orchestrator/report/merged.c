@@ -78,6 +78,16 @@ static void add_devices(struct merged *merged, const json_t *run)
     }
 }
 
+static void note_failed_probes(struct merged *merged, const json_t *run, const char *folder)
+{
+    const char *api;
+    const json_t *reason;
+    json_object_foreach (run_failed_probes(run), api, reason)
+        json_array_append_new(merged->gaps,
+                              json_sprintf("the %s cases in %s could not run: %s", api, folder,
+                                           text_field(run_failed_probes(run), api)));
+}
+
 static bool add_folder(struct merged *merged, const char *folder, struct problem *problem)
 {
     struct results_summary summary;
@@ -99,6 +109,7 @@ static bool add_folder(struct merged *merged, const char *folder, struct problem
         json_array_append_new(
             merged->gaps, json_sprintf("the run in %s did not finish: it holds %zu of %lld results",
                                        json_string_value(name), summary.tally.total, planned));
+    note_failed_probes(merged, summary.run, json_string_value(name));
     return fits;
 }
 

@@ -8,7 +8,7 @@ struct merged {
     json_t *runs;           /* the run record of each folder */
     json_t *folders;        /* their names */
     json_t *devices;        /* of all runs, each model and driver once */
-    json_t *gaps;           /* a sentence for each unfinished run and each missing shard */
+    json_t *gaps;           /* a sentence for each unfinished run, failed probe and missing shard */
     struct result *results; /* by name, then by repeat */
     size_t count;
     struct tally tally;
@@ -17,8 +17,7 @@ struct merged {
     const char *fault; /* or "" */
 };
 
-/* Refuses runs that do not fit together, and any result that is there twice. Always merged_free().
- */
+/* Refuses runs that do not fit together, and a result given twice. Always merged_free(). */
 bool merged_load(struct merged *merged, const char *const *folders, size_t count,
                  struct problem *problem);
 void merged_free(struct merged *merged);

@@ -59,7 +59,7 @@ static void print_report(const struct merged *merged)
                                  .consumer = place.consumer};
         summary_add(&summary, &test, result);
         if (verdict_fails_run(result->verdict))
-            console_show(result);
+            console_show(result, LOG_END);
     }
     summary_print(&summary, &merged->tally, merged->seconds);
     summary_free(&summary);
@@ -77,7 +77,7 @@ int command_report(int argc, char **argv)
     const struct syntax syntax = {
         "DIR...",
         "Merges the results in the folders and sums them up. The exit status is that of one run\n"
-        "of them all, and at least 1 if a shard is missing or a run did not finish.",
+        "of them all, and at least 1 if the results are incomplete.",
         flags};
     struct words folders = parse_flags(argc, argv, &syntax);
     if (folders.count == 0)
@@ -91,9 +91,7 @@ int command_report(int argc, char **argv)
     write_file(junit, write_junit, &merged, folders);
     print_report(&merged);
 
-    int status = tally_exit_status(&merged.tally);
-    if (json_array_size(merged.gaps) > 0 && status != EXIT_TROUBLE)
-        status = EXIT_UNEXPECTED;
+    int status = tally_exit_status(&merged.tally, json_array_size(merged.gaps) == 0);
     merged_free(&merged);
     return status;
 }

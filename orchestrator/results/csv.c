@@ -4,6 +4,7 @@
 
 #include "orchestrator/results/fields.h"
 #include "orchestrator/results/files.h"
+#include "orchestrator/results/run_record.h"
 #include "shared/check.h"
 
 const char *const csv_status_names[] = {"Pass", "Fail", "Crash", "Timeout", "Skip", "Warn", "Warn"};
@@ -29,6 +30,8 @@ static bool table_open(struct table *table, const char *folder, const char *name
         fputs("# emulated by handoff's reference layers\n", table->file);
     if (*text_field(run, "fault"))
         fputs("# with an injected fault\n", table->file);
+    if (json_object_size(run_failed_probes(run)) > 0)
+        fputs("# incomplete: a driver failed when it was probed\n", table->file);
     return true;
 }
 

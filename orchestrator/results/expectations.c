@@ -97,9 +97,9 @@ static bool add_baseline_line(struct expectations *expectations, const struct li
         return complain_at(problem, line, "expected two fields with a comma: name,Status");
 
     enum status status = STATUS_FAIL;
-    while (status_is_failure(status) && strcasecmp(word, csv_status_names[status]) != 0)
+    while (is_failure(status) && strcasecmp(word, csv_status_names[status]) != 0)
         status++;
-    if (!status_is_failure(status))
+    if (!is_failure(status))
         return complain_at(problem, line, "the status is '%s'; use Fail, Crash or Timeout", word);
 
     const json_t *earlier = json_object_get(expectations->baseline, name);
@@ -225,7 +225,7 @@ static enum verdict judge(const struct expectations *expectations, const struct 
         return expected == STATUS_PASS || listing(expectations, EXPECT_FLAKES, result->name)
                    ? VERDICT_OK
                    : VERDICT_UNEXPECTED_PASS;
-    if (!status_is_failure(result->status))
+    if (!is_failure(result->status))
         return is_required(expectations, result->name) ? VERDICT_REQUIRED : VERDICT_OK;
     if (result->suite_error)
         return VERDICT_FAILURE;

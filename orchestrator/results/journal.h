@@ -34,6 +34,7 @@ bool journal_append(struct journal *journal, const json_t *record, struct proble
 
 /* Includes the results from before a resume. */
 const struct tally *journal_tally(const struct journal *journal);
+int journal_exit_status(const struct journal *journal);
 
 /* For a complete run: writes results.csv, failures.csv and the end record. */
 bool journal_finish(struct journal *journal, double seconds, struct problem *problem);

@@ -26,8 +26,7 @@ static bool repeats_too_much(const char *text)
     return copies > COPY_LIMIT;
 }
 
-/* POSIX gives a backslash no meaning inside brackets, and has no \d. NULL if it has no equivalent.
- */
+/* POSIX has no \d, and no escapes inside brackets. NULL if it has no equivalent. */
 static const char *posix_escape(char escaped, bool in_brackets, char spare[static 3])
 {
     if (escaped == 'd')

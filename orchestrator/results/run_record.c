@@ -49,6 +49,8 @@ json_t *run_record(const struct run_description *run)
     json_object_set_new(record, "planned", json_integer((json_int_t)run->planned));
     json_object_set_new(record, "selection", json_sprintf("%016" PRIx64, run->selection));
     json_object_set_new(record, "expectations", json_sprintf("%016" PRIx64, run->expectations));
+    json_object_set_new(record, "failed_probes",
+                        run->failed_probes ? json_deep_copy(run->failed_probes) : json_object());
     json_object_set_new(record, "devices",
                         run->devices ? json_deep_copy(run->devices) : json_array());
     return record;
@@ -57,6 +59,11 @@ json_t *run_record(const struct run_description *run)
 uint64_t run_seed(const json_t *run)
 {
     return strtoull(text_field(run, "seed"), NULL, 10);
+}
+
+json_t *run_failed_probes(const json_t *run)
+{
+    return json_object_get(run, "failed_probes");
 }
 
 static bool shard_is_valid(const json_t *run)
@@ -126,6 +133,8 @@ static const char *obstacle(const json_t *one, const json_t *other, bool merging
 
 const char *run_resume_obstacle(const json_t *earlier, const json_t *later)
 {
+    if (json_object_size(run_failed_probes(earlier)) != json_object_size(run_failed_probes(later)))
+        return "the drivers that fail when probed";
     return obstacle(earlier, later, false);
 }
 

@@ -15,8 +15,9 @@ enum {
 struct run_description {
     const char *version; /* handoff's */
     uint64_t seed;
-    const json_t *devices; /* an array of the chosen entries of crew_probe() */
-    bool emulated;         /* a reference layer is loaded */
+    const json_t *devices;       /* an array of the chosen entries of crew_probe() */
+    const json_t *failed_probes; /* for each API that the cases need and whose probe failed, why */
+    bool emulated;               /* a reference layer is loaded */
     bool validate;
     const char *fault; /* or NULL */
     unsigned repeat;
@@ -28,6 +29,7 @@ struct run_description {
 
 json_t *run_record(const struct run_description *run);
 uint64_t run_seed(const json_t *run);
+json_t *run_failed_probes(const json_t *run);
 
 /* Refuses a newer format, and a record that lacks a field. */
 bool run_check(const json_t *run, struct problem *problem);

@@ -35,15 +35,15 @@ static bool verdict_fits(enum verdict verdict, enum status status)
 {
     switch (verdict) {
     case VERDICT_OK:
-        return !status_is_failure(status);
+        return !is_failure(status);
     case VERDICT_UNEXPECTED_PASS:
         return status == STATUS_PASS;
     case VERDICT_REQUIRED:
-        return status != STATUS_PASS && !status_is_failure(status);
+        return status != STATUS_PASS && !is_failure(status);
     case VERDICT_COUNT:
         return false;
     default:
-        return status_is_failure(status);
+        return is_failure(status);
     }
 }
 
@@ -64,7 +64,7 @@ const char *result_parse(const json_t *record, struct result *result)
     if (json_object_get(record, "verdict"))
         result->verdict = index_of(text_field(record, "verdict"), verdict_names, VERDICT_COUNT);
     else
-        result->verdict = status_is_failure(result->status) ? VERDICT_FAILURE : VERDICT_OK;
+        result->verdict = is_failure(result->status) ? VERDICT_FAILURE : VERDICT_OK;
 
     if (!is_case_name(result->name))
         return "name";
@@ -87,11 +87,11 @@ void tally_add(struct tally *tally, const struct result *result)
     tally->emulated += result->emulated;
 }
 
-int tally_exit_status(const struct tally *tally)
+int tally_exit_status(const struct tally *tally, bool whole)
 {
     if (tally->suite_errors > 0)
         return EXIT_TROUBLE;
-    if (tally->unexpected > 0)
+    if (tally->unexpected > 0 || !whole)
         return EXIT_UNEXPECTED;
     size_t silent = tally->statuses[STATUS_SKIP] + tally->statuses[STATUS_INCONCLUSIVE];
     return silent == tally->total ? EXIT_NOTHING_SHOWN : EXIT_AS_EXPECTED;

@@ -27,11 +27,6 @@ static inline bool verdict_fails_run(enum verdict verdict)
     return verdict >= VERDICT_FAILURE;
 }
 
-static inline bool status_is_failure(enum status status)
-{
-    return status == STATUS_FAIL || status == STATUS_CRASH || status == STATUS_TIMEOUT;
-}
-
 /* The fields of a case record that everybody needs. The pointers are the record's. */
 struct result {
     const json_t *record;
@@ -58,5 +53,8 @@ struct tally {
 };
 
 void tally_add(struct tally *tally, const struct result *result);
-/* 2 after a fault of handoff's own; 1 after an unexpected result; 77 if nothing was shown; 0. */
-int tally_exit_status(const struct tally *tally);
+/*
+ * 2 after a fault of handoff's own; 1 after an unexpected result, or if the results are not
+ * `whole`; 77 if nothing was shown; 0.
+ */
+int tally_exit_status(const struct tally *tally, bool whole);

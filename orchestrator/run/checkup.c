@@ -38,7 +38,7 @@ static enum cell_state state_of(const struct result *result)
 {
     if (result->suite_error)
         return CELL_UNTESTED;
-    if (status_is_failure(result->status))
+    if (is_failure(result->status))
         return CELL_BROKEN;
     if (result->status == STATUS_SKIP)
         return CELL_NOT_OFFERED;

@@ -20,11 +20,6 @@ static bool on_terminal(void)
     return isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
 }
 
-static const char *text_of(const json_t *value)
-{
-    return json_is_string(value) ? json_string_value(value) : "";
-}
-
 /* What fails the run is in capitals, so that it stands out in a log. */
 static void print_heading(const struct result *result, bool loud)
 {
@@ -38,11 +33,9 @@ static void print_heading(const struct result *result, bool loud)
 
 static void print_rules(const json_t *ids)
 {
-    size_t index;
-    const json_t *id;
-    json_array_foreach (ids, index, id) {
-        const struct rule *rule = find_rule(text_of(id));
-        print_line(stdout, "  rule   %s  %s", text_of(id), rule ? rule->text : "");
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const struct rule *rule = find_rule(text_item(ids, i));
+        print_line(stdout, "  rule   %s  %s", text_item(ids, i), rule ? rule->text : "");
     }
 }
 
@@ -53,23 +46,24 @@ static void print_steps(const json_t *steps)
     if (first > 0)
         printf("  steps  (%zu earlier ones are in the results)\n", first);
     for (size_t i = first; i < count; i++)
-        print_line(stdout, "  %-7s%s", i == 0 ? "steps" : "", text_of(json_array_get(steps, i)));
+        print_line(stdout, "  %-7s%s", i == 0 ? "steps" : "", text_item(steps, i));
 }
 
-static void print_details(const struct result *result)
+static void print_details(const struct result *result, enum log_extent extent)
 {
     const json_t *record = result->record;
     print_last_lines(stdout, "  ", result->reason, SIZE_MAX);
     if (result->suite_error)
         puts("  This is a fault of handoff or of the system under it, not of the driver.");
-    else if (status_is_failure(result->status))
+    else if (is_failure(result->status))
         print_rules(json_object_get(record, "rules"));
     print_steps(json_object_get(record, "steps"));
-    print_last_lines(stdout, "  log    ", text_field(record, "log"), LOG_LINES);
+    print_last_lines(stdout, "  log    ", text_field(record, "log"),
+                     extent == LOG_WHOLE ? SIZE_MAX : LOG_LINES);
     print_line(stdout, "  rerun  %s", text_field(record, "rerun"));
 }
 
-void console_show(const struct result *result)
+void console_show(const struct result *result, enum log_extent extent)
 {
     bool loud = verdict_fails_run(result->verdict) || result->suite_error;
     bool routine = !loud && (result->status == STATUS_PASS || result->status == STATUS_SKIP);
@@ -82,7 +76,7 @@ void console_show(const struct result *result)
         print_text(stdout, ": %s", result->reason);
     putchar('\n');
     if (loud) {
-        print_details(result);
+        print_details(result, extent);
         putchar('\n');
     }
     fflush(stdout);

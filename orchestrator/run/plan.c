@@ -106,7 +106,8 @@ unsigned plan_apis(const struct plan *plan)
     unsigned apis = 0;
     for (size_t i = 0; i < plan->count; i++) {
         const struct test_case *test = plan->cases[i];
-        apis |= test->solo ? BIT(API_OPENCL) : BIT(test->producer) | BIT(test->consumer);
+        apis |= test->solo ? BIT(API_OPENCL)
+                           : BIT(test->producer) | BIT(test->consumer) | BIT(API_VULKAN);
     }
     return apis;
 }

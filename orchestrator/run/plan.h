@@ -20,5 +20,5 @@ void plan_free(struct plan *plan);
 void plan_settle(struct plan *plan, size_t index, uint32_t repeat);
 bool plan_is_settled(const struct plan *plan, size_t index, uint32_t repeat);
 
-/* The APIs that its producers, consumers and single-process cases use, as BIT(api). */
+/* The APIs that its cases use, as BIT(api). Vulkan exports even between two OpenCL sides. */
 unsigned plan_apis(const struct plan *plan);

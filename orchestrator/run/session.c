@@ -15,6 +15,7 @@
 #include "orchestrator/run/record.h"
 #include "orchestrator/run/summary.h"
 #include "shared/pattern.h"
+#include "shared/text.h"
 
 struct session {
     struct session_request *request;
@@ -50,15 +51,27 @@ static uint64_t selection_digest(struct options options)
     return digest;
 }
 
+static json_t *failed_probes(const struct session *session)
+{
+    json_t *reasons = json_object();
+    unsigned needed = plan_apis(&session->request->plan);
+    for (enum api api = 0; api < API_COUNT; api++)
+        if (machine_is_broken(&session->machine, needed & BIT(api)))
+            json_object_set_new(reasons, api_names[api],
+                                json_text(session->machine.probes[api].outcome.reason));
+    return reasons;
+}
+
 static json_t *describe_run(const struct session *session)
 {
     const struct options *options = &session->request->options;
     const struct machine *machine = &session->machine;
-    json_t *devices = machine_chosen_devices(machine);
+    json_t *devices = machine_chosen_devices(machine), *failed = failed_probes(session);
     json_t *run = run_record(&(struct run_description){
         .version = HANDOFF_VERSION,
         .seed = options->seed,
         .devices = devices,
+        .failed_probes = failed,
         .emulated = machine->emulated,
         .validate = options->validate,
         .fault = machine->fault ? machine->fault->name : NULL,
@@ -70,6 +83,7 @@ static json_t *describe_run(const struct session *session)
         .planned = session->planned,
     });
     json_decref(devices);
+    json_decref(failed);
     return run;
 }
 
@@ -90,7 +104,7 @@ static void take_earlier_result(const struct result *result, void *context)
     plan_settle(plan, found - plan->cases, result->repeat);
     summary_add(&session->summary, *found, result);
     if (verdict_fails_run(result->verdict))
-        console_show(result);
+        console_show(result, LOG_END);
 }
 
 static void open_journal(struct session *session)
@@ -135,7 +149,7 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
         return false;
 
     summary_add(&session->summary, test, &result);
-    console_show(&result);
+    console_show(&result, session->request->options.wrap ? LOG_WHOLE : LOG_END);
     console_progress(journal_tally(session->journal), session->planned);
     return !ferror(stdout) || complain(&session->problem, "could not write to standard output");
 }
@@ -163,11 +177,10 @@ static bool record_listed_skips(struct session *session)
 
 static int conclude(const struct session *session)
 {
-    int status = tally_exit_status(journal_tally(session->journal));
-    if (status != EXIT_TROUBLE &&
-        machine_is_broken(&session->machine, plan_apis(&session->request->plan))) {
+    int status = journal_exit_status(session->journal);
+    if (machine_is_broken(&session->machine, plan_apis(&session->request->plan))) {
         puts("A driver failed when it was probed, which fails the run; see the first lines.");
-        return EXIT_UNEXPECTED;
+        return status;
     }
     if (status == EXIT_NOTHING_SHOWN)
         puts("Nothing was shown: no case passed or failed.");

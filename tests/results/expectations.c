@@ -190,15 +190,15 @@ static void the_exit_status_follows_the_tally(void **state)
     struct tally tally = {0};
     tally_add(&tally, &(struct result){.status = STATUS_SKIP});
     tally_add(&tally, &(struct result){.status = STATUS_INCONCLUSIVE});
-    assert_int_equal(tally_exit_status(&tally), 77);
+    assert_int_equal(tally_exit_status(&tally, true), 77);
     tally_add(&tally, &(struct result){.status = STATUS_FAIL, .verdict = VERDICT_EXPECTED_FAILURE});
     tally_add(&tally, &(struct result){.status = STATUS_CRASH, .verdict = VERDICT_KNOWN_FLAKE});
     tally_add(&tally, &(struct result){.status = STATUS_WARN});
-    assert_int_equal(tally_exit_status(&tally), 0);
+    assert_int_equal(tally_exit_status(&tally, true), 0);
     tally_add(&tally, &(struct result){.verdict = VERDICT_UNEXPECTED_PASS});
-    assert_int_equal(tally_exit_status(&tally), 1);
+    assert_int_equal(tally_exit_status(&tally, true), 1);
     tally_add(&tally, &(struct result){.status = STATUS_FAIL, .suite_error = true});
-    assert_int_equal(tally_exit_status(&tally), 2);
+    assert_int_equal(tally_exit_status(&tally, true), 2);
 }
 
 int main(void)

@@ -234,7 +234,7 @@ static int run_against(const char *baseline, const char *folder, bool emulated)
         json_decref(record);
     }
     assert_true(journal_finish(journal, 0, &problem));
-    int status = tally_exit_status(journal_tally(journal));
+    int status = journal_exit_status(journal);
     journal_close(journal);
     expectations_free(expectations);
     return status;

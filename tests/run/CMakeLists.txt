@@ -1,3 +1,5 @@
+include(../report/Script.cmake)
+
 # It sits beside the program, so that scripts find it on the same PATH.
 add_executable(mock-worker mock_worker.c)
 target_include_directories(mock-worker PRIVATE ${PROJECT_SOURCE_DIR})
@@ -8,3 +10,4 @@ add_dependencies(program_harness mock-worker)
 handoff_test(run_supervision SOURCES supervision.c LINKS program_harness)
 handoff_test(run_session SOURCES session.c LINKS program_harness)
 handoff_test(run_schedule SOURCES schedule.c LINKS program_harness orchestrator)
+handoff_script_test(run_gdb gdb.sh)

@@ -82,6 +82,12 @@ static void a_driver_that_crashes_the_probe_fails_the_run(void **state)
     expect_output("a driver failed when asked for its devices");
     expect_output("log: ");
     expect_output("last words");
+
+    expect_status(0, "tail -n 1 out/results.jsonl | grep '\"exit_status\":1'");
+    expect_status(1, "handoff report out --junit junit.xml --html page.html");
+    expect_output("cases in out could not run: the probe (");
+    expect_status(
+        0, "grep SIGSEGV junit.xml && grep SIGSEGV page.html && grep probed out/results.csv");
 }
 
 static void a_wrapper_that_does_not_exist_is_bad_usage(void **state)

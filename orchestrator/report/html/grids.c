@@ -72,7 +72,7 @@ static mxml_node_t *add_tile(mxml_node_t *parent, const struct tally *tally, con
     }
     if (tally->unexpected > 0)
         add_text(rest, "%s%zu unexpected", *separator ? "; " : "", tally->unexpected);
-    else if (status_is_failure(worst))
+    else if (is_failure(worst))
         add_text(rest, "; as expected");
     return tile;
 }
