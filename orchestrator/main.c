@@ -42,7 +42,8 @@ static void print_usage(FILE *out)
 
 static int dispatch(int argc, char **argv)
 {
-    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0) {
+    if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0 ||
+        strcmp(argv[0], "help") == 0) {
         print_usage(stdout);
         return EXIT_AS_EXPECTED;
     }

@@ -76,10 +76,16 @@ static _Noreturn void reject_unknown(char **argv, const struct option *known)
             choices);
 }
 
+/* As in `--output $UNSET --resume`. The form --output=--resume remains for those who mean it. */
+static bool took_next_flag(char **argv)
+{
+    return optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0;
+}
+
 static void take_flag(int code, char **argv, const struct syntax *syntax,
                       const struct option *known)
 {
-    if (code == 'h')
+    if (code == 'h' || (code == '?' && optopt == 'h'))
         show_help(argv[0], syntax);
     if (code == '?' && optopt < FIRST_CODE)
         reject_unknown(argv, known);
@@ -87,7 +93,7 @@ static void take_flag(int code, char **argv, const struct syntax *syntax,
     const struct flag *flag = &flags_of(syntax)[(code < FIRST_CODE ? optopt : code) - FIRST_CODE];
     if (code == '?')
         give_up("--%s takes no value", flag->name);
-    if (code == ':' || (flag->value && !*optarg))
+    if (code == ':' || (flag->value && (!*optarg || took_next_flag(argv))))
         give_up("--%s needs a value: %s", flag->name, flag->help);
     flag->parse(flag, optarg);
 }

@@ -52,13 +52,9 @@ static void flag_fault(const struct flag *flag, const char *text)
 {
     const struct fault *fault = fault_find(text);
     *(const struct fault **)flag->target = fault;
-    if (fault)
-        return;
-
-    char *choices = NULL;
-    for (size_t i = 0; i < FAULT_COUNT; i++)
-        append_choice(&choices, faults[i].name);
-    give_up("--fault has no choice '%s'; the choices are %s", text, choices);
+    if (!fault)
+        give_up("--fault has no choice '%s'; 'handoff faults --list' prints all %d", text,
+                FAULT_COUNT);
 }
 
 static void flag_seconds(const struct flag *flag, const char *text)

@@ -63,7 +63,8 @@ int command_run(int argc, char **argv)
         {"skips", "FILE", "cases not to run, as regular expressions", flag_skips, expectations},
         {"flakes", "FILE", "cases that may fail, as regular expressions", flag_flakes,
          expectations},
-        {"require", "GLOB", "fail the run unless these cases pass", flag_words, &required},
+        {"require", "GLOB", "fail the run if these cases skip, warn or are inconclusive",
+         flag_words, &required},
         {0},
     };
     const struct syntax syntax = {
