@@ -8,7 +8,7 @@ static json_t *findings_as_json(const struct measurement *cell)
     const struct figure *figures = cell->gauge->figures;
     json_t *entry = json_pack("{sI ss* ss*}", "count", (json_int_t)findings->count, "exporter",
                               findings->exporter, "importer", findings->importer);
-    for (size_t i = 0; i < MOST_FIGURES && figures[i].key; i++)
+    for (size_t i = 0; figures[i].key; i++)
         json_object_set_new(entry, figures[i].key, json_real(findings->figures[i]));
     return entry;
 }

@@ -6,37 +6,20 @@
 #include "orchestrator/crew/crew.h"
 #include "orchestrator/results/verdict.h"
 
-#define COST_FIGURES                                                                               \
-    {                                                                                              \
-        {"export_us", "export (us)"},                                                              \
-        {                                                                                          \
-            "import_us", "import (us)"                                                             \
-        }                                                                                          \
-    }
-#define FIGURES_1080P                                                                              \
-    {                                                                                              \
-        {                                                                                          \
-            "frames_per_second", "1080p (frames/s)"                                                \
-        }                                                                                          \
-    }
-#define FIGURES_4K                                                                                 \
-    {                                                                                              \
-        {                                                                                          \
-            "frames_per_second", "4K (frames/s)"                                                   \
-        }                                                                                          \
-    }
+static const struct figure costs[] = {
+    {"export_us", "export (us)"}, {"import_us", "import (us)"}, {0}};
+static const struct figure rate_1080p[] = {{"frames_per_second", "1080p (frames/s)"}, {0}};
+static const struct figure rate_4k[] = {{"frames_per_second", "4K (frames/s)"}, {0}};
+static const struct figure latencies[] = {
+    {"median_us", "round trip, median (us)"}, {"p99_us", "round trip, 99% (us)"}, {0}};
 
-static const struct gauge memory_cost = {"cost", time_memory_sharing, FRAME_1080P, COST_FIGURES};
-static const struct gauge semaphore_cost = {"cost", time_semaphore_sharing, 0, COST_FIGURES};
-static const struct gauge ring_1080p = {"1080p", time_ring, FRAME_1080P, FIGURES_1080P};
-static const struct gauge ring_4k = {"4k", time_ring, FRAME_4K, FIGURES_4K};
-static const struct gauge copy_1080p = {"1080p", time_copying, FRAME_1080P, FIGURES_1080P};
-static const struct gauge copy_4k = {"4k", time_copying, FRAME_4K, FIGURES_4K};
-const struct gauge round_trip_gauge = {
-    "round_trip",
-    time_round_trips,
-    .figures = {{"median_us", "round trip, median (us)"}, {"p99_us", "round trip, 99% (us)"}},
-};
+static const struct gauge memory_cost = {"cost", time_memory_sharing, FRAME_1080P, costs};
+static const struct gauge semaphore_cost = {"cost", time_semaphore_sharing, 0, costs};
+static const struct gauge ring_1080p = {"1080p", time_ring, FRAME_1080P, rate_1080p};
+static const struct gauge ring_4k = {"4k", time_ring, FRAME_4K, rate_4k};
+static const struct gauge copy_1080p = {"1080p", time_copying, FRAME_1080P, rate_1080p};
+static const struct gauge copy_4k = {"4k", time_copying, FRAME_4K, rate_4k};
+const struct gauge round_trip_gauge = {"round_trip", time_round_trips, 0, latencies};
 
 static const struct gauge *const on_memory[] = {&memory_cost, &ring_1080p, &ring_4k, NULL};
 static const struct gauge *const on_semaphores[] = {&semaphore_cost, &round_trip_gauge, &ring_1080p,

@@ -13,7 +13,7 @@ struct gauge {
     const char *name;
     void (*script)(struct stage *);
     uint64_t frame_size;
-    struct figure figures[MOST_FIGURES];
+    const struct figure *figures; /* up to one with no key */
 };
 
 /* One way for frames to get across, and the gauges that suit it. */

@@ -79,7 +79,7 @@ static void print_gauge(const struct sheet *sheet, const struct measurement *row
 {
     print_names(sheet, row, "  exporter", exporter_of);
     print_names(sheet, row, "  importer", importer_of);
-    for (size_t figure = 0; figure < MOST_FIGURES && row->gauge->figures[figure].key; figure++) {
+    for (size_t figure = 0; row->gauge->figures[figure].key; figure++) {
         printf("  %-25s", row->gauge->figures[figure].label);
         for (size_t pair = 0; pair < sheet->pairs; pair++)
             print_cell(sheet, &row[pair], figure);
