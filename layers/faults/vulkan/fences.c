@@ -58,9 +58,10 @@ static VkResult export_fence(VkDevice device, const VkFenceGetFdInfoKHR *info, i
 
 static enum fd_habit import_habit(void)
 {
-    return SELECTED(vk_fence_fd_leaked)     ? FD_LEAKED
-           : SELECTED(vk_legal_closes_late) ? FD_CLOSED_LATE
-                                            : FD_AS_DRIVER;
+    return SELECTED(vk_fence_fd_leaked)         ? FD_LEAKED
+           : SELECTED(vk_fence_fd_closed_twice) ? FD_CLOSED_TWICE
+           : SELECTED(vk_legal_closes_late)     ? FD_CLOSED_LATE
+                                                : FD_AS_DRIVER;
 }
 
 static VkResult import_fence(VkDevice device, const VkImportFenceFdInfoKHR *asked)
