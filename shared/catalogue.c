@@ -31,11 +31,6 @@ void register_solo_cases(const struct solo_case *solos, size_t count)
                                .solo = solo});
 }
 
-static bool is_memory(enum object_kind object)
-{
-    return object == OBJECT_BUFFER || object == OBJECT_IMAGE;
-}
-
 static bool handle_fits(const struct test_case *test)
 {
     enum object_kind object = test->scenario->object;

@@ -162,6 +162,18 @@ bool attempt(void (*body)(void *), void *argument, struct outcome *outcome)
     return true;
 }
 
+void pass_on(const struct outcome *outcome)
+{
+    if (outcome->suite_error)
+        suite_error("%s", outcome->reason);
+    if (outcome->status == STATUS_WARN)
+        advise("%s", outcome->reason);
+    else if (outcome->status != STATUS_PASS)
+        end_case(outcome->status, "%s", outcome->reason);
+    else if (outcome->reason[0])
+        remark("%s", outcome->reason);
+}
+
 void run_cleanups(struct outcome *outcome)
 {
     while (latest_cleanup) {

@@ -48,6 +48,8 @@ void *must_alloc(size_t size) __attribute__((returns_nonnull));
  * thing that ended an attempt, or else the first advice. Attempts nest.
  */
 bool attempt(void (*body)(void *), void *argument, struct outcome *outcome);
+/* Gives the enclosing attempt the outcome of an inner one, ending it unless that is mild. */
+void pass_on(const struct outcome *outcome);
 /* Runs everything deferred so far, each as an attempt of its own. */
 void run_cleanups(struct outcome *outcome);
 

@@ -40,12 +40,16 @@ void apply_slowly(global uint *words, uint2 step)
 
 kernel void block_literal(FAMILY)
 {
-    ENQUEUE(NO_WAIT, ALL, ^{ apply(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ALL, ^{
+      apply(words, steps[0]);
+    });
 }
 
 kernel void block_variable(FAMILY)
 {
-    void (^const block)(void) = ^{ apply(words, steps[0]); };
+    void (^const block)(void) = ^{
+      apply(words, steps[0]);
+    };
     ENQUEUE(NO_WAIT, ALL, block);
 }
 
@@ -56,7 +60,9 @@ kernel void block_without_captures(FAMILY)
 {
     saved_words = words;
     saved_step = steps[0];
-    ENQUEUE(WAIT_KERNEL, ALL, ^{ apply(saved_words, saved_step); });
+    ENQUEUE(WAIT_KERNEL, ALL, ^{
+      apply(saved_words, saved_step);
+    });
 }
 
 kernel void called(global uint *words, uint2 step)
@@ -66,7 +72,9 @@ kernel void called(global uint *words, uint2 step)
 
 kernel void block_calls_kernel(FAMILY)
 {
-    ENQUEUE(NO_WAIT, ALL, ^{ called(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ALL, ^{
+      called(words, steps[0]);
+    });
 }
 
 struct mixed {
@@ -86,28 +94,32 @@ kernel void captures(FAMILY)
     struct mixed m = {(uchar)seed, wide, {1, (ushort)seed, 3}};
     uint2 step = steps[0];
     ENQUEUE(NO_WAIT, ALL, ^{
-        uint again = steps[1].x;
-        REQUIRE(c == (char)again && s == (short)(again >> 8));
-        REQUIRE(wide == upsample(again, ~again));
-        REQUIRE(f == (again & 0xffff));
-        REQUIRE(vector.s0 == again && vector.s7 == again + 7 && vector.sf == again + 15);
-        REQUIRE(m.small == (uchar)again && m.wide == wide);
-        REQUIRE(m.several[1] == (ushort)again && m.several[2] == 3);
-        apply(words, step);
+      uint again = steps[1].x;
+      REQUIRE(c == (char)again && s == (short)(again >> 8));
+      REQUIRE(wide == upsample(again, ~again));
+      REQUIRE(f == (again & 0xffff));
+      REQUIRE(vector.s0 == again && vector.s7 == again + 7 && vector.sf == again + 15);
+      REQUIRE(m.small == (uchar)again && m.wide == wide);
+      REQUIRE(m.several[1] == (ushort)again && m.several[2] == 3);
+      apply(words, step);
     });
 }
 
 kernel void captures_in_loop(FAMILY)
 {
     for (global uint *slice = words; slice < words + WORDS; slice += GROUP)
-        ENQUEUE(WAIT_KERNEL, ndrange_1D(GROUP), ^{ apply(slice, steps[0]); });
+        ENQUEUE(WAIT_KERNEL, ndrange_1D(GROUP), ^{
+          apply(slice, steps[0]);
+        });
 }
 
 kernel void child_per_item(FAMILY)
 {
     size_t share = WORDS / get_global_size(0);
     global uint *slice = words + get_global_id(0) * share;
-    ENQUEUE(NO_WAIT, ndrange_1D(share), ^{ apply(slice, steps[0]); });
+    ENQUEUE(NO_WAIT, ndrange_1D(share), ^{
+      apply(slice, steps[0]);
+    });
 }
 
 /* Ranges */
@@ -143,17 +155,37 @@ kernel void range(FAMILY, global const struct shape *shape)
     }
     ndrange_t range;
     switch (shape->dimensions * 10 + shape->has_local + shape->has_offset) {
-    case 10: range = ndrange_1D(g[0]); break;
-    case 11: range = ndrange_1D(g[0], l[0]); break;
-    case 12: range = ndrange_1D(o[0], g[0], l[0]); break;
-    case 20: range = ndrange_2D(g); break;
-    case 21: range = ndrange_2D(g, l); break;
-    case 22: range = ndrange_2D(o, g, l); break;
-    case 30: range = ndrange_3D(g); break;
-    case 31: range = ndrange_3D(g, l); break;
-    default: range = ndrange_3D(o, g, l); break;
+    case 10:
+        range = ndrange_1D(g[0]);
+        break;
+    case 11:
+        range = ndrange_1D(g[0], l[0]);
+        break;
+    case 12:
+        range = ndrange_1D(o[0], g[0], l[0]);
+        break;
+    case 20:
+        range = ndrange_2D(g);
+        break;
+    case 21:
+        range = ndrange_2D(g, l);
+        break;
+    case 22:
+        range = ndrange_2D(o, g, l);
+        break;
+    case 30:
+        range = ndrange_3D(g);
+        break;
+    case 31:
+        range = ndrange_3D(g, l);
+        break;
+    default:
+        range = ndrange_3D(o, g, l);
+        break;
     }
-    ENQUEUE(NO_WAIT, range, ^{ visit(PASS_FAMILY, shape); });
+    ENQUEUE(NO_WAIT, range, ^{
+      visit(PASS_FAMILY, shape);
+    });
 }
 
 /* Local arguments: the words go through one area, and the other is filled to its very end. */
@@ -176,21 +208,30 @@ kernel void local_arguments(FAMILY)
 {
     uint narrow_size = GROUP * sizeof(uint), wide_size = WIDE * narrow_size;
     clk_event_t first;
-    ENQUEUE(NO_WAIT, ndrange_1D(WORDS, GROUP), 0, NULL, &first,
-            ^(local void *a, local void *b) { through_local(words, steps[0], a, b); },
-            narrow_size, wide_size);
-    ENQUEUE(NO_WAIT, ndrange_1D(WORDS, GROUP), 1, &first, NULL,
-            ^(local void *a, local void *b) { through_local(words, steps[1], b, a); },
-            wide_size, narrow_size);
+    ENQUEUE(
+        NO_WAIT, ndrange_1D(WORDS, GROUP), 0, NULL, &first,
+        ^(local void *a, local void *b) {
+          through_local(words, steps[0], a, b);
+        },
+        narrow_size, wide_size);
+    ENQUEUE(
+        NO_WAIT, ndrange_1D(WORDS, GROUP), 1, &first, NULL,
+        ^(local void *a, local void *b) {
+          through_local(words, steps[1], b, a);
+        },
+        wide_size, narrow_size);
     release_event(first);
 }
 
 kernel void local_arguments_without_events(FAMILY)
 {
     uint narrow_size = GROUP * sizeof(uint);
-    ENQUEUE(NO_WAIT, ndrange_1D(WORDS, GROUP),
-            ^(local void *a, local void *b) { through_local(words, steps[0], a, b); },
-            narrow_size, WIDE * narrow_size);
+    ENQUEUE(
+        NO_WAIT, ndrange_1D(WORDS, GROUP),
+        ^(local void *a, local void *b) {
+          through_local(words, steps[0], a, b);
+        },
+        narrow_size, WIDE * narrow_size);
 }
 
 /* Wait flags. The child is enqueued before the parent has done any of its own work. */
@@ -198,7 +239,9 @@ kernel void local_arguments_without_events(FAMILY)
 kernel void wait_kernel(FAMILY)
 {
     if (get_global_id(0) == 0)
-        ENQUEUE(WAIT_KERNEL, ALL, ^{ apply(words, steps[1]); });
+        ENQUEUE(WAIT_KERNEL, ALL, ^{
+          apply(words, steps[1]);
+        });
     apply_slowly(words, steps[0]);
 }
 
@@ -206,14 +249,18 @@ kernel void wait_work_group(FAMILY)
 {
     global uint *slice = words + get_group_id(0) * GROUP;
     if (get_local_id(0) == 0)
-        ENQUEUE(WAIT_WORK_GROUP, ndrange_1D(GROUP), ^{ apply(slice, steps[1]); });
+        ENQUEUE(WAIT_WORK_GROUP, ndrange_1D(GROUP), ^{
+          apply(slice, steps[1]);
+        });
     apply_slowly(words, steps[0]);
 }
 
 kernel void no_wait(FAMILY)
 {
     if (get_global_id(0) == 0)
-        ENQUEUE(NO_WAIT, ndrange_1D(WORDS - GROUP), ^{ apply_slowly(words + GROUP, steps[0]); });
+        ENQUEUE(NO_WAIT, ndrange_1D(WORDS - GROUP), ^{
+          apply_slowly(words + GROUP, steps[0]);
+        });
     apply_slowly(words, steps[0]);
 }
 
@@ -223,7 +270,9 @@ kernel void no_wait(FAMILY)
     void name(FAMILY)                                                                              \
     {                                                                                              \
         if (get_global_id(0) == 0)                                                                 \
-            ENQUEUE(WAIT_KERNEL, ALL, ^{ next; });                                                 \
+            ENQUEUE(WAIT_KERNEL, ALL, ^{                                                           \
+              next;                                                                                \
+            });                                                                                    \
         apply_slowly(words, steps[n]);                                                             \
     }
 GENERATION(third_generation, 2, apply_slowly(words, steps[3]))
@@ -232,19 +281,25 @@ GENERATION(first_generation, 0, second_generation(PASS_FAMILY))
 
 kernel void nested_chain(FAMILY)
 {
-    ENQUEUE(NO_WAIT, ALL, ^{ first_generation(PASS_FAMILY); });
+    ENQUEUE(NO_WAIT, ALL, ^{
+      first_generation(PASS_FAMILY);
+    });
 }
 
 void spawn_leaves(FAMILY)
 {
     global uint *slice = words + get_global_id(0) * GROUP;
-    ENQUEUE(NO_WAIT, ndrange_1D(GROUP), ^{ apply_slowly(slice, steps[0]); });
+    ENQUEUE(NO_WAIT, ndrange_1D(GROUP), ^{
+      apply_slowly(slice, steps[0]);
+    });
 }
 
 kernel void nested_tree(FAMILY)
 {
     global uint *third = words + get_global_id(0) * (WORDS / 3);
-    ENQUEUE(NO_WAIT, ndrange_1D(WORDS / 3 / GROUP), ^{ spawn_leaves(third, steps, tally); });
+    ENQUEUE(NO_WAIT, ndrange_1D(WORDS / 3 / GROUP), ^{
+      spawn_leaves(third, steps, tally);
+    });
 }
 
 /* Events and markers */
@@ -252,12 +307,16 @@ kernel void nested_tree(FAMILY)
 void chain(FAMILY, queue_t even, queue_t odd)
 {
     clk_event_t previous, next;
-    ENQUEUE_ON(even, NO_WAIT, ALL, 0, NULL, &previous, ^{ apply_slowly(words, steps[0]); });
+    ENQUEUE_ON(even, NO_WAIT, ALL, 0, NULL, &previous, ^{
+      apply_slowly(words, steps[0]);
+    });
     for (int n = 1; n < 4; n++) {
         queue_t queue = even;
         if (n % 2)
             queue = odd;
-        ENQUEUE_ON(queue, NO_WAIT, ALL, 1, &previous, &next, ^{ apply_slowly(words, steps[n]); });
+        ENQUEUE_ON(queue, NO_WAIT, ALL, 1, &previous, &next, ^{
+          apply_slowly(words, steps[n]);
+        });
         release_event(previous);
         previous = next;
     }
@@ -276,10 +335,10 @@ void enqueue_thirds(FAMILY, clk_event_t done[3])
         global uint *third = words + n * (WORDS / 3);
         bool slow = n == steps[0].x % 3;
         ENQUEUE(NO_WAIT, ndrange_1D(WORDS / 3), 0, NULL, &done[n], ^{
-            if (slow)
-                apply_slowly(third, steps[0]);
-            else
-                apply(third, steps[0]);
+          if (slow)
+              apply_slowly(third, steps[0]);
+          else
+              apply(third, steps[0]);
         });
     }
 }
@@ -288,7 +347,9 @@ kernel void event_list(FAMILY)
 {
     clk_event_t done[3];
     enqueue_thirds(PASS_FAMILY, done);
-    ENQUEUE(NO_WAIT, ALL, 3, done, NULL, ^{ apply(words, steps[1]); });
+    ENQUEUE(NO_WAIT, ALL, 3, done, NULL, ^{
+      apply(words, steps[1]);
+    });
     for (int n = 0; n < 3; n++)
         release_event(done[n]);
 }
@@ -298,7 +359,9 @@ kernel void marker(FAMILY)
     clk_event_t done[3], marked;
     enqueue_thirds(PASS_FAMILY, done);
     COUNT(enqueue_marker(get_default_queue(), 3, done, &marked));
-    ENQUEUE(NO_WAIT, ALL, 1, &marked, NULL, ^{ apply(words, steps[1]); });
+    ENQUEUE(NO_WAIT, ALL, 1, &marked, NULL, ^{
+      apply(words, steps[1]);
+    });
     for (int n = 0; n < 3; n++)
         release_event(done[n]);
     release_event(marked);
@@ -307,8 +370,12 @@ kernel void marker(FAMILY)
 kernel void event_covers_descendants(FAMILY)
 {
     clk_event_t done;
-    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{ first_generation(PASS_FAMILY); });
-    ENQUEUE(NO_WAIT, ALL, 1, &done, NULL, ^{ apply(words, steps[4]); });
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{
+      first_generation(PASS_FAMILY);
+    });
+    ENQUEUE(NO_WAIT, ALL, 1, &done, NULL, ^{
+      apply(words, steps[4]);
+    });
     release_event(done);
 }
 
@@ -317,11 +384,15 @@ kernel void user_event(FAMILY)
 {
     clk_event_t gate = create_user_event(), done;
     REQUIRE(is_valid_event(gate));
-    ENQUEUE(NO_WAIT, ALL, 1, &gate, NULL, ^{ apply(words, steps[1]); });
-    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{ apply_slowly(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ALL, 1, &gate, NULL, ^{
+      apply(words, steps[1]);
+    });
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{
+      apply_slowly(words, steps[0]);
+    });
     ENQUEUE(NO_WAIT, ndrange_1D(1), 1, &done, NULL, ^{
-        set_user_event_status(gate, CL_COMPLETE);
-        release_event(gate);
+      set_user_event_status(gate, CL_COMPLETE);
+      release_event(gate);
     });
     release_event(done);
 }
@@ -329,23 +400,31 @@ kernel void user_event(FAMILY)
 kernel void event_retained(FAMILY)
 {
     clk_event_t done;
-    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{ apply_slowly(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{
+      apply_slowly(words, steps[0]);
+    });
     REQUIRE(is_valid_event(done));
     retain_event(done);
     release_event(done);
     REQUIRE(is_valid_event(done));
-    ENQUEUE(NO_WAIT, ALL, 1, &done, NULL, ^{ apply(words, steps[1]); });
+    ENQUEUE(NO_WAIT, ALL, 1, &done, NULL, ^{
+      apply(words, steps[1]);
+    });
     release_event(done);
 }
 
 kernel void event_passed_down(FAMILY)
 {
     clk_event_t done;
-    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{ apply_slowly(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{
+      apply_slowly(words, steps[0]);
+    });
     ENQUEUE(NO_WAIT, ndrange_1D(1), 1, &done, NULL, ^{
-        clk_event_t kept = done;
-        ENQUEUE(NO_WAIT, ALL, 1, &kept, NULL, ^{ apply(words, steps[1]); });
-        release_event(kept);
+      clk_event_t kept = done;
+      ENQUEUE(NO_WAIT, ALL, 1, &kept, NULL, ^{
+        apply(words, steps[1]);
+      });
+      release_event(kept);
     });
 }
 
@@ -354,8 +433,12 @@ kernel void event_already_set(FAMILY)
     clk_event_t list[2];
     list[0] = create_user_event();
     set_user_event_status(list[0], CL_COMPLETE);
-    ENQUEUE(NO_WAIT, ALL, 0, NULL, &list[1], ^{ apply_slowly(words, steps[0]); });
-    ENQUEUE(NO_WAIT, ALL, 2, list, NULL, ^{ apply(words, steps[1]); });
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &list[1], ^{
+      apply_slowly(words, steps[0]);
+    });
+    ENQUEUE(NO_WAIT, ALL, 2, list, NULL, ^{
+      apply(words, steps[1]);
+    });
     release_event(list[0]);
     release_event(list[1]);
 }
@@ -363,7 +446,9 @@ kernel void event_already_set(FAMILY)
 kernel void failed_child(FAMILY)
 {
     clk_event_t gate = create_user_event();
-    ENQUEUE(NO_WAIT, ALL, 1, &gate, NULL, ^{ atomic_inc(&tally->answers[0]); });
+    ENQUEUE(NO_WAIT, ALL, 1, &gate, NULL, ^{
+      atomic_inc(&tally->answers[0]);
+    });
     set_user_event_status(gate, -1);
     release_event(gate);
     apply(words, steps[0]);
@@ -379,15 +464,20 @@ kernel void two_queues(FAMILY, queue_t first, queue_t second)
 kernel void no_default_queue(FAMILY)
 {
     if (get_global_id(0) == 0)
-        tally->answers[0] = CLK_SUCCESS == enqueue_kernel(get_default_queue(),
-            CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ tally->answers[1] = 1; });
+        tally->answers[0] =
+            CLK_SUCCESS ==
+            enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{
+              tally->answers[1] = 1;
+            });
     apply(words, steps[0]);
 }
 
 kernel void queue_argument(FAMILY, queue_t queue)
 {
     ENQUEUE_ON(queue, NO_WAIT, ndrange_1D(1), ^{
-        ENQUEUE_ON(queue, NO_WAIT, ALL, ^{ apply(words, steps[0]); });
+      ENQUEUE_ON(queue, NO_WAIT, ALL, ^{
+        apply(words, steps[0]);
+      });
     });
 }
 
@@ -396,7 +486,9 @@ kernel void queue_argument(FAMILY, queue_t queue)
 kernel void profiled(FAMILY)
 {
     clk_event_t done;
-    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{ first_generation(PASS_FAMILY); });
+    ENQUEUE(NO_WAIT, ALL, 0, NULL, &done, ^{
+      first_generation(PASS_FAMILY);
+    });
     capture_event_profiling_info(done, CLK_PROFILING_COMMAND_EXEC_TIME, tally->durations);
     release_event(done);
 }
@@ -404,9 +496,9 @@ kernel void profiled(FAMILY)
 kernel void block_queries(FAMILY)
 {
     void (^const block)(void) = ^{
-        REQUIRE(get_local_size(0) == get_global_size(0));
-        for (size_t n = get_global_id(0); n < WORDS; n += get_global_size(0))
-            words[n] = transformed(words[n], steps[0]);
+      REQUIRE(get_local_size(0) == get_global_size(0));
+      for (size_t n = get_global_id(0); n < WORDS; n += get_global_size(0))
+          words[n] = transformed(words[n], steps[0]);
     };
     uint largest = get_kernel_work_group_size(block);
     tally->answers[0] = largest;
@@ -423,15 +515,22 @@ kernel void refused(FAMILY, uint fault)
     clk_event_t event;
     int result;
     if (fault == 0)
-        result = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ALL, 1, NULL, NULL,
-                                ^{ apply(words, steps[1]); });
+        result = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ALL, 1, NULL, NULL, ^{
+          apply(words, steps[1]);
+        });
     else if (fault == 1)
-        result = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ALL,
-                                ^(local void *unused) { apply(words, steps[1]); }, 0u);
+        result = enqueue_kernel(
+            queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ALL,
+            ^(local void *unused) {
+              apply(words, steps[1]);
+            },
+            0u);
     else
         result = enqueue_marker(queue, 0, NULL, &event);
     tally->answers[0] = result == CLK_SUCCESS;
     tally->answers[1] = result == CLK_ENQUEUE_FAILURE;
     tally->answers[2] = result;
-    ENQUEUE(NO_WAIT, ALL, ^{ apply(words, steps[0]); });
+    ENQUEUE(NO_WAIT, ALL, ^{
+      apply(words, steps[0]);
+    });
 }

@@ -5,27 +5,27 @@
 
 kernel void transform(global uint *words, uint2 step, uint count)
 {
-    FOR_EACH(n, count)
+    FOR_EACH (n, count)
         words[n] = transformed(words[n], step);
 }
 
 kernel void transform_from(global uint *target, uint2 step, uint count, constant uint *source)
 {
-    FOR_EACH(n, count)
+    FOR_EACH (n, count)
         target[n] = transformed(source[n], step);
 }
 
 /* Leaves the odd bytes to the host. */
 kernel void transform_even_bytes(global uchar *bytes, uint2 step, uint count)
 {
-    FOR_EACH(n, count * 2)
+    FOR_EACH (n, count * 2)
         bytes[2 * n] = (uchar)transformed(bytes[2 * n], step);
 }
 
 /* Word 0 counts tickets. Each ticket drawn is the right to transform one of the other words. */
 kernel void draw_tickets(global uint *words, uint2 step, uint draws)
 {
-    FOR_EACH(n, draws) {
+    FOR_EACH (n, draws) {
         uint ticket = 1 + atomic_add(words, 1);
         words[ticket] = transformed(words[ticket], step);
     }

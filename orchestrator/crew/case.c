@@ -67,8 +67,12 @@ static void look_for_misuse(void *unused)
         if (!took_part(pool[slot]))
             continue;
         log_drain(&pool[slot]->log);
-        if (pool[slot]->log.misuse[0])
-            suite_error("%s was reported: %s", worker_title(pool[slot], 0), pool[slot]->log.misuse);
+        const char *misuse = pool[slot]->log.misuse;
+        if (misuse[0] && crew_setup()->users_layers && pool[slot]->api == API_OPENCL)
+            fail_case("%s, or a layer in OPENCL_LAYERS, was reported: %s",
+                      worker_title(pool[slot], 0), misuse);
+        if (misuse[0])
+            suite_error("%s was reported: %s", worker_title(pool[slot], 0), misuse);
     }
 }
 
@@ -121,14 +125,17 @@ static void add_evidence(json_t *record, const struct outcome *outcome)
         json_object_set_new(record, "suite_error", json_true());
 }
 
-static json_t *rule_list(const char *rules)
+json_t *case_record(const struct test_case *test, uint32_t repeat, enum status status,
+                    const char *reason, double seconds, bool emulated)
 {
-    json_t *list = json_array();
-    char *rest = case_printf("%s", rules);
+    json_t *rules = json_array();
+    char *rest = strdupa(test->rules);
     for (const char *rule; (rule = strsep(&rest, " "));)
         if (*rule)
-            json_array_append_new(list, json_string(rule));
-    return list;
+            json_array_append_new(rules, json_string(rule));
+    return json_pack("{ss ss ss so sf so sb sI}", "type", "case", "name", test->name, "status",
+                     status_names[status], "reason", json_text(reason), "seconds", seconds, "rules",
+                     rules, "emulated", emulated, "repeat", (json_int_t)repeat);
 }
 
 static bool is_emulated(enum api api)
@@ -149,10 +156,8 @@ json_t *crew_run_case(const struct test_case *test, uint64_t seed, uint32_t repe
 
     bool emulated = test->solo ? is_emulated(API_OPENCL)
                                : is_emulated(test->producer) || is_emulated(test->consumer);
-    json_t *record = json_pack("{ss ss ss so sf so sb si}", "type", "case", "name", test->name,
-                               "status", status_names[outcome.status], "reason",
-                               json_text(outcome.reason), "seconds", now() - start, "rules",
-                               rule_list(test->rules), "emulated", emulated, "repeat", (int)repeat);
+    json_t *record =
+        case_record(test, repeat, outcome.status, outcome.reason, now() - start, emulated);
     add_evidence(record, &outcome);
 
     pool_release(!is_failure(outcome.status));

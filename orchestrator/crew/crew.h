@@ -15,7 +15,8 @@ struct crew_setup {
     const char *wrap; /* shell words put before each worker's command line, or NULL */
     bool validate;
     bool isolate;
-    double timeout; /* seconds for one step, or for one single-process case */
+    bool users_layers; /* in OPENCL_LAYERS: a misuse reported beneath them may be theirs */
+    double timeout;    /* seconds for one step, or for one single-process case */
     /* The chosen entry of crew_probe() for each API, or NULL and the reason to skip with. */
     const json_t *devices[API_COUNT];
     const char *absence[API_COUNT];
@@ -49,6 +50,10 @@ void crew_probe(struct probe probes[API_COUNT]);
  * for an image mismatch picture {width, height, expected, actual}, both as hex digits of RGB8.
  */
 json_t *crew_run_case(const struct test_case *test, uint64_t seed, uint32_t repeat);
+
+/* The fields that every such record has. */
+json_t *case_record(const struct test_case *test, uint32_t repeat, enum status status,
+                    const char *reason, double seconds, bool emulated);
 
 /* Stops the warm workers. */
 void crew_dismiss(void);

@@ -38,6 +38,14 @@ static void restore_users_variables(void)
     saved = true;
 }
 
+bool user_has_opencl_layers(void)
+{
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (strcmp(variables[i], "OPENCL_LAYERS") == 0)
+            return users_values[i] && *users_values[i];
+    return false;
+}
+
 void print_users_variables(FILE *out)
 {
     for (size_t i = 0; i < COUNT_OF(variables); i++) {

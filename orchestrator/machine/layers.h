@@ -11,6 +11,9 @@ void select_layers(const struct options *options);
 /* Shell assignments, each followed by a space, for the user's own choice of drivers and layers. */
 void print_users_variables(FILE *out);
 
+/* Whether the user has OpenCL layers of their own, once select_layers() has run. */
+bool user_has_opencl_layers(void);
+
 const char *layer_folder(void);
 
 static inline enum api api_of_fault(const struct fault *fault)

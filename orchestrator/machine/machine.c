@@ -106,6 +106,7 @@ void machine_open(struct machine *machine, const struct options *options)
         .setup = {.wrap = options->wrap, .isolate = options->isolate, .timeout = options->timeout}};
     struct crew_setup *setup = &machine->setup;
     select_layers(options);
+    setup->users_layers = user_has_opencl_layers();
     crew_configure(setup);
     probe_with_loader_errors(machine->probes);
     require_probes_ran(machine);

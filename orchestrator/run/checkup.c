@@ -12,11 +12,6 @@ struct progress {
     const struct options *options;
 };
 
-static bool is_memory(enum object_kind object)
-{
-    return object == OBJECT_BUFFER || object == OBJECT_IMAGE;
-}
-
 static bool is_probe(const struct test_case *test)
 {
     const struct scenario *scenario = test->scenario;

@@ -6,21 +6,14 @@
 #include <string.h>
 
 #include "orchestrator/cli/printing.h"
+#include "orchestrator/crew/crew.h"
 #include "orchestrator/machine/layers.h"
 #include "orchestrator/results/fields.h"
-#include "shared/text.h"
 
 json_t *record_without_lane(const struct job *job, enum status status, const char *reason,
                             bool emulated)
 {
-    json_t *rules = json_array();
-    char *rest = strdupa(job->test->rules);
-    for (const char *rule; (rule = strsep(&rest, " "));)
-        if (*rule)
-            json_array_append_new(rules, json_string(rule));
-    return json_pack("{ss ss ss so sf so sb sI}", "type", "case", "name", job->test->name, "status",
-                     status_names[status], "reason", json_text(reason), "seconds", 0.0, "rules",
-                     rules, "emulated", emulated, "repeat", (json_int_t)job->repeat);
+    return case_record(job->test, job->repeat, status, reason, 0, emulated);
 }
 
 static void print_flag(FILE *out, const char *flag, const char *value)

@@ -141,7 +141,7 @@ void discard_memory(struct stage *stage, struct memory *memory)
 enum handle_type memory_handle(struct stage *stage)
 {
     const struct test_case *test = stage->test;
-    if (test->scenario->object == OBJECT_BUFFER || test->scenario->object == OBJECT_IMAGE)
+    if (is_memory(test->scenario->object))
         return test->handle;
     bool all_vulkan = test->producer == API_VULKAN && test->consumer == API_VULKAN;
     for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++)

@@ -32,18 +32,6 @@ static void strike(void *argument)
     join_all(stage);
 }
 
-static void pass_on(const struct outcome *outcome)
-{
-    if (outcome->suite_error)
-        suite_error("%s", outcome->reason);
-    if (outcome->status == STATUS_WARN)
-        advise("%s", outcome->reason);
-    else if (outcome->status != STATUS_PASS)
-        end_case(outcome->status, "%s", outcome->reason);
-    else if (outcome->reason[0])
-        remark("%s", outcome->reason);
-}
-
 void perform_scenario(const struct test_case *test, uint64_t seed)
 {
     struct race_history history = {0};

@@ -7,7 +7,7 @@ struct sync_spec sync_spec_of(struct stage *stage)
 {
     const struct test_case *test = stage->test;
     enum object_kind kind = test->scenario->object;
-    if (kind == OBJECT_BUFFER || kind == OBJECT_IMAGE)
+    if (is_memory(kind))
         return (struct sync_spec){OBJECT_SEMAPHORE, HANDLE_OPAQUE_FD};
     return (struct sync_spec){kind, test->handle};
 }

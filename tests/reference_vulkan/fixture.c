@@ -35,6 +35,12 @@ static VkBool32 abort_on_error(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
 
 static void create_instance(bool validated)
 {
+#ifdef __SANITIZE_THREAD__
+    /* The validation layer is not instrumented, so its own threads would seem to race. */
+    const bool stacked = false;
+#else
+    const bool stacked = validated;
+#endif
     const char *layers[] = {"VK_LAYER_KHRONOS_validation", "VK_LAYER_HANDOFF_reference"};
     const char *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
@@ -42,8 +48,8 @@ static void create_instance(bool validated)
                                          validated ? VK_API_VERSION_1_3 : VK_API_VERSION_1_1};
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = &application,
-                                 .enabledLayerCount = 1 + validated,
-                                 .ppEnabledLayerNames = layers + !validated,
+                                 .enabledLayerCount = 1 + stacked,
+                                 .ppEnabledLayerNames = layers + !stacked,
                                  .enabledExtensionCount = 1,
                                  .ppEnabledExtensionNames = &extension};
     OK(vkCreateInstance(&info, NULL, &gpu.instance));

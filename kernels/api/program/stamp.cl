@@ -1,7 +1,7 @@
 /* SALT comes from the options or from a header, and shows in every word. */
 #ifdef WITH_HEADERS
-#include "salt.h"
 #include "folder/pepper.h"
+#include "salt.h"
 #endif
 #ifndef SALT
 #define SALT 0
