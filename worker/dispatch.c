@@ -71,6 +71,7 @@ static handler *const handlers[OP_COUNT][API_COUNT] = {
     [OP_EXPORT_SYNC] = {opencl_export_sync, vulkan_export_sync},
     [OP_IMPORT_SYNC] = {opencl_import_sync, vulkan_import_sync},
     [OP_SIGNAL] = {opencl_signal, vulkan_signal},
+    [OP_AWAITED_SIGNAL] = {opencl_awaited_signal, NULL},
     [OP_WAIT] = {opencl_wait, vulkan_wait},
     [OP_HOST_SIGNAL] = {NULL, vulkan_host_signal},
     [OP_HOST_WAIT] = {NULL, vulkan_host_wait},

@@ -78,6 +78,44 @@ static void across_queues(struct stage *s)
     expect_ordered(s->consumer, frame);
 }
 
+/* How long the stall outlasted the signal's event, or a negative number if it was over before. */
+static double lead_of_event(struct stage *s, struct link *ready, double length)
+{
+    slow_down(s->producer, length);
+    bool pending = stall_pending(s->producer);
+    step_on(s->producer, OP_AWAITED_SIGNAL, ready->near->id);
+    join(s->producer);
+    double completed = now();
+    double lead = await_stall(s->producer) ? now() - completed : 0;
+    finish(s->producer);
+    wait_link(s->consumer, ready);
+    finish(s->consumer);
+    return pending ? lead : -1;
+}
+
+/* As in a race, a fixed lead may be only a late status, and one that grows is a fault. */
+static void signal_event_follows_work(struct stage *s)
+{
+    struct link *ready = share_semaphore(s);
+    double first_lead = 0;
+    unsigned clean = 0;
+
+    for (unsigned doublings = 0; doublings < 8 && clean < 2; doublings++) {
+        double length = 8e-3 * (1U << doublings);
+        double lead = lead_of_event(s, ready, length);
+        if (lead < length / 4)
+            clean += lead >= 0;
+        else if (first_lead == 0)
+            first_lead = lead;
+        else if (lead > 3 * first_lead)
+            fail_case("the signal's event completed %.1f ms ahead of the work before it, a lead "
+                      "that grew from %.1f ms with the stall",
+                      lead * 1e3, first_lead * 1e3);
+    }
+    if (clean < 2)
+        inconclusive("the stall was over by the time the signal was submitted");
+}
+
 static void device_list(struct stage *s)
 {
     struct sync_spec spec = sync_spec_of(s);
@@ -192,6 +230,15 @@ static const struct scenario scenarios[] = {
         .run = across_queues,
         .object = OBJECT_SEMAPHORE,
         .pairs = WITH_OPENCL,
+    },
+    {
+        .name = "signal_event_follows_work",
+        .why = "The event of a shared semaphore's signal does not complete before earlier work.",
+        .rules = "CL-SEM-06 CL-SEM-05",
+        .run = signal_event_follows_work,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = CL_TO_VK,
     },
     {
         .name = "device_list",

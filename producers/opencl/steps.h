@@ -10,6 +10,7 @@ void opencl_release(const struct step *step);
 void opencl_create_sync(const struct step *step);
 void opencl_export_sync(const struct step *step);
 void opencl_signal(const struct step *step);
+void opencl_awaited_signal(const struct step *step);
 
 void opencl_stall(const struct step *step);
 void opencl_poll_stall(const struct step *step);

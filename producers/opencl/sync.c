@@ -32,3 +32,12 @@ void opencl_signal(const struct step *step)
     /* A wait or an export may come next, and needs the signal submitted (U-01, U-03). */
     opencl_flush(step);
 }
+
+void opencl_awaited_signal(const struct step *step)
+{
+    cl_event signalled;
+    CL_OK(CL_KHR(step, clEnqueueSignalSemaphoresKHR)(
+        opencl_queue(step)->queue, 1, &opencl_semaphore(step)->object, NULL, 0, NULL, &signalled));
+    CL_OK(clWaitForEvents(1, &signalled));
+    CL_OK(clReleaseEvent(signalled));
+}

@@ -48,6 +48,7 @@ static const struct {
     [OP_EXPORT_SYNC] = {"export"},
     [OP_IMPORT_SYNC] = {"import"},
     [OP_SIGNAL] = {"signal"},
+    [OP_AWAITED_SIGNAL] = {"signal and await the event of"},
     [OP_WAIT] = {"wait"},
     [OP_HOST_SIGNAL] = {"signal on the host"},
     [OP_HOST_WAIT] = {"wait on the host"},

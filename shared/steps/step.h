@@ -47,15 +47,16 @@ enum op {
     OP_READ,           /* object, access: start reading into the staging area */
     OP_CHECK,          /* object, access: wait for the read, and compare */
 
-    OP_CREATE_SYNC, /* object, sync */
-    OP_EXPORT_SYNC, /* object, handle */
-    OP_IMPORT_SYNC, /* object, handle, sync; into the object, if it exists */
-    OP_SIGNAL,      /* objects; `value` for timelines */
-    OP_WAIT,        /* objects; `value` for timelines */
-    OP_HOST_SIGNAL, /* object, value */
-    OP_HOST_WAIT,   /* object, value, timeout; answers whether it was satisfied */
-    OP_QUERY_SYNC,  /* object; answers the payload, the counter or whether it is signalled */
-    OP_RESET_FENCE, /* object */
+    OP_CREATE_SYNC,    /* object, sync */
+    OP_EXPORT_SYNC,    /* object, handle */
+    OP_IMPORT_SYNC,    /* object, handle, sync; into the object, if it exists */
+    OP_SIGNAL,         /* objects; `value` for timelines */
+    OP_AWAITED_SIGNAL, /* object: signal, and wait on the host for the signal's own event */
+    OP_WAIT,           /* objects; `value` for timelines */
+    OP_HOST_SIGNAL,    /* object, value */
+    OP_HOST_WAIT,      /* object, value, timeout; answers whether it was satisfied */
+    OP_QUERY_SYNC,     /* object; answers the payload, the counter or whether it is signalled */
+    OP_RESET_FENCE,    /* object */
 
     OP_LAP,          /* answers the nanoseconds since the worker's previous OP_LAP */
     OP_MAKE_STREAM,  /* handle, object: the sending and the receiving end of a socket */
