@@ -21,6 +21,11 @@
 #define CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR 0x2052
 #endif
 
+/* Newer headers show this one only with CL_ENABLE_BETA_EXTENSIONS. */
+#ifndef CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR
+#define CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR 0x2056
+#endif
+
 /* The semaphore device list's name in revision 0.9.0. */
 #define PROVISIONAL_DEVICE_HANDLE_LIST 0x2051
 

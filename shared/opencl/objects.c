@@ -44,9 +44,8 @@ void opencl_create_part(const struct step *step)
 static void destroy_semaphore(void *object)
 {
     struct opencl_semaphore *semaphore = object;
-    clReleaseSemaphoreKHR_fn clReleaseSemaphoreKHR = semaphore->release;
     if (semaphore->object)
-        CL_OK(clReleaseSemaphoreKHR(semaphore->object));
+        CL_OK(semaphore->clReleaseSemaphoreKHR(semaphore->object));
 }
 
 static cl_properties device_list_name(cl_device_id device)
@@ -72,7 +71,7 @@ void opencl_new_semaphore(const struct step *step, const cl_properties *external
     struct opencl_semaphore *semaphore =
         object_create(step, step->objects[0], sizeof *semaphore, destroy_semaphore);
     semaphore->handle = step->sync.handle;
-    semaphore->release = CL_KHR(step, clReleaseSemaphoreKHR);
+    semaphore->clReleaseSemaphoreKHR = CL_KHR(step, clReleaseSemaphoreKHR);
     semaphore->object =
         CL_MAKE(CL_KHR(step, clCreateSemaphoreWithPropertiesKHR), session->context, properties);
 }

@@ -12,7 +12,7 @@ struct opencl_memory {
 struct opencl_semaphore {
     cl_semaphore_khr object;
     enum handle_type handle;
-    clReleaseSemaphoreKHR_fn release;
+    clReleaseSemaphoreKHR_fn clReleaseSemaphoreKHR;
 };
 
 struct opencl_memory *opencl_new_memory(const struct step *step);
