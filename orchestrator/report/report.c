@@ -88,6 +88,9 @@ int command_report(int argc, char **argv)
     if (!merged_load(&merged, folders.items, folders.count, &problem))
         give_up("%s", problem.text);
     write_file(html, write_html, &merged, folders);
+    /* Only a file that exists shows that two paths lead to it. */
+    if (html && junit && same_file(html, junit))
+        give_up("--html and --junit both name %s; it now holds the page", junit);
     write_file(junit, write_junit, &merged, folders);
     print_report(&merged);
 

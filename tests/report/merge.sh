@@ -60,6 +60,9 @@ exits 2 handoff report one two --html /dev/full
 holds 'No space left on device'
 exits 2 handoff report one two --junit two/../one/results.jsonl
 exits 0 handoff report one two
+exits 2 handoff report one two --html both --junit ./both
+holds '--html and --junit both name ./both'
+holds '<html' both
 
 exits 0 handoff diff "$fixture" "$fixture"
 holds '11 unchanged'
