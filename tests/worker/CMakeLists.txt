@@ -1,0 +1,1 @@
+handoff_test(worker_mailbox SOURCES mailbox.c LINKS worker test_support)
