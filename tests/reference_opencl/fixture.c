@@ -5,15 +5,6 @@ cl_device_id device;
 cl_context context;
 cl_command_queue queue;
 
-/* PoCL's compiler, which is C++, leaks. Its events and memory objects are C and stay checked.
- * NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer looks for this name. */
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:operator new\nleak:libLLVM\n";
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
 int open_device(void **state)
 {
     (void)state;
