@@ -177,6 +177,8 @@ static void shared_by_copy(struct fixture *f)
             handle->fd < 0 ? handle : own_handle(SYNC_FD, SYSTEM_OK(dup(handle->fd)));
         expect_consumed(f, source, "the export of a sync_fd");
         cl_semaphore_khr first = import_handle(f, handle), second = import_handle(f, copy);
+        if (payload_of(f, second) != 1)
+            fail_case("the import of a sync_fd that has signaled does not have the payload 1");
         await(enqueue_signal(f, ONE(source)));
         await(enqueue_wait(f, ONE(first)));
         CHECK_EQ(payload_of(f, source), 1);
@@ -236,7 +238,7 @@ static const struct solo_case cases[] = {
     SYNC("reimport_each_round", "A re-import replaces the old payload, consumed or not.",
          "CL-XSEM-18 CL-XSEM-17 CL-XSEM-12", reimport_each_round),
     SYNC("shared_by_copy", "A wait on one import touches neither the source nor another import.",
-         "CL-XSEM-11 CL-XSEM-12 CL-XSEM-09", shared_by_copy),
+         "CL-XSEM-11 CL-XSEM-12 CL-XSEM-09 CL-SEM-16", shared_by_copy),
     {"semaphore.sync_fd.polled",
      "An exported sync file is ready to poll after its signal, not before.",
      "CL-XSEM-13 CL-XSEM-14", "semaphore_export_sync_fd", polled},
