@@ -185,12 +185,17 @@ void draw_image_mismatch(const struct image_spec *image, struct pattern expected
     size_t slice = c.first_wrong / packed.slice * packed.slice;
     size_t width = picture->width = MIN(image->width, PICTURE_SIDE);
     size_t height = picture->height = MIN(image->height, PICTURE_SIDE);
-    for (size_t y = 0; y < height; y++) {
-        for (size_t x = 0; x < width; x++) {
-            size_t at = slice + y * image->height / height * packed.row +
-                        x * image->width / width * c.pixel;
-            paint(&picture->expected[(y * width + x) * 3], c.expected + at, c.pixel);
-            paint(&picture->actual[(y * width + x) * 3], c.actual + at, c.pixel);
+    memset(picture->expected, 0, sizeof picture->expected);
+    memset(picture->actual, 0, sizeof picture->actual);
+    for (size_t y = 0; y < image->height; y++) {
+        for (size_t x = 0; x < image->width; x++) {
+            size_t at = slice + y * packed.row + x * c.pixel;
+            size_t cell = (y * height / image->height * width + x * width / image->width) * 3;
+            /* A cell that stands for several pixels keeps the first wrong one. */
+            if (memcmp(picture->expected + cell, picture->actual + cell, 3) != 0)
+                continue;
+            paint(picture->expected + cell, c.expected + at, c.pixel);
+            paint(picture->actual + cell, c.actual + at, c.pixel);
         }
     }
 }

@@ -135,6 +135,27 @@ static void the_picture_shows_the_slice_that_differs(void **state)
     }
 }
 
+static void a_reduced_picture_loses_no_wrong_pixel(void **state)
+{
+    (void)state;
+    static struct picture picture;
+    write_any_image();
+    image.width = PICTURE_SIDE + 1 + any_below(PICTURE_SIDE);
+    image.height = PICTURE_SIDE + 1;
+    pixels = pattern_pixels(&image, expected.current);
+    size_t size = pixel_size(image.format), count = (size_t)image.width * image.height;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        size_t wrong = (trial == 0 ? count - 1 : any_below(count)) * size;
+        pixels[wrong] ^= 1;
+        draw_image_mismatch(&image, expected.current, pixels, &picture);
+        pixels[wrong] ^= 1;
+        size_t cells = 0;
+        for (size_t at = 0; at < sizeof picture.actual; at += 3)
+            cells += memcmp(picture.expected + at, picture.actual + at, 3) != 0;
+        assert_int_equal(cells, 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +165,7 @@ int main(void)
         COUNTED_TEST(a_wrong_pitch_is_measured_on_either_side),
         COUNTED_TEST(swapped_channels_are_named),
         COUNTED_TEST(the_picture_shows_the_slice_that_differs),
+        COUNTED_TEST(a_reduced_picture_loses_no_wrong_pixel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

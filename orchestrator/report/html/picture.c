@@ -54,8 +54,8 @@ static void add_difference(mxml_node_t *parent, png_image image, const uint8_t *
         memcpy(mask + at, (uint8_t[RGB]){255, 96, 96}, RGB);
         wrong++;
     }
-    add_text(add_figure(parent, image, mask, "difference"), ": %zu of %zu, on black", wrong,
-             pixels);
+    add_text(add_figure(parent, image, mask, "difference"), ": %zu of the %zu shown, on black",
+             wrong, pixels);
     free(mask);
 }
 
