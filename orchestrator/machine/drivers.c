@@ -25,25 +25,43 @@ void print_probe_log(FILE *out, const struct probe *probe)
     print_last_lines(out, INDENT "log: ", probe->log ? probe->log : "", LOG_LINES);
 }
 
-/* Finds what dlerror() said, which reads "LIBRARY: cause". Returns how many it printed. */
-static size_t print_load_errors(FILE *out, enum api api, const char *log)
+/* Finds what dlerror() said, which reads "LIBRARY: cause". NULL if the log has no such text. */
+static const char *find_load_error(const char *log, int *length)
 {
     regex_t dlerror_text;
     if (!log || regcomp(&dlerror_text, "[^ '\"]+\\.so[.0-9]*: [^'\"]+", REG_EXTENDED | REG_NEWLINE))
-        return 0;
+        return NULL;
+    regmatch_t match = {0};
+    bool found = regexec(&dlerror_text, log, 1, &match, 0) == 0;
+    regfree(&dlerror_text);
+    *length = match.rm_eo - match.rm_so;
+    return found ? log + match.rm_so : NULL;
+}
 
+char *explain_absence(enum api api, const struct probe *probe)
+{
+    if (is_failure(probe->outcome.status))
+        return format_text("%s %s driver failed when it was probed", api == API_OPENCL ? "an" : "a",
+                           api_titles[api]);
+    int length;
+    const char *error = find_load_error(probe->log, &length);
+    if (error)
+        return format_text("there is no %s device; a library did not load: %.*s", api_titles[api],
+                           length, error);
+    return format_text("there is no %s device", api_titles[api]);
+}
+
+/* Returns how many it printed. */
+static size_t print_load_errors(FILE *out, enum api api, const char *log)
+{
     size_t printed = 0;
-    regmatch_t match;
-    for (const char *rest = log; regexec(&dlerror_text, rest, 1, &match, 0) == 0;
-         rest += match.rm_eo) {
-        const char *error = rest + match.rm_so;
-        int length = match.rm_eo - match.rm_so;
+    int length;
+    for (const char *error = log; (error = find_load_error(error, &length)); error += length) {
         if (memmem(log, error - log, error, length))
             continue;
         print_line(out, "%-10sa library did not load: %.*s", api_titles[api], length, error);
         printed++;
     }
-    regfree(&dlerror_text);
     return printed;
 }
 

@@ -98,10 +98,6 @@ static void note_loaded_layers(struct machine *machine)
 
 void machine_open(struct machine *machine, const struct options *options)
 {
-    static const char *const absent[API_COUNT] = {"there is no OpenCL device",
-                                                  "there is no Vulkan device"};
-    static const char *const broken[API_COUNT] = {"an OpenCL driver failed when it was probed",
-                                                  "a Vulkan driver failed when it was probed"};
     *machine = (struct machine){
         .setup = {.wrap = options->wrap, .isolate = options->isolate, .timeout = options->timeout}};
     struct crew_setup *setup = &machine->setup;
@@ -121,7 +117,8 @@ void machine_open(struct machine *machine, const struct options *options)
         setup->mismatch = explain_mismatch(setup->devices);
     for (enum api api = 0; api < API_COUNT; api++)
         if (!setup->devices[api])
-            setup->absence[api] = machine_is_broken(machine, BIT(api)) ? broken[api] : absent[api];
+            setup->absence[api] = machine->absences[api] =
+                explain_absence(api, &machine->probes[api]);
 
     require_layers(machine, options);
     note_loaded_layers(machine);
@@ -132,6 +129,7 @@ void machine_close(struct machine *machine)
     for (enum api api = 0; api < API_COUNT; api++) {
         json_decref(machine->probes[api].devices);
         free(machine->probes[api].log);
+        free(machine->absences[api]);
     }
 }
 

@@ -28,6 +28,10 @@ static void a_driver_that_does_not_load_is_named(void **state)
                       "OCL_ICD_VENDORS=$PWD/ VK_DRIVER_FILES=$PWD/absent.json handoff devices");
     expect_output("did not load: libabsent-cl.so.1: cannot open");
     expect_output("did not load: libabsent-vk.so: cannot open");
+
+    expect_status(77, "VK_DRIVER_FILES=$PWD/absent.json handoff run $CASE --output out");
+    assert_non_null(strstr(text_field(json_array_get(case_records(), 0), "reason"),
+                           "did not load: libabsent-vk.so"));
 }
 
 static void validation_must_be_installed(void **state)
