@@ -1,7 +1,9 @@
 /* Runs one case of either kind, and writes down what happened. */
 #include <bsd/string.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "orchestrator/crew/exchange.h"
@@ -111,6 +113,20 @@ static json_t *gather_picture(void)
     return NULL;
 }
 
+/* The rerun command starts fresh workers, and so lacks what earlier cases left in the driver. */
+static void add_hint(json_t *record, uint64_t seed)
+{
+    size_t earlier = 0;
+    for (size_t slot = 0; slot < POOL_SIZE; slot++)
+        if (took_part(pool[slot]))
+            earlier = MAX(earlier, pool[slot]->earlier_cases);
+    if (earlier > 0)
+        json_object_set_new(record, "hint",
+                            json_sprintf("this was case %zu of a warm worker; if the rerun passes, "
+                                         "repeat the whole run with --seed %" PRIu64,
+                                         earlier + 1, seed));
+}
+
 static void add_evidence(json_t *record, const struct outcome *outcome)
 {
     bool notable = outcome->status != STATUS_PASS && outcome->status != STATUS_SKIP;
@@ -159,6 +175,8 @@ json_t *crew_run_case(const struct test_case *test, uint64_t seed, uint32_t repe
     json_t *record =
         case_record(test, repeat, outcome.status, outcome.reason, now() - start, emulated);
     add_evidence(record, &outcome);
+    if (is_failure(outcome.status))
+        add_hint(record, seed);
 
     pool_release(!is_failure(outcome.status));
     run_cleanups(&outcome);

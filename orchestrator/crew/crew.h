@@ -48,6 +48,7 @@ void crew_probe(struct probe probes[API_COUNT]);
  *   type, name, status, reason, seconds, rules, emulated, repeat
  * and, unless it passed or skipped: steps (lines of text), log, suite_error (only if true), and
  * for an image mismatch picture {width, height, expected, actual}, both as hex digits of RGB8.
+ * A failure on a warm worker also has a hint.
  */
 json_t *crew_run_case(const struct test_case *test, uint64_t seed, uint32_t repeat);
 

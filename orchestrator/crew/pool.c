@@ -85,6 +85,7 @@ void pool_release(bool reusable)
             continue;
         }
         worker->hired = false;
+        worker->earlier_cases++;
         memset(worker->roles, 0, sizeof worker->roles);
         log_clear(&worker->log);
     }

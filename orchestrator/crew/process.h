@@ -17,6 +17,7 @@ struct worker {
     struct trail *trail;
     struct worker_log log;
     bool opened[CONTEXT_COUNT];
+    size_t earlier_cases;
 
     /* Its part in the current case. */
     bool hired;

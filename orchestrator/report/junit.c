@@ -37,6 +37,8 @@ static void add_details(mxml_node_t *node, const struct result *result)
         add_text(node, "%-7s%s\n", i == 0 ? "steps" : "", text_item(steps, i));
     if (*text_field(result->record, "rerun"))
         add_text(node, "rerun  %s\n", text_field(result->record, "rerun"));
+    if (*text_field(result->record, "hint"))
+        add_text(node, "hint   %s\n", text_field(result->record, "hint"));
 }
 
 static mxml_node_t *add_line(mxml_node_t *parent, const char *tag)

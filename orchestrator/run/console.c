@@ -61,6 +61,8 @@ static void print_details(const struct result *result, enum log_extent extent)
     print_last_lines(stdout, "  log    ", text_field(record, "log"),
                      extent == LOG_WHOLE ? SIZE_MAX : LOG_LINES);
     print_line(stdout, "  rerun  %s", text_field(record, "rerun"));
+    if (*text_field(record, "hint"))
+        print_line(stdout, "  hint   %s", text_field(record, "hint"));
 }
 
 void console_show(const struct result *result, enum log_extent extent)

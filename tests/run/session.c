@@ -86,6 +86,23 @@ static void a_pasted_rerun_command_repeats_the_failure(void **state)
     free(second);
 }
 
+static void a_failure_that_needs_a_warm_worker_says_how_to_repeat_it(void **state)
+{
+    (void)state;
+    const char *run = "handoff run 'interop.vk-cl.buffer.opaque_fd.one_way.*' --reference "
+                      "--fault cl_import_stale_sometimes --repeat 30 --jobs 1 --seed 5";
+    expect_status(1, "%s --output out >first", run);
+    expect_status(1, "%s >second", run);
+    expect_status(0,
+                  "grep ^FAIL first >failed && grep ^FAIL second | cmp - failed && cat first &&"
+                  "handoff report out --junit junit.xml --html page.html;"
+                  "grep -q 'of a warm worker' junit.xml && grep -q 'of a warm worker' page.html");
+    expect_output("if the rerun passes, repeat the whole run with --seed 5\n");
+
+    expect_status(1, CRASHING);
+    expect_no_output("  hint   ");
+}
+
 static void a_picture_reaches_the_results_whole(void **state)
 {
     (void)state;
@@ -115,6 +132,7 @@ int main(void)
         PROGRAM_TEST(a_listed_skip_starts_no_worker),
         PROGRAM_TEST(results_are_never_overwritten),
         PROGRAM_TEST(a_pasted_rerun_command_repeats_the_failure),
+        PROGRAM_TEST(a_failure_that_needs_a_warm_worker_says_how_to_repeat_it),
         PROGRAM_TEST(a_picture_reaches_the_results_whole),
         PROGRAM_TEST(a_terminal_gets_progress_instead_of_a_line_for_each_pass),
     };

@@ -87,6 +87,7 @@ static void add_details(struct listing *listing, mxml_node_t *node, const struct
     add_steps(list, json_object_get(result->record, "steps"));
     add_block(list, result->record, "log");
     add_block(list, result->record, "rerun");
+    add_block(list, result->record, "hint");
 }
 
 static void add_summary(mxml_node_t *node, const struct result *result)
