@@ -1,14 +1,5 @@
-/* Host and kernels working on the same memory: in turn, side by side, and through atomics. */
-#include <stdatomic.h>
-
+/* Host and kernels working on the same memory: in turn, and side by side. */
 #include "cases/svm/region.h"
-
-#define ATOMICS_FILE "svm/atomics.cl"
-enum {
-    TICKETS = 1 << 19,
-    TURNS = 64,
-    KERNEL_PATIENCE = 1 << 30,
-};
 
 static void alternate(const struct fixture *f, struct region *region)
 {
@@ -71,107 +62,6 @@ static void host_side_by_side(struct fixture *f)
     }
 }
 
-static atomic_uint *first_word(const struct region *region)
-{
-    return (atomic_uint *)region->bytes;
-}
-
-/* The first word starts at 0, and should end at `final`. */
-static struct region *counted_region(const struct fixture *f, size_t words, uint32_t final)
-{
-    struct region *region = make_region_of(f, f->argument, (1 + words) * WORD);
-    begin_access(f, region, CL_MAP_WRITE);
-    *first_word(region) = 0;
-    end_access(f, region);
-    memcpy(region->model, &final, WORD);
-    return region;
-}
-
-static struct range data_of(const struct region *region)
-{
-    return (struct range){WORD, region->size - WORD};
-}
-
-static void kernels_draw_tickets(struct fixture *f)
-{
-    struct fixture *other = another_queue(f, 0);
-    for (int round = 0; round < 8; round++) {
-        struct region *region = counted_region(f, TICKETS, TICKETS);
-        struct job job = make_job(f, make_kernel(f, WORDS_FILE, "draw_tickets"), region->bytes,
-                                  TICKETS / 2 * WORD);
-        struct gate *gate = shut_gate(f, GATE_SECONDS);
-        cl_event theirs = launch_after(other, job.kernel, WORK_ITEMS, gate_event(gate));
-        launch_after(f, job.kernel, WORK_ITEMS, gate_event(gate));
-        CL_OK(clFlush(other->queue));
-        CL_OK(clFlush(f->queue));
-        open_gate(gate);
-        await(theirs);
-        transform_bytes(region->model, data_of(region), job.step);
-        expect_region(f, region, "after two kernels drew tickets from the counter in word 0");
-    }
-}
-
-static void require_shared_atomics(const struct fixture *f)
-{
-    cl_bitfield wanted = CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES | CL_DEVICE_ATOMIC_ORDER_ACQ_REL;
-    if (has(f, "opencl_3_0") && wanted & ~INFO(cl_bitfield, clGetDeviceInfo, f->device,
-                                               CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES))
-        skip_case("the device lacks acquire and release atomics with the scope of all devices");
-}
-
-/* False if the kernel ended, or took too long, without moving the first word on from `value`. */
-static bool kernel_moves_on(const struct region *region, uint32_t value, cl_event kernel)
-{
-    for (double deadline = now() + 2 * GATE_SECONDS; now() < deadline && !has_ended(kernel);)
-        if (*first_word(region) != value)
-            return true;
-    return *first_word(region) != value;
-}
-
-static void host_draws_tickets(struct fixture *f)
-{
-    require_shared_atomics(f);
-    cl_kernel kernel = make_modern_kernel(f, ATOMICS_FILE, "draw_tickets");
-    for (int round = 0; round < 8; round++) {
-        struct region *region = counted_region(f, TICKETS, TICKETS);
-        struct job job = make_job(f, kernel, region->bytes, TICKETS / 2 * WORD);
-        cl_event done = launch(f, kernel, WORK_ITEMS);
-        CL_OK(clFlush(f->queue));
-        kernel_moves_on(region, 0, done);
-        for (int i = 0; i < TICKETS / 2; i++) {
-            size_t ticket = atomic_fetch_add(first_word(region), 1) % TICKETS;
-            transform_bytes(region->bytes, (struct range){(1 + ticket) * WORD, WORD}, job.step);
-        }
-        transform_bytes(region->model, data_of(region), job.step);
-        expect_region(f, region, "after the host and a kernel drew tickets from word 0");
-    }
-}
-
-static void publish_while_running(struct fixture *f)
-{
-    require_shared_atomics(f);
-    struct region *region = counted_region(f, PAGE / WORD, TURNS);
-    struct job job =
-        make_job(f, make_modern_kernel(f, ATOMICS_FILE, "take_turns"), region->bytes, region->size);
-    SET_ARG(job.kernel, 3, (cl_uint)TURNS);
-    SET_ARG(job.kernel, 4, (cl_uint)KERNEL_PATIENCE);
-    cl_event done = launch(f, job.kernel, 1);
-    CL_OK(clFlush(f->queue));
-    for (uint32_t turn = 1; turn < TURNS; turn += 2) {
-        scribble(f, region, data_of(region));
-        *first_word(region) = turn;
-        /* Nothing promises that both run at once, so the kernel may be started again. */
-        if (!kernel_moves_on(region, turn, done)) {
-            await(launch(f, job.kernel, 1));
-            CHECK_EQ(*first_word(region), turn + 1);
-            inconclusive("the kernel did not run at the same time as the host");
-        }
-        transform_bytes(region->model, data_of(region), job.step);
-        expect_range(region, data_of(region), "after a running kernel released its turn");
-    }
-    expect_region(f, region, "after the last turn");
-}
-
 static const struct solo_case cases[] = {
     {"svm.sharing.in_turn.coarse", "Host and kernels agree at every map and unmap.",
      "CL-SVM-03 CL-SVM-19", "svm_coarse", in_turn, .argument = &coarse_grain},
@@ -189,14 +79,5 @@ static const struct solo_case cases[] = {
      "CL-SVM-05", "svm_fine", host_side_by_side, .argument = &fine_grain},
     {"svm.sharing.alternate_bytes.system", "Host and kernel write neighbouring heap bytes at once.",
      "CL-SVM-05 CL-SVM-07", "svm_system", host_side_by_side, .argument = &host_memory},
-    BUFFER_GRAIN_CASES("svm.atomics.two_kernels",
-                       "Kernels on two queues never draw the same ticket from one counter.",
-                       "CL-SVM-04", kernels_draw_tickets),
-    {"svm.atomics.host_and_kernel.fine", "Host and kernel never draw the same ticket.", "CL-SVM-06",
-     "svm_fine svm_atomics", host_draws_tickets, .argument = &atomic_grain},
-    {"svm.atomics.host_and_kernel.system", "Host and kernel share a counter on the heap.",
-     "CL-SVM-06 CL-SVM-07", "svm_system svm_atomics", host_draws_tickets, .argument = &host_memory},
-    {"svm.atomics.publish", "Release and acquire pass data to a running kernel and back.",
-     "CL-SVM-06", "svm_fine svm_atomics", publish_while_running, .argument = &atomic_grain},
 };
 REGISTER_SOLO_CASES(cases);

@@ -8,6 +8,10 @@ kernel void draw_tickets(global uint *words, uint2 step, uint draws)
     for (size_t n = get_global_id(0); n < draws; n += get_global_size(0)) {
         uint ticket = 1 + atomic_fetch_add_explicit(counter, 1, memory_order_relaxed, SCOPE);
         words[ticket] = transformed(words[ticket], step);
+        /* Gives the host time to join in. */
+        for (uint looks = 0; n == 0 && looks < 1 << 24; looks++)
+            if (atomic_load_explicit(counter, memory_order_relaxed, SCOPE) != ticket)
+                break;
     }
 }
 

@@ -22,13 +22,20 @@ kernel void transform_even_bytes(global uchar *bytes, uint2 step, uint count)
         bytes[2 * n] = (uchar)transformed(bytes[2 * n], step);
 }
 
-/* Word 0 counts tickets. Each ticket drawn is the right to transform one of the other words. */
-kernel void draw_tickets(global uint *words, uint2 step, uint draws)
+/*
+ * Word 0 counts tickets. Each ticket drawn is the right to transform one of the other words. Each
+ * work-item reports how often another drew between two draws of its own.
+ */
+kernel void draw_tickets(global uint *words, uint2 step, uint draws, global uint *overtaken)
 {
+    uint last = 0, gaps = 0;
     FOR_EACH (n, draws) {
         uint ticket = 1 + atomic_add(words, 1);
         words[ticket] = transformed(words[ticket], step);
+        gaps += last != 0 && ticket != last + 1;
+        last = ticket;
     }
+    overtaken[get_global_id(0)] = gaps;
 }
 
 /* As in cases/svm/pointers.c. */
