@@ -19,7 +19,7 @@ struct crew_setup {
     double timeout;    /* seconds for one step, or for one single-process case */
     /* The chosen entry of crew_probe() for each API, or NULL and the reason to skip with. */
     const json_t *devices[API_COUNT];
-    const char *absence[API_COUNT];
+    char *absence[API_COUNT];
     /* Why the two devices may not share an opaque_fd, or NULL if they may. */
     const char *mismatch;
 };

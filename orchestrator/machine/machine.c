@@ -117,8 +117,7 @@ void machine_open(struct machine *machine, const struct options *options)
         setup->mismatch = explain_mismatch(setup->devices);
     for (enum api api = 0; api < API_COUNT; api++)
         if (!setup->devices[api])
-            setup->absence[api] = machine->absences[api] =
-                explain_absence(api, &machine->probes[api]);
+            setup->absence[api] = explain_absence(api, &machine->probes[api]);
 
     require_layers(machine, options);
     note_loaded_layers(machine);
@@ -129,7 +128,7 @@ void machine_close(struct machine *machine)
     for (enum api api = 0; api < API_COUNT; api++) {
         json_decref(machine->probes[api].devices);
         free(machine->probes[api].log);
-        free(machine->absences[api]);
+        free(machine->setup.absence[api]);
     }
 }
 

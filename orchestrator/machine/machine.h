@@ -9,8 +9,7 @@
 
 struct machine {
     struct probe probes[API_COUNT];
-    struct crew_setup setup;   /* holds the chosen devices; run_plan() reads it afresh each time */
-    char *absences[API_COUNT]; /* owns what setup.absence points to */
+    struct crew_setup setup; /* holds the chosen devices; run_plan() reads it afresh each time */
     enum pairing pairing;
     bool emulated;
     const struct fault *fault;
