@@ -50,6 +50,15 @@ static void print_witnesses(FILE *out, const struct trial *trial, const struct s
             fprintf(out, "%11salso %s\n", "", suspects->items[i].test->name);
 }
 
+/* A driver that has the fault already fails the very cases that would have caught it. */
+static void print_lost_witnesses(FILE *out, const struct trial *trial,
+                                 const struct suspects *suspects)
+{
+    for (const struct suspect *s = suspects->items; s < suspects->items + suspects->count; s++)
+        if (s->known && is_failure(s->status) && cites_rule(s->test, trial->fault->rules[0]))
+            fprintf(out, "%11sfails without the fault: %s\n", "", s->test->name);
+}
+
 void print_trial(FILE *out, const struct trial *trial, const struct suspects *suspects)
 {
     enum finding finding = finding_of(trial);
@@ -62,6 +71,8 @@ void print_trial(FILE *out, const struct trial *trial, const struct suspects *su
     fputc('\n', out);
     if (trial->witness)
         print_witnesses(out, trial, suspects);
+    else if (finding == FINDING_SURVIVED)
+        print_lost_witnesses(out, trial, suspects);
     fflush(out);
 }
 

@@ -95,12 +95,26 @@ static void a_legal_variation_trips_nothing(void **state)
     free(text);
 }
 
+static void a_survivor_names_the_cases_that_failed_anyway(void **state)
+{
+    (void)state;
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    print_trial(out, &(struct trial){&fault, 3, true, 1, 0}, &suspects);
+    fclose(out);
+    assert_string_equal(text, "SURVIVED   cl_x (CL-SEM-08): X. Cases run: 3.\n"
+                              "           fails without the fault: fails_anyway\n");
+    free(text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(likeliest_passing_cases_come_first),
         cmocka_unit_test(findings_decide_the_exit_status),
         cmocka_unit_test(a_legal_variation_trips_nothing),
+        cmocka_unit_test(a_survivor_names_the_cases_that_failed_anyway),
     };
     return cmocka_run_group_tests(tests, take_fake_baseline, NULL);
 }
