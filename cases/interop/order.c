@@ -78,13 +78,12 @@ static void across_queues(struct stage *s)
     expect_ordered(s->consumer, frame);
 }
 
-/* How long the stall outlasted the signal's event, or a negative number if it was over before. */
+/* How long the stall outlasted the signal's event; negative if the signal call outlasted it. */
 static double lead_of_event(struct stage *s, struct link *ready, double length)
 {
     slow_down(s->producer, length);
-    bool pending = stall_pending(s->producer);
-    step_on(s->producer, OP_AWAITED_SIGNAL, ready->near->id);
-    join(s->producer);
+    bool pending = ask(s->producer,
+                       (struct step){OP_AWAITED_SIGNAL, .count = 1, .objects = {ready->near->id}});
     double completed = now();
     double lead = await_stall(s->producer) ? now() - completed : 0;
     finish(s->producer);
@@ -113,7 +112,7 @@ static void signal_event_follows_work(struct stage *s)
                       lead * 1e3, first_lead * 1e3);
     }
     if (clean < 2)
-        inconclusive("the stall was over by the time the signal was submitted");
+        inconclusive("the stall was over by the time the signal call returned (CL-SEM-11)");
 }
 
 static void device_list(struct stage *s)

@@ -38,6 +38,7 @@ void opencl_awaited_signal(const struct step *step)
     cl_event signalled;
     CL_OK(CL_KHR(step, clEnqueueSignalSemaphoresKHR)(
         opencl_queue(step)->queue, 1, &opencl_semaphore(step)->object, NULL, 0, NULL, &signalled));
+    opencl_poll_stall(step);
     CL_OK(clWaitForEvents(1, &signalled));
     CL_OK(clReleaseEvent(signalled));
 }
