@@ -28,6 +28,20 @@ static void outlives_exporter(struct stage *s)
     expect_link_orders(s->producer, s->consumer, ready);
 }
 
+static void released_in_use(struct stage *s)
+{
+    struct link *ready = share_semaphore(s);
+
+    start_race(s->producer, s->consumer);
+    signal_link(s->producer, ready);
+    if (s->producer->api == API_OPENCL)
+        destroy_sync(ready->near);
+    wait_link(s->consumer, ready);
+    if (s->consumer->api == API_OPENCL)
+        destroy_sync(ready->far);
+    expect_held_back(s->consumer);
+}
+
 static struct handle *forward(struct handle *handle, struct actor *relay)
 {
     duplicate_handle(handle);
@@ -138,6 +152,15 @@ static void closed_once(struct stage *s)
     expect_unharmed(&bystander);
 }
 
+static void kept_when_refused(struct stage *s)
+{
+    struct sync *source = producers_own(s);
+    struct handle *handle = export_sync(source);
+
+    expect_untyped_import_refused(s->consumer, handle);
+    expect_link_orders(s->producer, s->consumer, link_of(source, import_sync(s->consumer, handle)));
+}
+
 static void import_bogus(struct actor *actor)
 {
     struct sync_spec spec = sync_spec_of(actor->stage);
@@ -164,6 +187,16 @@ static const struct scenario scenarios[] = {
         .handles = BIT(HANDLE_OPAQUE_FD),
         .arrangements = BIT(THIRD_EXPORTS),
         .variants = endings,
+    },
+    {
+        .name = "released_in_use",
+        .why =
+            "OpenCL releases a shared semaphore whose signal or wait is pending, and order holds.",
+        .rules = "CL-SEM-18",
+        .run = released_in_use,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = CL_TO_VK | VK_TO_CL,
     },
     {
         .name = "forwarded",
@@ -238,6 +271,15 @@ static const struct scenario scenarios[] = {
         .run = closed_once,
         .object = OBJECT_FENCE,
         .pairs = VK_TO_VK,
+    },
+    {
+        .name = "kept_when_refused",
+        .why = "After a refused import the descriptor is open, the same file, and importable.",
+        .rules = "CL-XSEM-10 CL-SEM-19",
+        .run = kept_when_refused,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = VK_TO_CL,
     },
     {
         .name = "bogus_refused",

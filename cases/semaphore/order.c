@@ -118,14 +118,26 @@ static void signal_several(struct fixture *f)
     }
 }
 
+static const cl_semaphore_payload_khr payloads[] = {0, 1, 2, UINT32_MAX + 1ULL, UINT64_MAX};
+
+/* Needs no pending signal, so a driver that blocks can pass it. A counter would hang here. */
+static void payloads_accepted(struct fixture *f)
+{
+    for (size_t signaled = 0; signaled < COUNT_OF(payloads); signaled++)
+        for (size_t awaited = 0; awaited < COUNT_OF(payloads); awaited++) {
+            cl_semaphore_khr semaphore = plain_semaphore(f);
+            enqueue_signal(f, (struct operands){1, &semaphore, &payloads[signaled]});
+            await(enqueue_wait(f, (struct operands){1, &semaphore, &payloads[awaited]}));
+        }
+}
+
 static void payloads_ignored(struct fixture *f)
 {
-    static const cl_semaphore_payload_khr values[] = {0, 1, 2, UINT32_MAX + 1ULL, UINT64_MAX};
-    const size_t count = COUNT_OF(values);
+    const size_t count = COUNT_OF(payloads);
     cl_semaphore_khr semaphore = plain_semaphore(f);
     for (struct race race = {f, another_queue(f, 0), .laps = count * count}; next_lap(&race);) {
-        enqueue_signal(f, (struct operands){1, &semaphore, &values[race.lap % count]});
-        race_wait(&race, (struct operands){1, &semaphore, &values[race.lap / count]});
+        enqueue_signal(f, (struct operands){1, &semaphore, &payloads[race.lap % count]});
+        race_wait(&race, (struct operands){1, &semaphore, &payloads[race.lap / count]});
     }
 }
 
@@ -266,6 +278,8 @@ static const struct solo_case cases[] = {
      "CL-SEM-07 CL-SEM-10", NEEDS, wait_for_several},
     {"semaphore.several.signal", "A signal of nine semaphores reaches each, and none early.",
      "CL-SEM-05 CL-SEM-06", NEEDS, signal_several},
+    {"semaphore.payloads_accepted", "A signal with any payload value ends a wait with any other.",
+     "CL-SEM-12", "semaphore", payloads_accepted},
     {"semaphore.payloads_ignored", "No payload value changes what a binary semaphore does.",
      "CL-SEM-12", NEEDS, payloads_ignored},
     {"semaphore.relay", "A signal straight after a wait stays behind it.",

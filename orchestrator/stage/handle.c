@@ -36,6 +36,18 @@ void spend_handle(struct actor *actor, struct handle *handle, struct step step)
     return_id(actor->stage, handle->id);
 }
 
+void offer_handle(struct actor *actor, struct handle *handle, struct step step)
+{
+    pass_handle(handle, actor);
+    const struct step inspect = {OP_HANDLE_FILE, .handle = handle->id};
+    int64_t file = ask(actor, inspect);
+    step.handle = handle->id;
+    take_step(actor, step);
+    if (ask(actor, inspect) != file)
+        fail_case("the %s's driver refused an import, and closed the application's descriptor",
+                  actor->seat->role);
+}
+
 struct handle *copy_handle(const struct handle *handle)
 {
     return new_handle(handle->holder, handle->type,

@@ -13,6 +13,8 @@ struct handle {
 struct handle *new_handle(struct actor *actor, enum handle_type type, struct step step);
 /* Brings the handle to the actor, and takes `step`, which imports it. */
 void spend_handle(struct actor *actor, struct handle *handle, struct step step);
+/* The same for an import that must be refused. Fails if the descriptor is then another file. */
+void offer_handle(struct actor *actor, struct handle *handle, struct step step);
 
 /* Sends it straight to the other worker. The sender closes its copy. */
 void pass_handle(struct handle *handle, struct actor *to);

@@ -108,15 +108,9 @@ struct memory *import_again(struct actor *actor, const struct memory *memory)
 
 void expect_import_refused(struct actor *actor, struct memory_spec spec, struct handle *handle)
 {
-    pass_handle(handle, actor);
-    const struct step inspect = {OP_HANDLE_FILE, .handle = handle->id};
-    int64_t file = ask(actor, inspect);
-    take_step(actor,
-              (struct step){OP_IMPORT_MEMORY, .count = 1, .objects = {claim_id(actor->stage)},
-                            .handle = handle->id, .value = MUST_REFUSE, .memory = spec});
-    if (ask(actor, inspect) != file)
-        fail_case("the %s's driver refused an import, and closed the application's descriptor",
-                  actor->seat->role);
+    offer_handle(actor, handle,
+                 (struct step){OP_IMPORT_MEMORY, .count = 1, .objects = {claim_id(actor->stage)},
+                               .value = MUST_REFUSE, .memory = spec});
 }
 
 void free_memory(struct actor *actor, struct memory *memory)

@@ -66,6 +66,12 @@ struct sync *import_sync(struct actor *actor, struct handle *handle)
     return import_sync_as(actor, handle, sync_spec_of(actor->stage));
 }
 
+void expect_untyped_import_refused(struct actor *actor, struct handle *handle)
+{
+    struct sync *refused = name_sync(actor, sync_spec_of(actor->stage));
+    offer_handle(actor, handle, step_for(refused, OP_IMPORT_SYNC, MUST_REFUSE));
+}
+
 void import_into(struct sync *sync, struct handle *handle)
 {
     if (sync->owner->api == API_OPENCL)

@@ -19,6 +19,8 @@ struct handle *export_sync(struct sync *sync);
 /* Imports into a new object. */
 struct sync *import_sync(struct actor *actor, struct handle *handle);
 struct sync *import_sync_as(struct actor *actor, struct handle *handle, struct sync_spec spec);
+/* OpenCL is offered the handle with no semaphore type, and must leave it to the caller. */
+void expect_untyped_import_refused(struct actor *actor, struct handle *handle);
 void import_into(struct sync *sync, struct handle *handle);
 void import_temporarily(struct sync *sync, struct handle *handle);
 /* Does not wait: OpenCL may release a semaphore that is in use, Vulkan must finish first. */

@@ -49,9 +49,9 @@ enum op {
 
     OP_CREATE_SYNC,    /* object, sync */
     OP_EXPORT_SYNC,    /* object, handle */
-    OP_IMPORT_SYNC,    /* object, handle, sync; into the object, if it exists */
+    OP_IMPORT_SYNC,    /* object, handle, sync; into the object, if it exists; `value` is a duty */
     OP_SIGNAL,         /* objects; `value` for timelines */
-    OP_AWAITED_SIGNAL, /* object: signal, and wait on the host for the signal's own event */
+    OP_AWAITED_SIGNAL, /* object: signal, answer as OP_POLL_STALL, and await the signal's event */
     OP_WAIT,           /* objects; `value` for timelines */
     OP_HOST_SIGNAL,    /* object, value */
     OP_HOST_WAIT,      /* object, value, timeout; answers whether it was satisfied */
