@@ -106,28 +106,44 @@ static bool note_result(const struct test_case *test, json_t *record, void *cont
     return run->round->exhaustive;
 }
 
-/* Leaves only the slow or only the quick cases to run. Returns the longest time among them. */
-static double choose_cases(struct run *run, bool slow)
+/*
+ * In this order. The case that caught the fault in an earlier run saves a search. Quick cases go
+ * apart from slow ones, so that a hang does not cost the slowest case's deadline.
+ */
+enum batch {
+    BATCH_WITNESS,
+    BATCH_QUICK,
+    BATCH_SLOW
+};
+
+static enum batch batch_of(const struct run *run, const struct suspect *suspect)
+{
+    if (suspect->test == run->trial->witness)
+        return BATCH_WITNESS;
+    return suspect->seconds > QUICK_SECONDS ? BATCH_SLOW : BATCH_QUICK;
+}
+
+/* Leaves only one batch of cases to run. Returns the longest time among them. */
+static double choose_cases(struct run *run, enum batch batch)
 {
     free(run->plan.settled);
     run->plan.settled = NULL;
     double longest = 0;
     for (size_t i = 0; i < run->plan.count; i++) {
-        double seconds =
-            run->suspects->items[suspect_index(run->suspects, run->plan.cases[i])].seconds;
-        if ((seconds > QUICK_SECONDS) == slow)
-            longest = MAX(longest, seconds);
+        const struct suspect *suspect =
+            &run->suspects->items[suspect_index(run->suspects, run->plan.cases[i])];
+        if (batch_of(run, suspect) == batch)
+            longest = MAX(longest, suspect->seconds);
         else
             plan_settle(&run->plan, i, 0);
     }
     return longest;
 }
 
-/* Quick cases go first and apart, so that a hang does not cost the slowest case's deadline. */
-static void run_cases(struct run *run, bool slow, struct machine *machine,
+static void run_cases(struct run *run, enum batch batch, struct machine *machine,
                       const struct options *options)
 {
-    double deadline = DEADLINE_SECONDS + DEADLINE_FACTOR * choose_cases(run, slow);
+    double deadline = DEADLINE_SECONDS + DEADLINE_FACTOR * choose_cases(run, batch);
     /* Under other faults, a slow build or a busy machine would pass for a catch. */
     bool hangs = run->trial->fault->traits & FAULT_HANGING;
     machine->setup.timeout = hangs ? MIN(deadline, options->timeout) : options->timeout;
@@ -151,9 +167,9 @@ static void run_trial(struct run run, struct options options)
     trial->runs = trial->runs_tripped = 0;
     for (; trial->runs < options.repeats; trial->runs++, options.seed++) {
         run.tripped = false;
-        run_cases(&run, false, &machine, &options);
-        if (!run.tripped || run.round->exhaustive)
-            run_cases(&run, true, &machine, &options);
+        for (enum batch batch = BATCH_WITNESS; batch <= BATCH_SLOW; batch++)
+            if (!run.tripped || run.round->exhaustive)
+                run_cases(&run, batch, &machine, &options);
         trial->runs_tripped += run.tripped;
         unlink(reached_path);
     }
