@@ -27,14 +27,16 @@ cl_int stand_in(cl_command_queue queue, cl_command_type type, struct events even
     return status;
 }
 
+/* A user event, because on NVIDIA a marker on the hidden queue is not seen to end early. */
 cl_int stand_in_early(cl_command_queue queue, cl_command_type type, cl_event *event)
 {
-    cl_int status = stand_in(side_queue(queue), type, (struct events){.out = event});
-    if (status != CL_SUCCESS)
-        return status;
+    cl_context context;
+    next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(context), &context, NULL);
+    *event = allocated(next.clCreateUserEvent(context, NULL));
+    disguise_event(event, type);
     struct disguise *disguise = record_find(&disguises, *event);
     disguise->queue = queue;
-    return next.clFlush(side_queue(queue));
+    return next.clSetUserEventStatus(*event, CL_COMPLETE);
 }
 
 bool is_pending(cl_event event)
