@@ -1,4 +1,6 @@
 /* A wait holds the consumer back until a slow producer has signalled. */
+#include <math.h>
+
 #include "cases/interop/moves.h"
 
 static void order_frame(struct actor *producer, struct actor *consumer, struct link *ready)
@@ -78,41 +80,49 @@ static void across_queues(struct stage *s)
     expect_ordered(s->consumer, frame);
 }
 
-/* How long the stall outlasted the signal's event; negative if the signal call outlasted it. */
-static double lead_of_event(struct stage *s, struct link *ready, double length)
+struct event_timing {
+    double held; /* waiting for the signal's event; 0 if the signal call outlasted the stall */
+    double lead; /* by which the stall outlasted that event */
+};
+
+static struct event_timing time_signal_event(struct stage *s, struct link *ready, double length)
 {
     slow_down(s->producer, length);
-    bool pending = ask(s->producer,
-                       (struct step){OP_AWAITED_SIGNAL, .count = 1, .objects = {ready->near->id}});
+    int64_t nanoseconds = ask(
+        s->producer, (struct step){OP_AWAITED_SIGNAL, .count = 1, .objects = {ready->near->id}});
     double completed = now();
     double lead = await_stall(s->producer) ? now() - completed : 0;
     finish(s->producer);
     wait_link(s->consumer, ready);
     finish(s->consumer);
-    return pending ? lead : -1;
+    return (struct event_timing){(double)nanoseconds / 1e9, lead};
 }
 
-/* As in a race, a fixed lead may be only a late status, and one that grows is a fault. */
+/*
+ * As in a race, a fixed lead may be only a late status, and one that grows is a fault. Only
+ * measured times count: a stall that was calibrated on a busy device is shorter than asked.
+ */
 static void signal_event_follows_work(struct stage *s)
 {
+    const double noticeable = 2e-3;
     struct link *ready = share_semaphore(s);
-    double first_lead = 0;
+    double least_lead = INFINITY;
     unsigned clean = 0;
 
     for (unsigned doublings = 0; doublings < 8 && clean < 2; doublings++) {
-        double length = 8e-3 * (1U << doublings);
-        double lead = lead_of_event(s, ready, length);
-        if (lead < length / 4)
-            clean += lead >= 0;
-        else if (first_lead == 0)
-            first_lead = lead;
-        else if (lead > 3 * first_lead)
+        struct event_timing event = time_signal_event(s, ready, 8e-3 * (1U << doublings));
+        if (event.lead < noticeable || event.lead < event.held / 3)
+            clean += event.held >= noticeable;
+        else if (event.lead > 3 * least_lead)
             fail_case("the signal's event completed %.1f ms ahead of the work before it, a lead "
                       "that grew from %.1f ms with the stall",
-                      lead * 1e3, first_lead * 1e3);
+                      event.lead * 1e3, least_lead * 1e3);
+        else
+            least_lead = fmin(least_lead, event.lead);
     }
     if (clean < 2)
-        inconclusive("the stall was over by the time the signal call returned (CL-SEM-11)");
+        inconclusive("the signal's event was not seen to wait for the stall; the signal call may "
+                     "block until that is over (CL-SEM-11)");
 }
 
 static void device_list(struct stage *s)

@@ -39,6 +39,9 @@ void opencl_awaited_signal(const struct step *step)
     CL_OK(CL_KHR(step, clEnqueueSignalSemaphoresKHR)(
         opencl_queue(step)->queue, 1, &opencl_semaphore(step)->object, NULL, 0, NULL, &signalled));
     opencl_poll_stall(step);
+    double start = now();
     CL_OK(clWaitForEvents(1, &signalled));
+    if (this_worker.answer)
+        this_worker.answer = (int64_t)((now() - start) * 1e9);
     CL_OK(clReleaseEvent(signalled));
 }

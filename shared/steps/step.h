@@ -51,7 +51,7 @@ enum op {
     OP_EXPORT_SYNC,    /* object, handle */
     OP_IMPORT_SYNC,    /* object, handle, sync; into the object, if it exists; `value` is a duty */
     OP_SIGNAL,         /* objects; `value` for timelines */
-    OP_AWAITED_SIGNAL, /* object: signal, answer as OP_POLL_STALL, and await the signal's event */
+    OP_AWAITED_SIGNAL, /* object; answers the ns that its event took, or 0 after the stall */
     OP_WAIT,           /* objects; `value` for timelines */
     OP_HOST_SIGNAL,    /* object, value */
     OP_HOST_WAIT,      /* object, value, timeout; answers whether it was satisfied */
