@@ -32,11 +32,21 @@ static void across_queues(struct fixture *f)
 
 static void first_use(struct fixture *f)
 {
+    for (struct race race = {f, another_queue(f, 0)}; next_lap(&race);) {
+        cl_semaphore_khr semaphore = plain_semaphore(f);
+        enqueue_signal(f, ONE(semaphore));
+        race_wait(&race, ONE(semaphore));
+    }
+}
+
+static void first_use_then_release(struct fixture *f)
+{
     for (struct race race = {f, another_queue(f, 0), .laps = MANY_LAPS}; next_lap(&race);) {
         cl_semaphore_khr semaphore = plain_semaphore(f);
         enqueue_signal(f, ONE(semaphore));
         race_wait(&race, ONE(semaphore));
         release_now(semaphore);
+        discount_unless_held(&race);
     }
 }
 
@@ -263,9 +273,11 @@ static const struct solo_case cases[] = {
     ACROSS_QUEUES("reuse.behind_user_event",
                   "A wait stays pending for as long as a user event holds its signal.",
                   .follower = FOLLOW_WITH_READ, .gated = true, .laps = MANY_LAPS),
+    {"semaphore.first_use", "A new semaphore holds its first wait back.", "CL-SEM-03 CL-SEM-08",
+     NEEDS, first_use},
     {"semaphore.first_use_then_release",
      "A new semaphore holds its first wait back, even when released with both commands pending.",
-     "CL-SEM-03 CL-SEM-18 CL-SEM-08", NEEDS, first_use},
+     "CL-SEM-03 CL-SEM-18 CL-SEM-08", NEEDS, first_use_then_release},
     {"semaphore.wait_list.of_signal", "A signal waits for each event of its list.", "CL-SEM-05",
      NEEDS, signal_wait_list},
     {"semaphore.wait_list.of_wait",

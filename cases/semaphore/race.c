@@ -16,7 +16,7 @@ enum {
 struct race_state {
     struct buffer *shared, *private, *copy;
     double started, hold_seconds;
-    unsigned misses_at_longest;
+    unsigned misses_at_longest, long_blocks;
     enum {
         NOT_KNOWN,
         SIGNAL_RETURNS,
@@ -42,7 +42,7 @@ static struct trace follow(const struct race *race, struct buffer *buffer, cl_ev
     cl_bool blocking = race->lap % 3 == 2;
     struct trace trace = {.buffer = buffer};
     cl_event *done = event_slot();
-    if (race->follower == FOLLOW_WITH_KERNEL)
+    if (race->follower == FOLLOW_WITH_KERNEL || race->follower == FOLLOW_WITH_ANY)
         return (struct trace){enqueue_transform(f, buffer, after), buffer};
     if (race->follower == FOLLOW_WITH_COPY) {
         struct buffer *copy = race->state->copy;
@@ -130,6 +130,17 @@ void race_wait(struct race *race, struct operands operands)
     state->waited = enqueue_wait(race->consumer, operands);
 }
 
+void discount_unless_held(struct race *race)
+{
+    struct race_state *state = race->state;
+    if (state->manner == SIGNAL_BLOCKS || !state->counts || is_held(state))
+        return;
+    state->counts = false;
+    if (state->hold_seconds >= 4 * BLOCKING_HOLD && ++state->long_blocks == TRIES_AT_LONGEST)
+        inconclusive("a call after the wait blocks until the signal has run, so no command can "
+                     "follow a pending wait (A-16)");
+}
+
 static void expect_hold_over(const struct race *race, const char *what)
 {
     if (is_held(race->state))
@@ -171,13 +182,16 @@ static void count_lap(struct race *race)
     struct race_state *state = race->state;
     if (state->counts) {
         race->lap++;
-        state->misses_at_longest = 0;
+        state->misses_at_longest = state->long_blocks = 0;
         state->hold_seconds = fmax(SHORTEST_HOLD, state->hold_seconds * 0.7);
         return;
     }
     if (!race->gated && !state->control_was_early &&
         state->hold_seconds >= (race->lap == 0 ? BLOCKING_HOLD : LONGEST_HOLD)) {
-        race->gated = true;
+        if (race->follower == FOLLOW_WITH_ANY)
+            race->follower = FOLLOW_WITH_READ;
+        else
+            race->gated = true;
         state->manner = NOT_KNOWN;
         state->hold_seconds = SHORTEST_HOLD;
         return;

@@ -8,8 +8,9 @@
  *     }
  *
  * A lap counts only if the same follower, on private memory and with no wait, finished early in
- * the hold. Otherwise the hold doubles, and at its cap the case is inconclusive. Where one queue
- * cannot overtake another's kernels, a user event takes the place of the stall.
+ * the hold. Otherwise the hold doubles, and at its cap the case is inconclusive. Where a kernel
+ * cannot overtake another queue's kernels a read is tried, if the case allows any follower, and
+ * then a user event takes the place of the stall.
  *
  * A driver may instead block in every signal call until the write is done (CL-SEM-11). No valid
  * wait can then be pending. The data of a few laps is still checked, and the case is inconclusive,
@@ -20,6 +21,7 @@
 #include "cases/semaphore/semaphores.h"
 
 enum follower {
+    FOLLOW_WITH_ANY, /* a kernel, or else a read */
     FOLLOW_WITH_KERNEL,
     FOLLOW_WITH_COPY,
     FOLLOW_WITH_READ,
@@ -52,3 +54,5 @@ struct race {
 /* Judges the lap that has just been set up, and starts another unless enough have counted. */
 bool next_lap(struct race *race);
 void race_wait(struct race *race, struct operands operands);
+/* After a call that follows the wait and may block, which would hide a wait that let go. */
+void discount_unless_held(struct race *race);
