@@ -107,8 +107,9 @@ static bool note_result(const struct test_case *test, json_t *record, void *cont
 }
 
 /*
- * In this order. The case that caught the fault in an earlier run saves a search. Quick cases go
- * apart from slow ones, so that a hang does not cost the slowest case's deadline.
+ * In this order. The case that caught the fault in an earlier run often saves a search; it stays in
+ * its own batch too, since a rare fault may need the cases before it. Quick cases go apart from
+ * slow ones, so that a hang does not cost the slowest case's deadline.
  */
 enum batch {
     BATCH_WITNESS,
@@ -116,11 +117,11 @@ enum batch {
     BATCH_SLOW
 };
 
-static enum batch batch_of(const struct run *run, const struct suspect *suspect)
+static bool in_batch(const struct run *run, const struct suspect *suspect, enum batch batch)
 {
-    if (suspect->test == run->trial->witness)
-        return BATCH_WITNESS;
-    return suspect->seconds > QUICK_SECONDS ? BATCH_SLOW : BATCH_QUICK;
+    if (batch == BATCH_WITNESS)
+        return suspect->test == run->trial->witness;
+    return (suspect->seconds > QUICK_SECONDS) == (batch == BATCH_SLOW);
 }
 
 /* Leaves only one batch of cases to run. Returns the longest time among them. */
@@ -132,7 +133,7 @@ static double choose_cases(struct run *run, enum batch batch)
     for (size_t i = 0; i < run->plan.count; i++) {
         const struct suspect *suspect =
             &run->suspects->items[suspect_index(run->suspects, run->plan.cases[i])];
-        if (batch_of(run, suspect) == batch)
+        if (in_batch(run, suspect, batch))
             longest = MAX(longest, suspect->seconds);
         else
             plan_settle(&run->plan, i, 0);

@@ -55,6 +55,15 @@ static void each_layer_has_a_fault_caught(void **state)
     assert_non_null(strstr(output, "emulated"));
 }
 
+/* The catching case alone makes too few acquires to meet the fiftieth. */
+static void a_repeat_still_runs_the_cases_before_the_catch(void **state)
+{
+    (void)state;
+    expect(FAULTS "--reference --repeat 2 --cases 'interop.cl-cl.image.opaque_fd.[a-f]*' "
+                  "--cases 'interop.cl-cl.buffer.opaque_fd.one_way.*' cl_import_stale_sometimes",
+           0, "Noticed in 2 of 2 runs");
+}
+
 static void a_fault_that_no_case_reaches_shows_nothing(void **state)
 {
     (void)state;
@@ -68,6 +77,7 @@ int main(void)
         cmocka_unit_test(globs_select_faults),
         cmocka_unit_test(bad_usage_is_named),
         cmocka_unit_test(each_layer_has_a_fault_caught),
+        cmocka_unit_test(a_repeat_still_runs_the_cases_before_the_catch),
         cmocka_unit_test(a_fault_that_no_case_reaches_shows_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
