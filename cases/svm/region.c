@@ -119,15 +119,23 @@ void expect_range(const struct region *region, struct range range, const char *w
     if (memcmp(region->bytes + range.offset, region->model + range.offset, range.size) == 0)
         return;
     size_t wrong = 0, first = range.offset, last = range.offset;
+    unsigned found = 0;
     for (size_t at = range.offset; at < range.offset + range.size; at++) {
-        if (region->bytes[at] == region->model[at])
+        /* Read once: a faulty device may still be writing. */
+        unsigned byte = region->bytes[at];
+        if (byte == region->model[at])
             continue;
-        first = wrong++ ? first : at;
+        if (wrong++ == 0) {
+            first = at;
+            found = byte;
+        }
         last = at;
     }
+    if (wrong == 0)
+        fail_case("%s, the allocation was wrong at first, and changed while it was read", when);
     fail_case("%s, %zu of the allocation's %zu bytes are wrong, from offset %zu to %zu; the first "
               "is 0x%02x, expected 0x%02x",
-              when, wrong, region->size, first, last, region->bytes[first], region->model[first]);
+              when, wrong, region->size, first, last, found, region->model[first]);
 }
 
 void expect_region(const struct fixture *f, const struct region *region, const char *when)
