@@ -28,6 +28,7 @@ static void outlives_exporter(struct stage *s)
     expect_link_orders(s->producer, s->consumer, ready);
 }
 
+/* A release may block until the wait is over, so this says nothing of what the wait orders. */
 static void released_in_use(struct stage *s)
 {
     struct link *ready = share_semaphore(s);
@@ -191,7 +192,7 @@ static const struct scenario scenarios[] = {
     {
         .name = "released_in_use",
         .why =
-            "OpenCL releases a shared semaphore whose signal or wait is pending, and order holds.",
+            "A release while the signal or wait is pending neither crashes nor frees the waiter.",
         .rules = "CL-SEM-18",
         .run = released_in_use,
         .object = OBJECT_SEMAPHORE,

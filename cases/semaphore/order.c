@@ -125,6 +125,7 @@ static void signal_several(struct fixture *f)
         race_wait(&race, ONE(all.semaphores[race.lap % all.count]));
         for (cl_uint i = 1; i < all.count; i++)
             enqueue_wait(bystander, ONE(all.semaphores[(race.lap + i) % all.count]));
+        discount_unless_held(&race);
     }
 }
 
