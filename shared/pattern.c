@@ -12,7 +12,9 @@ enum {
     LANE_COUNT = sizeof(lanes) / sizeof(uint32_t)
 };
 
-/* Sanitizer runtimes are not yet set up when the dynamic loader picks a clone. */
+/* Sanitizer runtimes are not yet set up when the dynamic loader picks a clone. Only static
+ * functions take this: clang 14 gives a cloned function a symbol that other files cannot link to.
+ */
 #if !defined(__x86_64__) || defined(__SANITIZE_THREAD__)
 #define WIDEST_VECTORS
 #elif __GNUC__ >= 12
@@ -74,7 +76,8 @@ uint32_t pattern_word(struct pattern pattern, uint64_t index)
     return WORD(pattern, COUNTER(pattern, (uint32_t)index));
 }
 
-WIDEST_VECTORS void pattern_fill(struct pattern pattern, void *data, uint64_t position, size_t size)
+WIDEST_VECTORS static void fill_lanes(struct pattern pattern, void *data, uint64_t position,
+                                      size_t size)
 {
     char *bytes = data;
     lanes index = (lanes){0, 1, 2, 3, 4, 5, 6, 7} + (uint32_t)(position / 4);
@@ -88,8 +91,13 @@ WIDEST_VECTORS void pattern_fill(struct pattern pattern, void *data, uint64_t po
     memcpy(bytes, &tail, size);
 }
 
-WIDEST_VECTORS bool pattern_matches(struct pattern pattern, const void *data, uint64_t position,
-                                    size_t size)
+void pattern_fill(struct pattern pattern, void *data, uint64_t position, size_t size)
+{
+    fill_lanes(pattern, data, position, size);
+}
+
+WIDEST_VECTORS static bool lanes_match(struct pattern pattern, const void *data, uint64_t position,
+                                       size_t size)
 {
     const char *bytes = data;
     lanes index = (lanes){0, 1, 2, 3, 4, 5, 6, 7} + (uint32_t)(position / 4);
@@ -106,6 +114,11 @@ WIDEST_VECTORS bool pattern_matches(struct pattern pattern, const void *data, ui
         any_difference |= difference[lane];
     lanes tail = WORD(pattern, counter);
     return any_difference == 0 && memcmp(bytes, &tail, size) == 0;
+}
+
+bool pattern_matches(struct pattern pattern, const void *data, uint64_t position, size_t size)
+{
+    return lanes_match(pattern, data, position, size);
 }
 
 /* Newton's iteration doubles the correct bits of an odd number's inverse each round. */
