@@ -31,8 +31,10 @@ find_package(Vulkan REQUIRED)
 pkg_check_modules(BSD REQUIRED IMPORTED_TARGET libbsd)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
-# Static, because few machines have Mini-XML.
-find_library(MXML NAMES libmxml.a mxml REQUIRED)
+# Loaded by name and not linked; orchestrator/report/markup.c says why.
+find_package(LibXml2 REQUIRED)
+file(REAL_PATH ${LIBXML2_LIBRARY} libxml2_file)
+string(REGEX MATCH "libxml2\\.so\\.[0-9]+" libxml2_soname ${libxml2_file})
 
 # The build tree has the installed layout, so the program finds its layers the same way in both.
 set(HANDOFF_LAYER_DIR lib/handoff)
@@ -60,7 +62,10 @@ handoff_component(producers producers SEES shared LINKS shared)
 handoff_component(consumers consumers SEES shared LINKS shared)
 handoff_component(worker worker SEES ipc shared producers consumers LINKS ipc producers consumers)
 handoff_component(orchestrator orchestrator NO_API SEES ipc shared layers/faults/table
-    LINKS ipc shared fault_table ${MXML} PkgConfig::PNG)
+    LINKS ipc shared fault_table PkgConfig::PNG ${CMAKE_DL_LIBS})
+target_include_directories(orchestrator SYSTEM PUBLIC ${LIBXML2_INCLUDE_DIRS})
+set_property(SOURCE orchestrator/report/markup.c
+    PROPERTY COMPILE_DEFINITIONS LIBXML2_SONAME="${libxml2_soname}")
 target_compile_definitions(orchestrator PUBLIC HANDOFF_VERSION="${PROJECT_VERSION}")
 set(page ${PROJECT_SOURCE_DIR}/orchestrator/report/html/page)
 set_source_files_properties(${page}.c PROPERTIES OBJECT_DEPENDS "${page}.css;${page}.js")

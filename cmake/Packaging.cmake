@@ -24,6 +24,9 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# dpkg-shlibdeps does not see a library that is loaded by name.
+string(REGEX REPLACE "\\.so\\.2$" "" libxml2_package ${libxml2_soname})
+string(REPLACE .so. - CPACK_DEBIAN_PACKAGE_DEPENDS ${libxml2_package})
 # --reference needs the first two, and --validate the third.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd, mesa-vulkan-drivers, vulkan-validationlayers")
 include(CPack)

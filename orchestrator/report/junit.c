@@ -24,7 +24,7 @@ static enum junit_kind junit_kind(const struct result *result)
     return abnormal || result->suite_error ? JUNIT_ERROR : JUNIT_FAILURE;
 }
 
-static void add_details(mxml_node_t *node, const struct result *result)
+static void add_details(xmlNode *node, const struct result *result)
 {
     const json_t *rules = json_object_get(result->record, "rules");
     const json_t *steps = json_object_get(result->record, "steps");
@@ -41,14 +41,14 @@ static void add_details(mxml_node_t *node, const struct result *result)
         add_text(node, "hint   %s\n", text_field(result->record, "hint"));
 }
 
-static mxml_node_t *add_line(mxml_node_t *parent, const char *tag)
+static xmlNode *add_line(xmlNode *parent, const char *tag)
 {
     return add_element(add_text(parent, "\n"), tag, NULL);
 }
 
-static void add_case(mxml_node_t *suite, const struct result *result)
+static void add_case(xmlNode *suite, const struct result *result)
 {
-    mxml_node_t *node = add_line(suite, "testcase");
+    xmlNode *node = add_line(suite, "testcase");
     set_attribute(node, "classname", "%.*s%s", (int)strcspn(result->name, "."), result->name,
                   result->emulated ? " (emulated)" : "");
     if (result->repeat > 0)
@@ -60,7 +60,7 @@ static void add_case(mxml_node_t *suite, const struct result *result)
     enum junit_kind kind = junit_kind(result);
     if (kind == JUNIT_PASSED)
         return;
-    mxml_node_t *outcome = add_element(node, junit_tags[kind], NULL);
+    xmlNode *outcome = add_element(node, junit_tags[kind], NULL);
     set_attribute(outcome, "message", "%s%s%s%s", status_names[result->status],
                   verdict_remarks[result->verdict], *result->reason ? ": " : "", result->reason);
     if (kind != JUNIT_SKIPPED) {
@@ -71,21 +71,21 @@ static void add_case(mxml_node_t *suite, const struct result *result)
         add_text(add_element(node, "system-err", NULL), "%s", text_field(result->record, "log"));
 }
 
-static void add_gap(mxml_node_t *suite, const char *gap)
+static void add_gap(xmlNode *suite, const char *gap)
 {
-    mxml_node_t *node = set_attribute(add_line(suite, "testcase"), "classname", "incomplete");
+    xmlNode *node = set_attribute(add_line(suite, "testcase"), "classname", "incomplete");
     set_attribute(node, "name", "%s", gap);
     set_attribute(add_element(node, "error", NULL), "message", "%s", gap);
 }
 
-static mxml_node_t *add_property(mxml_node_t *properties, const char *name)
+static xmlNode *add_property(xmlNode *properties, const char *name)
 {
     return set_attribute(add_line(properties, "property"), "name", "%s", name);
 }
 
-static void add_properties(mxml_node_t *suite, const struct merged *merged)
+static void add_properties(xmlNode *suite, const struct merged *merged)
 {
-    mxml_node_t *properties = add_line(suite, "properties");
+    xmlNode *properties = add_line(suite, "properties");
     set_attribute(add_property(properties, "emulated"), "value",
                   merged->emulated ? "true" : "false");
     if (*merged->fault)
@@ -97,7 +97,7 @@ static void add_properties(mxml_node_t *suite, const struct merged *merged)
                       text_field(device, "name"), text_field(device, "driver"));
 }
 
-static void set_totals(mxml_node_t *node, const struct merged *merged)
+static void set_totals(xmlNode *node, const struct merged *merged)
 {
     size_t gaps = json_array_size(merged->gaps);
     size_t counts[JUNIT_KIND_COUNT] = {[JUNIT_ERROR] = gaps};
@@ -113,8 +113,8 @@ static void set_totals(mxml_node_t *node, const struct merged *merged)
 
 void write_junit(const struct merged *merged, FILE *out)
 {
-    mxml_node_t *root = add_element(NULL, "testsuites", NULL);
-    mxml_node_t *suite = add_line(root, "testsuite");
+    xmlNode *root = add_element(NULL, "testsuites", NULL);
+    xmlNode *suite = add_line(root, "testsuite");
     set_totals(root, merged);
     set_totals(suite, merged);
     add_properties(suite, merged);

@@ -1,10 +1,28 @@
 #include "orchestrator/report/markup.h"
 
+#include <dlfcn.h>
+#include <libxml/xmlsave.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "orchestrator/cli/status.h"
 #include "shared/check.h"
+
+/* Workers run this same program, and libxml2 brings the system's C++ runtime, beside which a driver
+ * that ships a newer one fails to load. So the library is loaded by the first call, not linked. */
+#define LIBXML2(function) ((__typeof__(function) *)libxml2_function(#function))
+
+static void *libxml2_function(const char *name)
+{
+    static void *library;
+    if (!library)
+        library = dlopen(LIBXML2_SONAME, RTLD_NOW);
+    void *function = library ? dlsym(library, name) : NULL;
+    if (!function)
+        give_up("writing HTML or JUnit needs libxml2: %s", dlerror());
+    return function;
+}
 
 static bool is_control(unsigned char byte)
 {
@@ -34,40 +52,66 @@ static char *format_visibly(const char *format, va_list arguments)
     return visible;
 }
 
-mxml_node_t *add_element(mxml_node_t *parent, const char *tag, const char *class)
+static void *allocated(void *made)
 {
-    mxml_node_t *node = mxmlNewElement(parent, tag);
+    if (!made)
+        suite_error("no host memory for a report");
+    return made;
+}
+
+static xmlNode *adopt(xmlNode *parent, xmlNode *child)
+{
+    return allocated(parent && child ? LIBXML2(xmlAddChild)(parent, child) : child);
+}
+
+xmlNode *add_void_element(xmlNode *parent, const char *tag)
+{
+    return adopt(parent, LIBXML2(xmlNewNode)(NULL, BAD_CAST tag));
+}
+
+xmlNode *add_element(xmlNode *parent, const char *tag, const char *class)
+{
+    xmlNode *node = add_void_element(parent, tag);
     if (class)
-        mxmlElementSetAttr(node, "class", class);
-    mxmlNewOpaque(node, "");
-    return node;
+        set_attribute(node, "class", "%s", class);
+    return add_text(node, "%s", "");
 }
 
-mxml_node_t *add_text(mxml_node_t *node, const char *format, ...)
+xmlNode *add_text(xmlNode *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = format_visibly(format, arguments);
     va_end(arguments);
-    mxmlNewOpaque(node, text);
+    adopt(node, LIBXML2(xmlNewText)(BAD_CAST text));
     free(text);
     return node;
 }
 
-mxml_node_t *set_attribute(mxml_node_t *node, const char *name, const char *format, ...)
+xmlNode *set_attribute(xmlNode *node, const char *name, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = format_visibly(format, arguments);
     va_end(arguments);
-    mxmlElementSetAttr(node, name, text);
+    allocated(LIBXML2(xmlSetProp)(node, BAD_CAST name, BAD_CAST text));
     free(text);
     return node;
 }
 
-void save_markup(mxml_node_t *root, FILE *out)
+/* It reports success so that libxml2 prints nothing: the stream remembers an error. */
+static int write_to_stream(void *stream, const char *bytes, int size)
 {
-    mxmlSetWrapMargin(0);
-    mxmlSaveFile(root, out, MXML_NO_CALLBACK);
-    mxmlDelete(root);
+    fwrite(bytes, 1, size, stream);
+    return size;
+}
+
+void save_markup(xmlNode *root, FILE *out)
+{
+    xmlSaveCtxt *saver = allocated(LIBXML2(xmlSaveToIO)(write_to_stream, NULL, out, "UTF-8", 0));
+    LIBXML2(xmlSaveTree)(saver, root);
+    if (LIBXML2(xmlSaveClose)(saver) < 0)
+        suite_error("no host memory for a report");
+    LIBXML2(xmlFreeNode)(root);
+    fputc('\n', out);
 }

@@ -90,6 +90,6 @@ build_tests() {
 # Fails only through what then cannot be built: the tools may be there by other means.
 install_build_packages() {
     install_packages cmake ninja-build pkg-config gcc libc6-dev ocl-icd-opencl-dev opencl-headers \
-        libvulkan-dev glslang-tools spirv-tools libbsd-dev libjansson-dev libmxml-dev libpng-dev \
+        libvulkan-dev glslang-tools spirv-tools libbsd-dev libjansson-dev libxml2-dev libpng-dev \
         "$@" || true
 }

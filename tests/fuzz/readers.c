@@ -1,6 +1,6 @@
 #include "tests/results/scratch.h"
 
-#include <mxml.h>
+#include <libxml/parser.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,9 +38,9 @@ static void check_reports(const struct merged *merged)
     char *html = render(write_html, merged), *junit = render(write_junit, merged);
     assert_null(strstr(html, "<hostile"));
     assert_null(strstr(junit, "<hostile"));
-    mxml_node_t *tree = mxmlLoadString(NULL, junit, MXML_OPAQUE_CALLBACK);
+    xmlDoc *tree = xmlReadDoc(BAD_CAST junit, NULL, NULL, 0);
     assert_non_null(tree);
-    mxmlDelete(tree);
+    xmlFreeDoc(tree);
     free(html);
     free(junit);
 }

@@ -1,4 +1,4 @@
 include(../report/Script.cmake)
 
 handoff_script_test(package_manual manual.sh)
-handoff_script_test(package_packages packages.sh ${PROJECT_BINARY_DIR})
+handoff_script_test(package_packages packages.sh ${PROJECT_BINARY_DIR} ${libxml2_soname})

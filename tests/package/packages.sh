@@ -2,8 +2,8 @@
 # The .deb and the tarball each work from wherever they are unpacked, for any user.
 # shellcheck source=tests/report/lib.sh
 source "$(dirname "$0")/../report/lib.sh"
-needs dpkg-deb dpkg-shlibdeps file setpriv
-build=$1
+needs dpkg-deb dpkg-shlibdeps file objdump setpriv
+build=$1 libxml2=$2
 
 exits 0 cpack --config "$build/CPackConfig.cmake" -B packages
 mkdir 'a tarball'
@@ -11,6 +11,17 @@ tar -xf packages/*.tar.gz -C 'a tarball' --strip-components=1
 dpkg-deb --extract packages/*.deb deb
 exits 0 dpkg-deb --field packages/*.deb Depends
 holds libvulkan1
+holds libxml2
+
+# Workers must not hold a C++ runtime before their driver loads its own.
+exits 0 objdump --private-headers deb/usr/bin/handoff
+holds libvulkan.so.1
+lacks libxml2
+lacks libstdc++
+mkdir damaged
+touch "damaged/$libxml2"
+LD_LIBRARY_PATH=damaged exits 2 deb/usr/bin/handoff report "$fixture" --junit junit.xml
+holds 'needs libxml2'
 
 unprivileged=()
 ((EUID != 0)) || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)

@@ -16,7 +16,7 @@ enum attention {
 };
 
 struct listing {
-    mxml_node_t *node;
+    xmlNode *node;
     size_t opened, pictures;
 };
 
@@ -28,18 +28,18 @@ static enum attention attention(const struct result *result)
                                                                           : ATTENTION_NOTABLE;
 }
 
-static mxml_node_t *add_entry(mxml_node_t *list, const char *term)
+static xmlNode *add_entry(xmlNode *list, const char *term)
 {
     add_text(add_element(list, "dt", NULL), "%s", term);
     return add_element(list, "dd", NULL);
 }
 
-static void add_rules(mxml_node_t *list, const json_t *ids, bool in_full)
+static void add_rules(xmlNode *list, const json_t *ids, bool in_full)
 {
-    mxml_node_t *entry = json_array_size(ids) > 0 ? add_entry(list, "rules") : NULL;
+    xmlNode *entry = json_array_size(ids) > 0 ? add_entry(list, "rules") : NULL;
     for (size_t i = 0; i < json_array_size(ids); i++) {
         const struct rule *rule = in_full ? find_rule(text_item(ids, i)) : NULL;
-        mxml_node_t *line = rule ? add_element(entry, "p", NULL) : entry;
+        xmlNode *line = rule ? add_element(entry, "p", NULL) : entry;
         add_text(add_element(line, "code", NULL), "%s ", text_item(ids, i));
         if (rule)
             add_text(add_element(add_text(line, "%s ", rule->text), "span", "quiet"), "%s",
@@ -47,36 +47,36 @@ static void add_rules(mxml_node_t *list, const json_t *ids, bool in_full)
     }
 }
 
-static void add_steps(mxml_node_t *list, const json_t *steps)
+static void add_steps(xmlNode *list, const json_t *steps)
 {
     if (json_array_size(steps) == 0)
         return;
-    mxml_node_t *items = add_element(add_entry(list, "steps"), "ol", NULL);
+    xmlNode *items = add_element(add_entry(list, "steps"), "ol", NULL);
     for (size_t i = 0; i < json_array_size(steps); i++)
         add_text(add_element(items, "li", NULL), "%s", text_item(steps, i));
 }
 
-static void add_block(mxml_node_t *list, const json_t *record, const char *field)
+static void add_block(xmlNode *list, const json_t *record, const char *field)
 {
     if (*text_field(record, field))
         add_text(add_element(add_entry(list, field), "pre", field), "%s",
                  text_field(record, field));
 }
 
-static void add_images(struct listing *listing, mxml_node_t *list, const json_t *picture)
+static void add_images(struct listing *listing, xmlNode *list, const json_t *picture)
 {
     if (!picture)
         return;
-    mxml_node_t *entry = add_entry(list, "image");
+    xmlNode *entry = add_entry(list, "image");
     if (listing->pictures++ >= PICTURE_LIMIT)
         add_text(entry, "Only the first %d pictures are shown.", PICTURE_LIMIT);
     else if (!add_picture(entry, picture))
         add_text(entry, "The picture in the results is damaged.");
 }
 
-static void add_details(struct listing *listing, mxml_node_t *node, const struct result *result)
+static void add_details(struct listing *listing, xmlNode *node, const struct result *result)
 {
-    mxml_node_t *list = add_element(node, "dl", NULL);
+    xmlNode *list = add_element(node, "dl", NULL);
     const struct test_case *test = find_case(result->name);
     if (test)
         add_text(add_entry(list, "checks"), "%s", test->why);
@@ -90,14 +90,14 @@ static void add_details(struct listing *listing, mxml_node_t *node, const struct
     add_block(list, result->record, "hint");
 }
 
-static void add_summary(mxml_node_t *node, const struct result *result)
+static void add_summary(xmlNode *node, const struct result *result)
 {
-    mxml_node_t *summary = add_element(node, "summary", NULL);
-    mxml_node_t *badge = add_element(summary, "span", NULL);
+    xmlNode *summary = add_element(node, "summary", NULL);
+    xmlNode *badge = add_element(summary, "span", NULL);
     set_attribute(badge, "class", "badge %s", status_names[result->status]);
     add_text(badge, "%s %s", status_signs[result->status], status_names[result->status]);
 
-    mxml_node_t *title = add_element(summary, "span", "title");
+    xmlNode *title = add_element(summary, "span", "title");
     add_text(add_element(title, "code", NULL), "%s", result->name);
     if (result->repeat > 0)
         add_text(title, " (run %llu)", result->repeat + 1ULL);
@@ -111,7 +111,7 @@ static void add_summary(mxml_node_t *node, const struct result *result)
 static void add_result(struct listing *listing, const struct result *result)
 {
     bool unexpected = attention(result) == ATTENTION_UNEXPECTED;
-    mxml_node_t *node =
+    xmlNode *node =
         add_element(add_text(listing->node, "\n"), "details", unexpected ? "unexpected" : NULL);
     set_attribute(node, "id", result->repeat > 0 ? "%s/%llu" : "%s", result->name,
                   result->repeat + 1ULL);
@@ -123,18 +123,18 @@ static void add_result(struct listing *listing, const struct result *result)
 }
 
 /* The script adds the search box and the check boxes, which would do nothing without it. */
-static void add_filters(mxml_node_t *parent, const struct tally *tally)
+static void add_filters(xmlNode *parent, const struct tally *tally)
 {
-    mxml_node_t *filters = set_attribute(add_element(parent, "div", NULL), "id", "filters");
+    xmlNode *filters = set_attribute(add_element(parent, "div", NULL), "id", "filters");
     for (enum status status = 0; status < STATUS_COUNT; status++) {
         if (tally->statuses[status] == 0)
             continue;
-        mxml_node_t *label = add_element(filters, "label", status_names[status]);
+        xmlNode *label = add_element(filters, "label", status_names[status]);
         add_text(label, "%zu %s", tally->statuses[status], status_names[status]);
     }
 }
 
-void add_cases(mxml_node_t *parent, const struct merged *merged)
+void add_cases(xmlNode *parent, const struct merged *merged)
 {
     add_text(add_element(parent, "h2", NULL), "Cases");
     add_filters(parent, &merged->tally);

@@ -52,17 +52,17 @@ static enum status worst_status(const struct tally *tally)
     return STATUS_SKIP;
 }
 
-static mxml_node_t *add_tile(mxml_node_t *parent, const struct tally *tally, const char *title)
+static xmlNode *add_tile(xmlNode *parent, const struct tally *tally, const char *title)
 {
     enum status worst = worst_status(tally);
-    mxml_node_t *tile = add_element(parent, "button", NULL);
+    xmlNode *tile = add_element(parent, "button", NULL);
     set_attribute(tile, "class", "tile %s", status_names[worst]);
     if (title)
         add_text(add_element(tile, "code", NULL), "%s", title);
     add_text(add_element(tile, "b", NULL), "%s %zu of %zu pass", status_signs[worst],
              tally->statuses[STATUS_PASS], tally->total);
 
-    mxml_node_t *rest = add_element(tile, "small", NULL);
+    xmlNode *rest = add_element(tile, "small", NULL);
     const char *separator = "";
     for (enum status status = STATUS_FAIL; status < STATUS_COUNT; status++) {
         if (tally->statuses[status] == 0)
@@ -77,12 +77,12 @@ static mxml_node_t *add_tile(mxml_node_t *parent, const struct tally *tally, con
     return tile;
 }
 
-static void add_matrix_row(mxml_node_t *table, const struct group *group)
+static void add_matrix_row(xmlNode *table, const struct group *group)
 {
-    mxml_node_t *row = add_element(table, "tr", NULL);
+    xmlNode *row = add_element(table, "tr", NULL);
     add_text(set_attribute(add_element(row, "th", NULL), "scope", "row"), "%s", group->place.group);
     for (int pair = 0; pair < PAIR_COUNT; pair++) {
-        mxml_node_t *cell = add_element(row, "td", NULL);
+        xmlNode *cell = add_element(row, "td", NULL);
         if (group->pairs[pair].total == 0)
             add_text(add_element(cell, "span", "quiet"), "no cases");
         else
@@ -92,11 +92,11 @@ static void add_matrix_row(mxml_node_t *table, const struct group *group)
     }
 }
 
-static mxml_node_t *add_matrix(mxml_node_t *parent)
+static xmlNode *add_matrix(xmlNode *parent)
 {
     add_text(add_element(parent, "h2", NULL), "Sharing");
-    mxml_node_t *table = add_element(add_element(parent, "div", "scrolls"), "table", NULL);
-    mxml_node_t *row = add_element(table, "tr", NULL);
+    xmlNode *table = add_element(add_element(parent, "div", "scrolls"), "table", NULL);
+    xmlNode *row = add_element(table, "tr", NULL);
     add_text(add_element(row, "th", "quiet"), "producer → consumer");
     for (int pair = 0; pair < PAIR_COUNT; pair++)
         add_text(set_attribute(add_element(row, "th", NULL), "scope", "col"), "%s → %s",
@@ -104,21 +104,21 @@ static mxml_node_t *add_matrix(mxml_node_t *parent)
     return table;
 }
 
-static mxml_node_t *add_tiles(mxml_node_t *parent)
+static xmlNode *add_tiles(xmlNode *parent)
 {
     add_text(add_element(parent, "h2", NULL), "Single process");
     return add_element(parent, "div", "tiles");
 }
 
-void add_grids(mxml_node_t *parent, const struct merged *merged)
+void add_grids(xmlNode *parent, const struct merged *merged)
 {
     struct groups groups = {0};
     for (size_t i = 0; i < merged->count; i++)
         count_result(&groups, &merged->results[i]);
     qsort(groups.items, groups.count, sizeof *groups.items, by_group);
 
-    mxml_node_t *sharing = add_element(parent, "section", NULL), *matrix = NULL;
-    mxml_node_t *single = add_element(parent, "section", NULL), *tiles = NULL;
+    xmlNode *sharing = add_element(parent, "section", NULL), *matrix = NULL;
+    xmlNode *single = add_element(parent, "section", NULL), *tiles = NULL;
     for (const struct group *group = groups.items; group < groups.items + groups.count; group++) {
         if (group->place.sharing) {
             matrix = matrix ? matrix : add_matrix(sharing);

@@ -12,10 +12,10 @@ extern const char page_script[] __attribute__((visibility("hidden")));
 
 const char *const status_signs[] = {"✓", "✗", "✗", "✗", "–", "!", "?"};
 
-static void add_headline(mxml_node_t *header, const struct merged *merged)
+static void add_headline(xmlNode *header, const struct merged *merged)
 {
     const struct tally *tally = &merged->tally;
-    mxml_node_t *title = add_text(add_element(header, "h1", NULL), "handoff ");
+    xmlNode *title = add_text(add_element(header, "h1", NULL), "handoff ");
     if (tally->unexpected > 0)
         add_text(add_element(title, "span", "headline fail"), "✗ %zu unexpected of %zu results",
                  tally->unexpected, tally->total);
@@ -28,14 +28,14 @@ static void add_headline(mxml_node_t *header, const struct merged *merged)
                  tally->statuses[STATUS_PASS], tally->total);
 }
 
-static mxml_node_t *add_notice(mxml_node_t *header, const char *title)
+static xmlNode *add_notice(xmlNode *header, const char *title)
 {
-    mxml_node_t *notice = add_element(header, "p", "notice warn");
+    xmlNode *notice = add_element(header, "p", "notice warn");
     add_text(add_element(notice, "strong", NULL), "%s ", title);
     return notice;
 }
 
-static void add_notices(mxml_node_t *header, const struct merged *merged)
+static void add_notices(xmlNode *header, const struct merged *merged)
 {
     if (merged->emulated)
         add_text(add_notice(header, "Emulated."),
@@ -47,21 +47,21 @@ static void add_notices(mxml_node_t *header, const struct merged *merged)
         add_text(add_notice(header, "Incomplete:"), "%s.", text_item(merged->gaps, i));
 }
 
-static void add_facts(mxml_node_t *header, const struct merged *merged)
+static void add_facts(xmlNode *header, const struct merged *merged)
 {
-    mxml_node_t *list = add_element(header, "dl", NULL);
+    xmlNode *list = add_element(header, "dl", NULL);
     size_t i;
     const json_t *entry;
     json_array_foreach (merged->devices, i, entry) {
         add_text(add_element(list, "dt", NULL), "%s", text_field(entry, "api"));
-        mxml_node_t *value = add_element(list, "dd", NULL);
+        xmlNode *value = add_element(list, "dd", NULL);
         add_text(value, "%s ", text_field(entry, "name"));
         add_text(add_element(value, "span", "quiet"), "%s · %s", text_field(entry, "driver"),
                  text_field(entry, "version"));
     }
     json_array_foreach (merged->runs, i, entry) {
         add_text(add_element(list, "dt", NULL), "run");
-        mxml_node_t *value = add_element(list, "dd", NULL);
+        xmlNode *value = add_element(list, "dd", NULL);
         add_text(value, "%s ", text_item(merged->folders, i));
         add_text(add_element(value, "span", "quiet"), "%s · seed %s · handoff %s",
                  text_field(entry, "started"), text_field(entry, "seed"),
@@ -71,8 +71,8 @@ static void add_facts(mxml_node_t *header, const struct merged *merged)
 
 void write_html(const struct merged *merged, FILE *out)
 {
-    mxml_node_t *body = add_element(NULL, "main", NULL);
-    mxml_node_t *header = add_element(body, "header", NULL);
+    xmlNode *body = add_element(NULL, "main", NULL);
+    xmlNode *header = add_element(body, "header", NULL);
     add_headline(header, merged);
     add_notices(header, merged);
     add_facts(header, merged);

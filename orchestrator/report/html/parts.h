@@ -8,8 +8,8 @@
 extern const char *const status_signs[STATUS_COUNT];
 
 /* The sharing matrix, and a tile for each group of single-process cases. */
-void add_grids(mxml_node_t *parent, const struct merged *merged);
+void add_grids(xmlNode *parent, const struct merged *merged);
 /* The filters and every result, those that need attention first. */
-void add_cases(mxml_node_t *parent, const struct merged *merged);
+void add_cases(xmlNode *parent, const struct merged *merged);
 /* Expected, actual and difference. Adds nothing and returns false unless `picture` is whole. */
-bool add_picture(mxml_node_t *parent, const json_t *picture);
+bool add_picture(xmlNode *parent, const json_t *picture);

@@ -22,8 +22,8 @@ static uint8_t *decode(const char *hex, size_t size)
     return bytes;
 }
 
-static mxml_node_t *add_figure(mxml_node_t *parent, png_image image, const uint8_t *pixels,
-                               const char *caption)
+static xmlNode *add_figure(xmlNode *parent, png_image image, const uint8_t *pixels,
+                           const char *caption)
 {
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     uint8_t *png = must_alloc(size);
@@ -33,8 +33,8 @@ static mxml_node_t *add_figure(mxml_node_t *parent, png_image image, const uint8
     for (size_t i = 0; i < size; i++)
         sprintf(encoded + i * 3, "%%%02x", png[i]);
 
-    mxml_node_t *figure = add_element(parent, "figure", NULL);
-    mxml_node_t *shown = mxmlNewElement(figure, "img");
+    xmlNode *figure = add_element(parent, "figure", NULL);
+    xmlNode *shown = add_void_element(figure, "img");
     set_attribute(shown, "alt", "%s", caption);
     set_attribute(shown, "src", "data:image/png,%s", encoded);
     free(encoded);
@@ -43,7 +43,7 @@ static mxml_node_t *add_figure(mxml_node_t *parent, png_image image, const uint8
 }
 
 /* Red wherever the pixels differ at all: the data is noise, so by how much means nothing. */
-static void add_difference(mxml_node_t *parent, png_image image, const uint8_t *expected,
+static void add_difference(xmlNode *parent, png_image image, const uint8_t *expected,
                            const uint8_t *actual)
 {
     size_t pixels = (size_t)image.width * image.height, wrong = 0;
@@ -59,7 +59,7 @@ static void add_difference(mxml_node_t *parent, png_image image, const uint8_t *
     free(mask);
 }
 
-bool add_picture(mxml_node_t *parent, const json_t *picture)
+bool add_picture(xmlNode *parent, const json_t *picture)
 {
     json_int_t width = integer_field(picture, "width"), height = integer_field(picture, "height");
     if (width < 1 || width > SIDE_LIMIT || height < 1 || height > SIDE_LIMIT)
