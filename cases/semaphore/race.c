@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "shared/race/judge.h"
+
 #define SHORTEST_HOLD 0.001
 /* What outlasts every hold up to this one is blocked by it, not merely slow. */
 #define BLOCKING_HOLD 0.016
@@ -22,11 +24,13 @@ struct race_state {
         SIGNAL_RETURNS,
         SIGNAL_BLOCKS
     } manner;
+    struct race_history history;
     /* The current lap. */
     double hold_started;
     struct gate *gate;
     cl_event half_stalled, waited;
-    bool control_was_early, counts;
+    struct race_observation seen;
+    const char *overtaker; /* the first command seen to complete during the hold */
 };
 
 /* What a follower leaves to be checked once `done` completes: host data, or else a buffer. */
@@ -103,6 +107,8 @@ static bool is_early(const struct race_state *state)
 static void start_lap(struct race *race)
 {
     struct race_state *state = race->state;
+    state->seen = (struct race_observation){.stall = (race->gated ? 1 : 2) * state->hold_seconds,
+                                            .pending_is_certain = true};
     state->hold_started = now();
     if (race->gated) {
         state->gate = shut_gate(race->writer, state->hold_seconds);
@@ -113,59 +119,69 @@ static void start_lap(struct race *race)
     race->written =
         enqueue_pattern(race->writer, state->shared, race->gated ? gate_event(state->gate) : NULL);
     CL_OK(clFlush(race->writer->queue));
+    double control_started = now();
     run_control(race);
-    state->control_was_early = is_early(state);
+    state->seen.control = now() - control_started;
+    state->seen.control_overtook = is_early(state);
+}
+
+static enum stall_progress hold_progress(const struct race *race)
+{
+    const struct race_state *state = race->state;
+    if (is_early(state))
+        return STALL_RUNNING;
+    return !is_held(state) && ends_within(race->written, state->hold_seconds / 8) ? STALL_OVER
+                                                                                  : STALL_ENDING;
 }
 
 void race_wait(struct race *race, struct operands operands)
 {
     struct race_state *state = race->state;
-    bool outlasted = state->control_was_early && !is_held(state) &&
-                     ends_within(race->written, state->hold_seconds / 8);
     if (is_held(state))
         state->manner = SIGNAL_RETURNS;
-    else if (outlasted && state->manner == NOT_KNOWN && state->hold_seconds >= BLOCKING_HOLD)
-        state->manner = SIGNAL_BLOCKS;
-    state->counts = state->manner == SIGNAL_BLOCKS ? outlasted : is_early(state);
+    state->seen.at_wait = hold_progress(race);
+    state->seen.waited = now() - state->hold_started;
     state->waited = enqueue_wait(race->consumer, operands);
 }
 
 void discount_unless_held(struct race *race)
 {
-    struct race_state *state = race->state;
-    if (state->manner == SIGNAL_BLOCKS || !state->counts || is_held(state))
-        return;
-    state->counts = false;
-    if (state->hold_seconds >= 4 * BLOCKING_HOLD && ++state->long_blocks == TRIES_AT_LONGEST)
-        inconclusive("a call after the wait blocks until the signal has run, so no command can "
-                     "follow a pending wait (A-16)");
+    race->state->seen.blocked_after_wait |= !is_held(race->state);
 }
 
-static void expect_hold_over(const struct race *race, const char *what)
+static void note_completion(struct race_state *state, const char *what)
 {
-    if (is_held(race->state))
-        fail_case("in lap %u %s completed while the write that it must follow was still behind %s",
-                  race->lap + 1, what, race->gated ? "an unset user event" : "running kernels");
+    if (state->seen.pending_at_finish || !is_held(state))
+        return;
+    state->seen.pending_at_finish = true;
+    state->overtaker = what;
 }
 
-static void await_after_hold(const struct race *race, cl_event event, const char *what)
+static void await_after_hold(struct race_state *state, cl_event event, const char *what)
 {
     await(event);
-    expect_hold_over(race, what);
+    note_completion(state, what);
 }
 
-static void judge_lap(const struct race *race)
+static enum race_finding finish_lap(const struct race *race)
 {
-    const struct race_state *state = race->state;
+    struct race_state *state = race->state;
     if (race->lap % FEW_LAPS == FEW_LAPS - 2) {
         CL_OK(clFinish(race->consumer->queue));
-        expect_hold_over(race, "clFinish after the semaphore wait");
+        note_completion(state, "clFinish after the semaphore wait");
     }
     struct trace trace = follow(race, state->shared, race->follow_by_event ? state->waited : NULL);
     /* Only the event that is awaited first can be caught early, so they take turns. */
     if (race->lap % 4 == 3)
-        await_after_hold(race, state->waited, "the semaphore wait");
-    await_after_hold(race, trace.done, "the command after the semaphore wait");
+        await_after_hold(state, state->waited, "the semaphore wait");
+    await_after_hold(state, trace.done, "the command after the semaphore wait");
+    state->seen.finished = now() - state->hold_started;
+
+    enum race_finding finding = judge_race(&state->history, &state->seen);
+    if (finding == RACE_OVERTAKEN)
+        fail_case("in lap %u %s completed while the write that it must follow was still behind %s",
+                  race->lap + 1, state->overtaker,
+                  race->gated ? "an unset user event" : "running kernels");
 
     const char *what = case_printf("in lap %u the memory used after the wait", race->lap + 1);
     if (trace.data)
@@ -175,18 +191,25 @@ static void judge_lap(const struct race *race)
     if (!trace.data)
         expect_buffer(race->consumer, trace.buffer, what);
     unmap_trace(race, trace);
+    return finding;
 }
 
-static void count_lap(struct race *race)
+static void count_lap(struct race *race, enum race_finding finding)
 {
     struct race_state *state = race->state;
-    if (state->counts) {
+    if (finding == RACE_SIGNAL_BLOCKED && state->manner == NOT_KNOWN &&
+        state->hold_seconds >= BLOCKING_HOLD)
+        state->manner = SIGNAL_BLOCKS;
+    if (finding == (state->manner == SIGNAL_BLOCKS ? RACE_SIGNAL_BLOCKED : RACE_HELD)) {
         race->lap++;
         state->misses_at_longest = state->long_blocks = 0;
         state->hold_seconds = fmax(SHORTEST_HOLD, state->hold_seconds * 0.7);
         return;
     }
-    if (!race->gated && !state->control_was_early &&
+    if (finding == RACE_WAITER_BLOCKED && state->hold_seconds >= 4 * BLOCKING_HOLD &&
+        ++state->long_blocks == TRIES_AT_LONGEST)
+        inconclusive("%s", race_doubt(finding));
+    if (!race->gated && finding == RACE_CONTROL_LATE &&
         state->hold_seconds >= (race->lap == 0 ? BLOCKING_HOLD : LONGEST_HOLD)) {
         if (race->follower == FOLLOW_WITH_ANY)
             race->follower = FOLLOW_WITH_READ;
@@ -197,10 +220,7 @@ static void count_lap(struct race *race)
         return;
     }
     if (state->hold_seconds >= LONGEST_HOLD && ++state->misses_at_longest == TRIES_AT_LONGEST)
-        inconclusive("even with a hold of %g s, %s", LONGEST_HOLD,
-                     state->control_was_early
-                         ? "the wait was submitted too late for a missing one to show"
-                         : "the control, which does not wait, finished too late");
+        inconclusive("%s, even with a hold of %g s", race_doubt(finding), LONGEST_HOLD);
     state->hold_seconds = fmin(LONGEST_HOLD, state->hold_seconds * 2);
 }
 
@@ -221,12 +241,10 @@ static void warm_up(struct race *race)
 
 bool next_lap(struct race *race)
 {
-    if (race->state) {
-        judge_lap(race);
-        count_lap(race);
-    } else {
+    if (race->state)
+        count_lap(race, finish_lap(race));
+    else
         warm_up(race);
-    }
     bool cut_short =
         race->state->manner == SIGNAL_BLOCKS || now() - race->state->started > ENOUGH_SECONDS;
     if (race->lap < (race->laps && !cut_short ? race->laps : FEW_LAPS)) {

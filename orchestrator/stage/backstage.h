@@ -32,7 +32,7 @@ struct backstage {
     uint64_t objects_made;
     struct memory *memories;
     struct race *race;
-    struct race_history *history;
+    struct race_runs *runs;
 };
 
 /* Makes the producer and the consumer. */

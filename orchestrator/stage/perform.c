@@ -34,12 +34,12 @@ static void strike(void *argument)
 
 void perform_scenario(const struct test_case *test, uint64_t seed)
 {
-    struct race_history history = {0};
+    struct race_runs runs = {0};
     do {
-        struct stage stage = {test, test->argument, mix_seed(seed, history.doublings)};
+        struct stage stage = {test, test->argument, mix_seed(seed, runs.doublings)};
         stage.backstage = case_alloc(sizeof *stage.backstage);
         stage.backstage->mailbox = -1;
-        stage.backstage->history = &history;
+        stage.backstage->runs = &runs;
 
         struct outcome outcome = {0};
         attempt(play, &stage, &outcome);
@@ -47,5 +47,5 @@ void perform_scenario(const struct test_case *test, uint64_t seed)
             attempt(strike, &stage, &outcome);
         pass_on(&outcome);
         pool_recast();
-    } while (needs_longer_stall(&history));
+    } while (needs_longer_stall(&runs));
 }

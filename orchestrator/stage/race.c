@@ -7,30 +7,22 @@
 
 enum {
     MOST_DOUBLINGS = 7,
-    LEADS_TO_CONVICT = 3,
     BLOCKS_TO_GIVE_UP = 5,
 };
 
 #define CONTROL_SIZE KiB(4)
 static const double first_stall = 8e-3;
-/* Of the waiter's delay when the stall doubles. A slow call or a busy host does not grow so. */
-static const double least_growth = 1.4;
 
 struct race {
     struct actor *slow, *waiter;
     struct memory *private;
-    double length;
     double started;
-    double control_seconds;
-    bool control_overtook;
-    double waited; /* when the waiter began its wait, or 0 */
-    bool pending_at_wait;
-    bool reads_shared;
+    struct race_observation seen; /* `waited` is 0 until the waiter waits */
 };
 
-static double stall_length(const struct race_history *history)
+static double stall_length(const struct race_runs *runs)
 {
-    return ldexp(first_stall, (int)history->doublings);
+    return ldexp(first_stall, (int)runs->doublings);
 }
 
 /* The waiter's commands, on private memory and with no wait. */
@@ -48,110 +40,64 @@ void start_race(struct actor *slow, struct actor *waiter)
     struct backstage *backstage = slow->stage->backstage;
     struct race *race = case_alloc(sizeof *race);
     *race = (struct race){slow, waiter, private_buffer(waiter, CONTROL_SIZE),
-                          stall_length(backstage->history)};
+                          .seen.stall = stall_length(backstage->runs)};
     calibrate_stall(slow);
     /* A first use may compile a kernel, which would hide a missing wait. */
     run_control(race);
 
     race->started = now();
-    slow_down(slow, race->length);
-    race->control_seconds = run_control(race);
-    race->control_overtook = stall_pending(slow);
+    slow_down(slow, race->seen.stall);
+    race->seen.control = run_control(race);
+    race->seen.control_overtook = stall_pending(slow);
     /* A signal that overtakes only the commands of its own submission must lose a race too. */
-    pad_submission(slow, race->length / 2);
+    pad_submission(slow, race->seen.stall / 2);
     backstage->race = race;
 }
 
 void note_wait(struct actor *actor)
 {
     struct race *race = actor->stage->backstage->race;
-    if (!race || race->waited > 0 || !same_context(actor, race->waiter))
+    if (!race || race->seen.waited > 0 || !same_context(actor, race->waiter))
         return;
-    race->pending_at_wait = stall_pending(race->slow);
-    race->waited = now();
+    race->seen.at_wait = stall_pending(race->slow) ? STALL_RUNNING : STALL_OVER;
+    race->seen.waited = now() - race->started;
 }
 
-/*
- * A status may arrive late, so only a lead that recurs and grows with the stall is a fault, and
- * only from a waiter that took less time than the stall was calibrated to take.
- */
-static void judge_lead(const struct race *race, struct race_history *history, double finished,
-                       double lead)
+static void conclude(struct race *race, struct race_runs *runs)
 {
-    history->doubt = "the waiter finished ahead of the stall, but by a lead that did not grow";
-    if (finished - race->started >= race->length)
-        return;
-    if (history->leads++ == 0)
-        history->first_lead = lead;
-    if (history->leads < LEADS_TO_CONVICT || lead < 2 * history->first_lead)
-        return;
-    const struct seat *seat = race->waiter->seat;
-    fail_case("%s did not wait: it finished %.1f ms ahead of the %s's stall, a lead that grew from "
-              "%.1f ms as the stall was doubled %u times",
-              worker_title(seat->worker, seat->context), lead * 1e3, race->slow->seat->role,
-              history->first_lead * 1e3, history->leads - 1);
-}
-
-/*
- * Whether enough of the stall was left at the wait for the waiter to overtake it again. A driver
- * may block in the submission, and then only the calibration can say how much that was.
- */
-static bool had_room(const struct race *race, bool pending_after_submission, double finished)
-{
-    double stall_end = pending_after_submission ? finished : race->started + race->length;
-    return race->pending_at_wait &&
-           fmin(stall_end, finished) - race->waited > 2 * race->control_seconds;
-}
-
-/* A driver may sit out the stall in its signal or export call; a longer one is no help. */
-static bool slow_side_blocked(const struct race *race)
-{
-    return race->control_overtook && !race->pending_at_wait &&
-           race->waited - race->started > race->length / 2 + race->control_seconds;
-}
-
-static void judge(const struct race *race, struct race_history *history,
-                  bool pending_after_submission, double finished, double lead)
-{
-    if (history->races == RACE_LIMIT)
+    if (runs->races == RACE_LIMIT)
         suite_error("a script may have at most %d races", RACE_LIMIT);
-    double *held_before = &history->held[history->races++];
-    double held = finished - race->waited;
-    bool fair = race->control_overtook && had_room(race, pending_after_submission, finished);
-    bool led = lead > held / 3;
-    bool grew = *held_before > 0 && held >= least_growth * *held_before;
-    /* A read submitted during the stall would have found old data, had it not been held. */
-    bool data_is_proof = race->reads_shared && pending_after_submission && history->leads == 0;
-    history->blocks = slow_side_blocked(race) ? history->blocks + 1 : 0;
-    if (led)
-        judge_lead(race, history, finished, lead);
-    else if (!race->control_overtook)
-        history->doubt = "the control, which does not wait, could not overtake the stall";
-    else if (!fair)
-        history->doubt = "the stall was over by the time the wait was submitted";
-    else if (!data_is_proof && !grew)
-        history->doubt = "the time spent waiting did not follow the length of the stall";
-    *held_before = fair && !led ? held : 0;
+    race->seen.race = runs->races++;
+    enum race_finding finding = judge_race(&runs->history, &race->seen);
+    const struct seat *seat = race->waiter->seat;
+    if (finding == RACE_OVERTAKEN)
+        fail_case("%s did not wait: it finished %.1f ms ahead of the %s's stall, a lead that grew "
+                  "from %.1f ms as the stall was doubled %u times",
+                  worker_title(seat->worker, seat->context), race->seen.lead * 1e3,
+                  race->slow->seat->role, runs->history.first_lead * 1e3, runs->history.leads - 1);
+    if (finding != RACE_HELD)
+        runs->doubt = race_doubt(finding);
 }
 
 void expect_ordered(struct actor *waiter, struct memory *memory)
 {
     struct backstage *backstage = waiter->stage->backstage;
-    struct race_history *history = backstage->history;
     struct race *race = backstage->race;
-    if (!race || race->waited == 0)
+    if (!race || race->seen.waited == 0)
         suite_error("the script expects an order, but started no race or made no wait");
     backstage->race = NULL;
 
-    race->reads_shared = memory != race->private;
+    struct race_observation *seen = &race->seen;
+    seen->reads_stalled_write = memory != race->private;
     start_reading(waiter, memory);
-    bool pending_after_submission = stall_pending(race->slow);
+    seen->pending_after_submission = stall_pending(race->slow);
     check_reading(waiter, memory);
     join(waiter);
-    double finished = now();
-    double lead = await_stall(race->slow) ? now() - finished : 0;
+    seen->finished = now() - race->started;
+    seen->pending_at_finish = await_stall(race->slow);
+    seen->lead = now() - race->started - seen->finished;
 
-    judge(race, history, pending_after_submission, finished, lead);
+    conclude(race, backstage->runs);
 }
 
 void expect_held_back(struct actor *waiter)
@@ -160,16 +106,15 @@ void expect_held_back(struct actor *waiter)
     expect_ordered(waiter, race ? race->private : NULL);
 }
 
-bool needs_longer_stall(struct race_history *history)
+bool needs_longer_stall(struct race_runs *runs)
 {
-    const char *doubt = history->doubt;
-    if (doubt && history->blocks >= BLOCKS_TO_GIVE_UP)
-        inconclusive("the signalling side blocks until its stall is over, so no wait can be "
-                     "submitted while the signal is pending (A-16)");
-    if (doubt && history->doublings == MOST_DOUBLINGS)
-        inconclusive("%s, even with a stall of %.0f ms", doubt, stall_length(history) * 1e3);
-    history->doublings++;
-    history->races = 0;
-    history->doubt = NULL;
+    const char *doubt = runs->doubt;
+    if (runs->history.blocks >= BLOCKS_TO_GIVE_UP)
+        inconclusive("%s", race_doubt(RACE_SIGNAL_BLOCKED));
+    if (doubt && runs->doublings == MOST_DOUBLINGS)
+        inconclusive("%s, even with a stall of %.0f ms", doubt, stall_length(runs) * 1e3);
+    runs->doublings++;
+    runs->races = 0;
+    runs->doubt = NULL;
     return doubt != NULL;
 }

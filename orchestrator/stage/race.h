@@ -11,20 +11,14 @@
 #pragma once
 
 #include "orchestrator/stage/memory.h"
-
-enum {
-    RACE_LIMIT = 32
-};
+#include "shared/race/judge.h"
 
 /* Carried from one run of a script to the next. */
-struct race_history {
+struct race_runs {
     unsigned doublings;
     const char *doubt; /* why the latest run proved nothing, or NULL */
-    unsigned leads;    /* runs in which the waiter finished ahead of the stall */
-    double first_lead;
-    unsigned races;          /* judged so far in this run */
-    double held[RACE_LIMIT]; /* each race's wait in the latest run, or 0 if it proved nothing */
-    unsigned blocks; /* runs in a row in which the slow side did not return during its stall */
+    unsigned races;    /* judged so far in this run */
+    struct race_history history;
 };
 
 void start_race(struct actor *slow, struct actor *waiter);
@@ -36,4 +30,4 @@ void expect_held_back(struct actor *waiter);
 /* Verbs call this before an actor waits. */
 void note_wait(struct actor *actor);
 /* After a run of the script. Ends the case as inconclusive at the longest stall. */
-bool needs_longer_stall(struct race_history *history);
+bool needs_longer_stall(struct race_runs *runs);
