@@ -6,7 +6,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "orchestrator/crew/awake.h"
 #include "orchestrator/crew/exchange.h"
+#include "orchestrator/crew/excuse.h"
 #include "orchestrator/crew/transcript.h"
 #include "orchestrator/stage/perform.h"
 #include "shared/text.h"
@@ -137,8 +139,6 @@ static void add_evidence(json_t *record, const struct outcome *outcome)
     /* What gdb or valgrind says is the point of wrapping, whatever the result. */
     if (notable || crew_setup()->wrap)
         json_object_set_new(record, "log", gather_logs());
-    if (outcome->suite_error)
-        json_object_set_new(record, "suite_error", json_true());
 }
 
 json_t *case_record(const struct test_case *test, uint32_t repeat, enum status status,
@@ -165,6 +165,7 @@ json_t *crew_run_case(const struct test_case *test, uint64_t seed, uint32_t repe
     struct outcome outcome = {0};
     struct assignment job = {test, mix_seed(mix_seed_text(seed, test->name), repeat), -1};
     transcript_clear();
+    was_suspended();
     attempt(run, &job, &outcome);
     if (crew_setup()->isolate && !is_failure(outcome.status))
         attempt(retire_workers, NULL, &outcome);
@@ -172,11 +173,17 @@ json_t *crew_run_case(const struct test_case *test, uint64_t seed, uint32_t repe
 
     bool emulated = test->solo ? is_emulated(API_OPENCL)
                                : is_emulated(test->producer) || is_emulated(test->consumer);
-    json_t *record =
-        case_record(test, repeat, outcome.status, outcome.reason, now() - start, emulated);
-    add_evidence(record, &outcome);
-    if (is_failure(outcome.status))
-        add_hint(record, seed);
+    double seconds = now() - start;
+    json_t *evidence = json_object();
+    add_evidence(evidence, &outcome);
+    if (is_failure(outcome.status)) {
+        add_hint(evidence, seed);
+        excuse_failure(&outcome);
+    }
+    json_t *record = case_record(test, repeat, outcome.status, outcome.reason, seconds, emulated);
+    json_object_update_new(record, evidence);
+    if (outcome.suite_error)
+        json_object_set_new(record, "suite_error", json_true());
 
     pool_release(!is_failure(outcome.status));
     run_cleanups(&outcome);

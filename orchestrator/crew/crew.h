@@ -38,6 +38,8 @@ struct probe {
     json_t *devices;
     struct outcome outcome;
     char *log; /* what the loader and the drivers printed; the caller frees it */
+    char
+        *obstacle; /* what on this machine may explain a lack of devices, or NULL; likewise freed */
 };
 
 /* Asks a worker of each API, both at once, for its devices. Leaves no worker running. */

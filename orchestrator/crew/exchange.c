@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <sys/wait.h>
 
+#include "orchestrator/crew/awake.h"
 #include "orchestrator/crew/transcript.h"
 
 /* How long a worker that has closed its socket gets to finish dying. */
@@ -41,10 +42,12 @@ static _Noreturn void blame(struct worker *worker, enum status status, const cha
 
 static _Noreturn void blame_for_leaving(struct worker *worker)
 {
-    if (!worker_reap(worker, now() + dying_seconds))
+    if (!worker_reap(worker, dying_seconds))
         blame(worker, STATUS_CRASH, "closed its socket");
     int status = worker->exit_status;
     if (WIFSIGNALED(status)) {
+        worker->footprint.signal = WTERMSIG(status);
+        worker->footprint.oom_killer = count_oom_kills() > worker->earlier_oom_kills;
         const char *name = sigabbrev_np(WTERMSIG(status));
         blame(worker, STATUS_CRASH,
               case_printf("was killed by SIG%s (%s)", name ? name : "RT",
@@ -67,7 +70,6 @@ void worker_ask(struct worker *worker, const struct ipc_message *request)
     worker->trail->step = 0;
     worker->trail->call[0] = '\0';
     worker->busy = true;
-    worker->deadline = now() + crew_setup()->timeout;
     enum ipc_result result = ipc_send(worker->control, request);
     if (result != IPC_OK)
         blame_for_message(worker, result);
@@ -115,20 +117,36 @@ static bool watch(struct worker *awaited, double seconds)
     return spoke;
 }
 
+static void notice_exits(void)
+{
+    for (size_t slot = 0; slot < POOL_SIZE; slot++)
+        if (pool[slot] && pool[slot]->hired && !pool[slot]->reaped)
+            worker_notice_exit(pool[slot]);
+}
+
+static void sample_if_tight(struct worker *worker)
+{
+    if (limits_are_tight(process_limits()))
+        footprint_sample(&worker->footprint, worker->pid);
+}
+
 static void await_message(struct worker *worker)
 {
     /* Naps are short so that each step of a batch gets the whole timeout. */
-    const double longest_nap = 0.25;
+    double timeout = crew_setup()->timeout, deadline = awake_time() + timeout;
     uint32_t step = 0;
-    while (!watch(worker, MAX(0, MIN(worker->deadline - now(), longest_nap)))) {
+    while (!watch(worker, MIN(timeout, NAP_SECONDS))) {
+        notice_exits();
+        sample_if_tight(worker);
         uint32_t reached = worker->trail->step;
         if (reached > step && reached < worker->batch_size) {
             step = reached;
-            worker->deadline = now() + crew_setup()->timeout;
+            deadline = awake_time() + timeout;
         }
-        if (now() >= worker->deadline)
-            blame(worker, STATUS_TIMEOUT, case_printf("hung for %g s", crew_setup()->timeout));
+        if (awake_time() >= deadline && !watch(worker, 0))
+            blame(worker, STATUS_TIMEOUT, case_printf("hung for %g s", timeout));
     }
+    sample_if_tight(worker);
 }
 
 static void adopt_outcome(const struct worker *worker, const struct step *step,
@@ -171,7 +189,7 @@ int64_t worker_await(struct worker *worker)
 void worker_retire(struct worker *worker)
 {
     worker_hang_up(worker);
-    if (!worker_reap(worker, now() + crew_setup()->timeout))
+    if (!worker_reap(worker, crew_setup()->timeout))
         blame(worker, STATUS_TIMEOUT, "hung while exiting");
     if (worker->exit_status != 0)
         blame_for_leaving(worker);

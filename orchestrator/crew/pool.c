@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <string.h>
 
+#include "orchestrator/crew/awake.h"
+
 /* Long enough for valgrind to finish its report. */
 static const double farewell_seconds = 3;
 
@@ -44,8 +46,9 @@ struct worker *hire_fresh_worker(enum api api, const char *role)
 }
 
 /* An idle worker has nothing to say, so anything on its socket means that it has died. */
-static bool died_while_idle(const struct worker *worker)
+static bool died_while_idle(struct worker *worker)
 {
+    worker_notice_exit(worker);
     return poll(&(struct pollfd){.fd = worker->control, .events = POLLIN}, 1, 0) != 0;
 }
 
@@ -86,6 +89,7 @@ void pool_release(bool reusable)
         }
         worker->hired = false;
         worker->earlier_cases++;
+        worker->footprint = (struct footprint){0};
         memset(worker->roles, 0, sizeof worker->roles);
         log_clear(&worker->log);
     }
@@ -96,10 +100,10 @@ void crew_dismiss(void)
     for (size_t slot = 0; slot < POOL_SIZE; slot++)
         if (pool[slot])
             worker_hang_up(pool[slot]);
-    double deadline = now() + farewell_seconds;
+    double deadline = awake_time() + farewell_seconds;
     for (size_t slot = 0; slot < POOL_SIZE; slot++) {
         if (pool[slot]) {
-            worker_reap(pool[slot], deadline);
+            worker_reap(pool[slot], deadline - awake_time());
             discard(slot);
         }
     }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "orchestrator/crew/exchange.h"
+#include "orchestrator/crew/excuse.h"
 
 struct inquiry {
     enum api api;
@@ -32,6 +33,11 @@ static void conclude(void *argument)
                  worker_title(inquiry->worker, 0));
 }
 
+static char *copy_or_null(const char *text)
+{
+    return text ? strdup(text) : NULL;
+}
+
 void crew_probe(struct probe probes[API_COUNT])
 {
     struct inquiry inquiries[API_COUNT];
@@ -56,6 +62,10 @@ void crew_probe(struct probe probes[API_COUNT])
         probes[api].log = strdup(inquiry->worker ? inquiry->worker->log.tail : "");
         if (inquiry->file != -1)
             close(inquiry->file);
+        if (is_failure(probes[api].outcome.status))
+            excuse_failure(&probes[api].outcome);
+        else if (json_array_size(probes[api].devices) == 0)
+            probes[api].obstacle = copy_or_null(find_shortage(&probes[api].outcome));
         pool_release(answered);
     }
     run_cleanups(&probes[0].outcome);

@@ -9,9 +9,11 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "ipc/channel.h"
+#include "orchestrator/crew/awake.h"
 
 enum {
     EXIT_CANNOT_EXECUTE = 127
@@ -133,6 +135,7 @@ void worker_start(struct worker *worker, const struct crew_setup *setup)
     share_trail(worker, &fds[TRAIL_FD]);
 
     const char **words = command_line(worker, setup);
+    worker->earlier_oom_kills = count_oom_kills();
     pid_t lane = getpid();
     worker->pid = (pid_t)SYSTEM_OK(fork());
     if (worker->pid == 0)
@@ -147,27 +150,50 @@ void worker_hang_up(struct worker *worker)
 }
 
 /* Leaves it unreaped, so that its number cannot be reused before its group is killed. */
-static bool await_exit(struct worker *worker, double deadline)
+static bool has_exited(const struct worker *worker)
 {
-    for (;;) {
-        siginfo_t ended = {0};
-        if (waitid(P_PID, worker->pid, &ended, WEXITED | WNOHANG | WNOWAIT) == -1 || ended.si_pid)
-            return true;
-        if (now() >= deadline)
+    siginfo_t ended = {0};
+    return waitid(P_PID, worker->pid, &ended, WEXITED | WNOHANG | WNOWAIT) == -1 || ended.si_pid;
+}
+
+/* A reply that it had sent can still be read. */
+void worker_notice_exit(struct worker *worker)
+{
+    if (has_exited(worker))
+        shutdown(worker->control, SHUT_RDWR);
+}
+
+/* 0 unless it stands stopped. */
+static int stop_signal(const struct worker *worker)
+{
+    siginfo_t stopped = {0};
+    waitid(P_PID, worker->pid, &stopped, WSTOPPED | WNOHANG | WNOWAIT);
+    return stopped.si_status;
+}
+
+static bool await_exit(struct worker *worker, double seconds)
+{
+    for (double deadline = awake_time() + seconds; !has_exited(worker);) {
+        if (awake_time() >= deadline)
             return false;
         poll(&(struct pollfd){.fd = worker->log.fd, .events = POLLIN}, 1, 1);
         log_drain(&worker->log);
     }
+    return true;
 }
 
-bool worker_reap(struct worker *worker, double deadline)
+bool worker_reap(struct worker *worker, double seconds)
 {
     if (worker->reaped || worker->pid == 0)
         return true;
-    bool in_time = await_exit(worker, deadline);
+    bool in_time = await_exit(worker, seconds);
+    if (!in_time)
+        worker->footprint.signal = stop_signal(worker);
     kill(-worker->pid, SIGKILL);
-    await_exit(worker, now() + longest_death);
-    waitpid(worker->pid, &worker->exit_status, WNOHANG);
+    await_exit(worker, longest_death);
+    struct rusage used = {0};
+    wait4(worker->pid, &worker->exit_status, WNOHANG, &used);
+    worker->footprint.cpu_seconds = used.ru_utime.tv_sec + used.ru_stime.tv_sec;
     worker->reaped = true;
     log_drain(&worker->log);
     return in_time;

@@ -5,6 +5,7 @@
 
 #include "orchestrator/crew/crew.h"
 #include "orchestrator/crew/log.h"
+#include "orchestrator/crew/shortage.h"
 #include "shared/steps/protocol.h"
 
 struct worker {
@@ -18,6 +19,8 @@ struct worker {
     struct worker_log log;
     bool opened[CONTEXT_COUNT];
     size_t earlier_cases;
+    struct footprint footprint;
+    uint64_t earlier_oom_kills;
 
     /* Its part in the current case. */
     bool hired;
@@ -26,15 +29,15 @@ struct worker {
     struct step batch[BATCH_LIMIT];
     size_t batch_size;
     bool busy;
-    double deadline;
 };
 
 /* Returns without waiting for the driver to load. On failure the worker still needs disposal. */
 void worker_start(struct worker *worker, const struct crew_setup *setup);
 /* Tells it to exit. */
 void worker_hang_up(struct worker *worker);
-/* Waits for it to exit until `deadline`, then kills its process group. True if it exited in time.
- */
-bool worker_reap(struct worker *worker, double deadline);
+/* If it has exited, its control socket then says so, even if a child of it holds the other end. */
+void worker_notice_exit(struct worker *worker);
+/* Gives it `seconds` to exit, then kills its process group. True if it exited in time. */
+bool worker_reap(struct worker *worker, double seconds);
 /* Kills it if need be, and frees everything. */
 void worker_dispose(struct worker *worker);

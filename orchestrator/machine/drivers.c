@@ -43,6 +43,8 @@ char *explain_absence(enum api api, const struct probe *probe)
     if (is_failure(probe->outcome.status))
         return format_text("%s %s driver failed when it was probed", api == API_OPENCL ? "an" : "a",
                            api_titles[api]);
+    if (probe->obstacle)
+        return format_text("there is no %s device; %s", api_titles[api], probe->obstacle);
     int length;
     const char *error = find_load_error(probe->log, &length);
     if (error)
@@ -78,7 +80,12 @@ static void print_where_drivers_come_from(FILE *out, enum api api)
 
 void print_driver_trouble(FILE *out, enum api api, const struct probe *probe)
 {
-    if (print_load_errors(out, api, probe->log))
+    bool unloaded = print_load_errors(out, api, probe->log) > 0;
+    if (probe->obstacle) {
+        print_line(out, "%-10sno device; %s", api_titles[api], probe->obstacle);
+        return;
+    }
+    if (unloaded)
         fputs(INDENT "reinstall its package, or run ldd on it to see what it lacks\n", out);
     if (json_array_size(probe->devices) > 0)
         return;

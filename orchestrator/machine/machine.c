@@ -61,6 +61,8 @@ static void require_layer(const struct machine *machine, enum api api, const cha
     const json_t *device = machine->setup.devices[api];
     if (device_flag(device, field))
         return;
+    if (machine->probes[api].obstacle)
+        give_up("%s: %s", flag, machine->setup.absence[api]);
     print_driver_trouble(stderr, api, &machine->probes[api]);
     if (!device)
         give_up("%s needs a working %s driver, such as %s", flag, api_titles[api],
@@ -128,6 +130,7 @@ void machine_close(struct machine *machine)
     for (enum api api = 0; api < API_COUNT; api++) {
         json_decref(machine->probes[api].devices);
         free(machine->probes[api].log);
+        free(machine->probes[api].obstacle);
         free(machine->setup.absence[api]);
     }
 }

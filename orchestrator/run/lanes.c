@@ -10,6 +10,7 @@
 
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/cli/status.h"
+#include "orchestrator/crew/awake.h"
 #include "orchestrator/run/lane.h"
 #include "orchestrator/run/record.h"
 #include "shared/check.h"
@@ -18,7 +19,8 @@
 struct slot {
     struct lane lane;
     struct stretch *place;
-    struct job job; /* has no test while the slot is idle */
+    struct job job;       /* has no test while the slot is idle */
+    double stopped_since; /* in awake_time(), or 0 while its lane runs */
 };
 
 struct pool {
@@ -58,17 +60,31 @@ static void deliver_loss(struct pool *pool, struct slot *slot, const siginfo_t *
     deliver(pool, slot, record);
 }
 
+/* A job is suspended and continued one process at a time, so a stopped lane may yet go on. */
+static bool is_lost(const struct pool *pool, struct slot *slot, siginfo_t *how)
+{
+    bool ended = lane_has_ended(&slot->lane, how);
+    if (!ended || how->si_code != CLD_STOPPED) {
+        slot->stopped_since = 0;
+        return ended;
+    }
+    if (slot->stopped_since == 0)
+        slot->stopped_since = awake_time();
+    return awake_time() - slot->stopped_since >= pool->machine->setup.timeout;
+}
+
 static void collect(struct pool *pool, struct slot *slot)
 {
     /* In this order, a record that was sent just before the end still counts. */
     siginfo_t how;
-    bool ended = lane_has_ended(&slot->lane, &how);
+    bool ended = is_lost(pool, slot, &how);
     json_t *record = slot->job.test ? lane_receive(&slot->lane) : NULL;
     if (record)
         deliver(pool, slot, record);
     if (!ended)
         return;
     lane_destroy(&slot->lane);
+    slot->stopped_since = 0;
     if (slot->job.test)
         deliver_loss(pool, slot, &how);
 }
@@ -107,7 +123,7 @@ static void wait_for_news(struct pool *pool)
     for (const struct slot *slot = pool->slots; slot < pool->slots + pool->size; slot++)
         if (slot->job.test)
             watched[count++] = (struct pollfd){slot->lane.socket, POLLIN};
-    poll(watched, count, -1);
+    poll(watched, count, (int)(NAP_SECONDS * 1000));
 
     struct signalfd_siginfo news;
     while (read(pool->signals, &news, sizeof news) == sizeof news) {

@@ -15,6 +15,8 @@
 #include "ipc/channel.h"
 #include "shared/steps/protocol.h"
 
+static char **real_worker;
+
 static void send_reply(struct reply *reply)
 {
     ipc_send(CONTROL_FD, &(struct ipc_message){MESSAGE_REPLY, reply, sizeof *reply});
@@ -26,6 +28,45 @@ static void crash(void)
     fputs("last words\n", stderr);
     signal(SIGSEGV, SIG_DFL);
     raise(SIGSEGV);
+}
+
+static void abort_leaving_a_helper(void)
+{
+    if (fork() == 0)
+        pause();
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(SIGABRT, SIG_DFL);
+    abort();
+}
+
+static void stop(void)
+{
+    raise(SIGSTOP);
+}
+
+static void await_go(void)
+{
+    while (access("go", F_OK) != 0)
+        usleep(1000);
+}
+
+static void work_late(void)
+{
+    await_go();
+    execvp(real_worker[0], real_worker);
+}
+
+static void fail_slowly(void)
+{
+    await_go();
+    send_reply(&(struct reply){.outcome = {STATUS_FAIL, .reason = "waited in vain"}});
+}
+
+static void leak_descriptors(void)
+{
+    while (dup(STDIN_FILENO) != -1)
+        continue;
+    send_reply(&(struct reply){.outcome = {STATUS_FAIL, true, "dup: Too many open files"}});
 }
 
 static void hang(void)
@@ -68,9 +109,18 @@ static const struct {
     const char *name;
     void (*run)(void);
 } mischiefs[] = {
-    {"crash", crash},          {"hang", hang},        {"exit", leave},
-    {"flood", flood},          {"noise", send_noise}, {"status", send_bad_status},
+    {"crash", crash},
+    {"hang", hang},
+    {"exit", leave},
+    {"flood", flood},
+    {"noise", send_noise},
+    {"status", send_bad_status},
     {"escapes", send_escapes},
+    {"helper", abort_leaving_a_helper},
+    {"stop", stop},
+    {"late", work_late},
+    {"slow", fail_slowly},
+    {"leak", leak_descriptors},
 };
 
 /* Only peeks, so that the real worker still finds the request. Its second word is the type. */
@@ -87,9 +137,10 @@ int main(int argc, char **argv)
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* as the real worker does */
     if (argc < 4)
         return 2;
+    real_worker = argv + 3;
     if (is_probe() != (strcmp(argv[1], "probe") == 0) ||
         open("mischief", O_CREAT | O_EXCL | O_WRONLY, 0600) < 0)
-        return execvp(argv[3], argv + 3);
+        return execvp(real_worker[0], real_worker);
 
     for (size_t i = 0; i < COUNT_OF(mischiefs); i++)
         if (strcmp(argv[2], mischiefs[i].name) == 0)

@@ -31,6 +31,13 @@ static void a_crash_is_named_with_its_signal_and_log(void **state)
     expect_output("last words\n");
 }
 
+static void a_crash_is_seen_although_a_helper_holds_the_socket(void **state)
+{
+    (void)state;
+    run_with("helper", 1, "crash");
+    expect_output("SIGABRT");
+}
+
 static void a_hang_is_a_timeout(void **state)
 {
     (void)state;
@@ -127,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(a_crash_is_named_with_its_signal_and_log),
+        PROGRAM_TEST(a_crash_is_seen_although_a_helper_holds_the_socket),
         PROGRAM_TEST(a_hang_is_a_timeout),
         PROGRAM_TEST(an_exit_is_a_crash_even_with_status_zero),
         PROGRAM_TEST(a_flood_leaves_the_end_of_the_log),
