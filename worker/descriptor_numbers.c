@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,7 +22,9 @@ void renumber_handle(const struct step *step)
     struct held_handle *handle = handle_of(step);
     if (step->value == STDIN_FILENO)
         close(STDIN_FILENO);
-    handle->fd = move_descriptor(handle->fd, (int)step->value);
+    long highest_allowed = sysconf(_SC_OPEN_MAX) - 1;
+    handle->fd = move_descriptor(handle->fd, (int)MIN((long)step->value, highest_allowed));
+    this_worker.answer = handle->fd;
 }
 
 void report_handle_size(const struct step *step)

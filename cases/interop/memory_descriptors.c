@@ -68,8 +68,10 @@ static void any_number(struct stage *s)
         struct memory *frame = written_by_exporter(s, KiB(4));
         struct handle *handle = export_memory(frame);
         pass_handle(handle, s->consumer);
-        take_step(s->consumer,
-                  (struct step){OP_RENUMBER, .handle = handle->id, .value = numbers[i]});
+        int64_t number =
+            ask(s->consumer, (struct step){OP_RENUMBER, .handle = handle->id, .value = numbers[i]});
+        if (number < numbers[i])
+            remark("the high number was %" PRId64 ", the last that ulimit -n allows", number);
         import_and_read(s, frame, handle);
         free_memory(s->consumer, frame);
     }

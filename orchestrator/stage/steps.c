@@ -1,4 +1,6 @@
 /* Getting steps to workers: consecutive steps for one worker travel as one message. */
+#include <sys/param.h>
+
 #include "orchestrator/crew/exchange.h"
 #include "orchestrator/stage/backstage.h"
 
@@ -136,7 +138,8 @@ void destroy_when_idle(struct actor *actor, object_id object)
 {
     struct seat *seat = actor->seat;
     seat->spent[seat->spent_count++] = object;
-    if (seat->spent_count == COUNT_OF(seat->spent))
+    /* Each may hold a few descriptors, and the driver needs most of the limit for itself. */
+    if (seat->spent_count >= MIN(COUNT_OF(seat->spent), process_limits()->descriptors / 16))
         finish(actor);
 }
 
