@@ -16,21 +16,21 @@ static void compare_words(const struct access *access, const void *data)
         fail_case("read %s", mismatch);
 }
 
-static bool compare_pixels(const struct access *access, const void *data,
-                           const struct image_spec *image, struct pitches pitches)
+static enum layout_relation compare_pixels(const struct access *access, const void *data,
+                                           const struct image_spec *image, struct pitches pitches)
 {
     const uint8_t *pixels = reads_texels(access->route) ? texel_pixels(image, data) : data;
-    const char *mismatch = describe_image_mismatch(image, pitches, &access->content, pixels);
-    if (!mismatch)
-        return true;
+    struct image_verdict verdict =
+        judge_image(image, pitches, &access->content, pixels, access->layout);
     /* The picture goes with the reason: that of a failure, or else of the first advice. */
     struct picture *picture = &this_worker.trail->picture;
-    if (!access->layout_undefined || picture->width == 0)
+    if (verdict.status == STATUS_FAIL || (verdict.status == STATUS_WARN && picture->width == 0))
         draw_image_mismatch(image, access->content.current, pixels, picture);
-    if (!access->layout_undefined)
-        fail_case("read %s", mismatch);
-    advise("read %s; the layout is implementation-defined", mismatch);
-    return false;
+    if (verdict.status == STATUS_FAIL)
+        fail_case("%s", verdict.reason);
+    if (verdict.status == STATUS_WARN)
+        advise("%s", verdict.reason);
+    return verdict.layout;
 }
 
 static void compare(const struct access *access, char *staged, const struct memory_spec *spec,

@@ -241,9 +241,8 @@ static void wait_orders_read(struct stage *s)
     struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
     require_some_image(s);
     write_pattern(s->producer, image);
-    move_memory(s->producer, s->consumer, image);
-    if (!establish_layout(s->consumer, image))
-        return;
+    pass_memory(s->producer, s->consumer, image);
+    require_one_layout(image);
     move_memory(s->consumer, s->producer, image);
 
     start_race(s->producer, s->consumer);

@@ -85,7 +85,8 @@ static uint64_t read_from(struct actor *actor, struct memory *memory, uint64_t o
 
 static void check_regions(struct actor *actor, struct memory *memory, uint64_t offset, bool guards)
 {
-    const struct payload *payload = memory->payload;
+    struct payload *payload = memory->payload;
+    enum layout_relation layout = payload->writer == actor->api ? LAYOUT_SAME : payload->layout;
     uint64_t start = memory->origin + offset;
     uint64_t end = start + MIN(memory->spec.size - offset, LONGEST_ACCESS);
     for (size_t i = 0; i < payload->region_count; i++) {
@@ -100,9 +101,11 @@ static void check_regions(struct actor *actor, struct memory *memory, uint64_t o
                                 .size = to - from,
                                 .position = from,
                                 .content = region->content,
-                                .layout_undefined =
-                                    payload->layout_undefined && payload->writer != actor->api});
+                                .layout = layout});
     }
+    /* An image has one region, and its first read across the APIs settles how later ones count. */
+    if (layout == LAYOUT_UNTRIED && !guards)
+        payload->layout = join(actor);
 }
 
 /* The data goes first, since it says more about a fault than a guard band does. */

@@ -29,8 +29,8 @@ struct memory *share_image(struct stage *stage, struct memory_spec spec)
         return NULL;
 
     struct memory *image = allocate(exporter, spec);
-    image->payload->layout_undefined =
-        !spec.image.linear || !offers(API_OPENCL, OBJECT_IMAGE, spec.handle, "assume_linear");
+    if (!spec.image.linear || !offers(API_OPENCL, OBJECT_IMAGE, spec.handle, "assume_linear"))
+        image->payload->layout = LAYOUT_UNTRIED;
     if (!offer_memory(stage->consumer, image) || !offer_memory(stage->producer, image))
         return NULL;
     image->shared_image = true;
@@ -48,11 +48,8 @@ void require_some_image(struct stage *stage)
               handle_type_names[memory_handle(stage)]);
 }
 
-bool establish_layout(struct actor *actor, struct memory *image)
+void require_one_layout(struct memory *image)
 {
-    expect_content(actor, image);
-    bool matched = join(actor);
-    if (matched)
-        image->payload->layout_undefined = false;
-    return matched;
+    if (image->payload->layout == LAYOUT_DIFFERED)
+        skip_case("the two APIs lay the image out differently");
 }

@@ -10,9 +10,5 @@
 struct memory *share_image(struct stage *stage, struct memory_spec spec);
 /* Skips the case, or leaves it at its warning, unless share_image() has ever succeeded. */
 void require_some_image(struct stage *stage);
-
-/*
- * Like expect_content(), and returns whether the image matched. A layout once understood may not
- * change (CL-XMEM-20), so from then on a mismatch is a failure.
- */
-bool establish_layout(struct actor *actor, struct memory *image);
+/* Ends the case at its warning if a read has shown that the APIs lay the image out differently. */
+void require_one_layout(struct memory *image);

@@ -69,7 +69,8 @@ static struct step import_step(const struct memory *memory, const struct handle 
                          .count = 1,
                          .objects = {memory->id},
                          .handle = handle->id,
-                         .value = memory->payload->layout_undefined ? MAY_REFUSE : MUST_ACCEPT,
+                         .value =
+                             memory->payload->layout == LAYOUT_UNTRIED ? MAY_REFUSE : MUST_ACCEPT,
                          .memory = memory->spec};
 }
 

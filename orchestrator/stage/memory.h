@@ -25,7 +25,7 @@ struct payload {
     struct region regions[3];
     size_t region_count;
     enum api writer;
-    bool layout_undefined; /* OpenCL need not find an image's pixels where Vulkan does */
+    enum layout_relation layout; /* of an image, between OpenCL and Vulkan */
 };
 
 /* An object, under the same id in every context that has it. */

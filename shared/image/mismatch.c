@@ -181,6 +181,8 @@ void draw_image_mismatch(const struct image_spec *image, struct pattern expected
                          const uint8_t *pixels, struct picture *picture)
 {
     struct comparison c = compare(image, expected, pixels);
+    if (c.wrong == 0)
+        return;
     struct pitches packed = packed_pitches(image);
     size_t slice = c.first_wrong / packed.slice * packed.slice;
     size_t width = picture->width = MIN(image->width, PICTURE_SIDE);

@@ -13,6 +13,6 @@
 const char *describe_image_mismatch(const struct image_spec *image, struct pitches pitches,
                                     const struct expectation *expectation, const uint8_t *pixels);
 
-/* Draws the first slice that differs, reduced so that no wrong pixel is lost. */
+/* Draws the first slice that differs, if any, reduced so that no wrong pixel is lost. */
 void draw_image_mismatch(const struct image_spec *image, struct pattern expected,
                          const uint8_t *pixels, struct picture *picture);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "shared/image/pixels.h"
+#include "shared/image/layout.h"
 #include "shared/mismatch.h"
 #include "shared/terms.h"
 
@@ -71,7 +71,7 @@ struct access {
     uint64_t position; /* of the first byte, in the pattern */
     struct expectation content;
     struct transform transform;
-    bool layout_undefined; /* the writer and the reader need not agree on it */
+    enum layout_relation layout; /* for OP_CHECK of an image, which answers the next one */
 };
 
 /* Whether reading an image this way gives a texel for each pixel, and not packed pixels. */

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "shared/image/layout.h"
 #include "shared/image/mismatch.h"
 #include "tests/shared/support.h"
 
@@ -156,6 +157,77 @@ static void a_reduced_picture_loses_no_wrong_pixel(void **state)
     }
 }
 
+static enum layout_relation expect_judged(enum layout_relation layout, enum status status,
+                                          const char *reason)
+{
+    struct image_verdict judged = judge_image(&image, exported, &expected, pixels, layout);
+    assert_string_equal(status_names[judged.status], status_names[status]);
+    expect_part(judged.reason ? judged.reason : "", reason);
+    return judged.layout;
+}
+
+static void no_layout_excuses_a_lost_write(void **state)
+{
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        write_any_image();
+        const uint8_t *old[] = {pattern_pixels(&image, expected.earlier[0]),
+                                pattern_pixels(&image, expected.earlier[1]),
+                                pattern_pixels(&image, pattern_poison()),
+                                case_alloc(packed_size(&image))};
+        for (size_t i = 0; i < COUNT_OF(old); i++) {
+            /* Another layout may show padding for a part of the image. */
+            memcpy(pixels, old[i], packed_size(&image));
+            memset(pixels, 0, any_below(2) * packed.slice);
+            expect_judged(LAYOUT_UNTRIED, STATUS_FAIL, "no pixel shows the write");
+            expect_judged(LAYOUT_DIFFERED, STATUS_FAIL, "no pixel shows the write");
+        }
+    }
+}
+
+static void expect_excused_only_while_open(void)
+{
+    assert_int_equal(expect_judged(LAYOUT_UNTRIED, STATUS_WARN, "implementation-defined"),
+                     LAYOUT_DIFFERED);
+    assert_int_equal(expect_judged(LAYOUT_DIFFERED, STATUS_WARN, ""), LAYOUT_DIFFERED);
+    expect_judged(LAYOUT_AGREED, STATUS_FAIL, "both APIs agree on the layout");
+    expect_judged(LAYOUT_SAME, STATUS_FAIL, " are wrong");
+}
+
+static void another_layout_may_permute_pad_and_compress(void **state)
+{
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        write_any_image();
+        size_t size = packed_size(&image), pixel = pixel_size(image.format);
+        const uint8_t *written = pattern_pixels(&image, expected.current);
+        for (size_t at = 0; at < size; at += pixel)
+            memcpy(pixels + at, written + size - pixel - at, pixel);
+        expect_excused_only_while_open();
+
+        /* The layouts overlap in one row, and the rest keeps what the reader wrote. */
+        pixels = memcpy(pattern_pixels(&image, expected.earlier[0]), written, packed.row);
+        expect_excused_only_while_open();
+
+        for (size_t at = 0; at < size; at++)
+            pixels[at] = any_below(256);
+        expect_excused_only_while_open();
+    }
+}
+
+static void a_match_shows_that_the_layouts_agree(void **state)
+{
+    (void)state;
+    write_any_image();
+    assert_int_equal(expect_judged(LAYOUT_UNTRIED, STATUS_PASS, ""), LAYOUT_AGREED);
+    assert_int_equal(expect_judged(LAYOUT_AGREED, STATUS_PASS, ""), LAYOUT_AGREED);
+    expect_judged(LAYOUT_DIFFERED, STATUS_FAIL, "an earlier hand-over");
+
+    expected = (struct expectation){pattern_poison()};
+    pixels = pattern_pixels(&image, expected.current);
+    assert_int_equal(expect_judged(LAYOUT_UNTRIED, STATUS_PASS, ""), LAYOUT_UNTRIED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +238,9 @@ int main(void)
         COUNTED_TEST(swapped_channels_are_named),
         COUNTED_TEST(the_picture_shows_the_slice_that_differs),
         COUNTED_TEST(a_reduced_picture_loses_no_wrong_pixel),
+        COUNTED_TEST(no_layout_excuses_a_lost_write),
+        COUNTED_TEST(another_layout_may_permute_pad_and_compress),
+        COUNTED_TEST(a_match_shows_that_the_layouts_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,8 @@ bool needs_private_object(const struct import *import)
         return import->size > LARGE;
     case FAULT_ID_cl_image_loses_last_column:
         return import->region[0] > 1 && import->region[0] % 2;
+    case FAULT_ID_cl_image_release_displaced:
+        return import->region[0] > 1;
     case FAULT_ID_cl_image_first_slice_only:
         return import->region[import->slice_axis] > 1;
     default:
@@ -65,7 +67,9 @@ static void copy_image(cl_command_queue queue, const struct import *import, cl_m
         region[0]--;
     if (INJECT(cl_image_first_slice_only))
         region[import->slice_axis] = 1;
-    next.clEnqueueCopyImage(queue, from, to, origin, origin, region, 0, NULL, NULL);
+    size_t shift = to == import->real && INJECT(cl_image_release_displaced);
+    region[0] -= shift;
+    next.clEnqueueCopyImage(queue, from, to, (size_t[3]){shift}, origin, region, 0, NULL, NULL);
 }
 
 static bool is_cut_off(const struct import *import)

@@ -203,6 +203,20 @@ static void misread_pitches(cl_image_desc *description, size_t pixel)
         *slice = packed_slice;
 }
 
+/* Invalid pitches are again left for the driver to refuse. */
+static void drop_padding(cl_image_desc *description, size_t pixel)
+{
+    size_t *row = &description->image_row_pitch, *slice = &description->image_slice_pitch;
+    size_t packed_row = description->image_width * pixel;
+    bool valid =
+        pixel && packed_row && *row % pixel == 0 && (!*row || *row >= packed_row) &&
+        (!*slice || (*row && *slice % *row == 0 && *slice / *row >= description->image_height));
+    if (valid && mark_reached()) {
+        *row = packed_row;
+        *slice = 0;
+    }
+}
+
 static void misread_image(cl_context context, cl_image_format *format, cl_image_desc *description)
 {
     if (format->image_channel_order == CL_BGRA && INJECT(cl_image_swaps_channels))
@@ -210,6 +224,8 @@ static void misread_image(cl_context context, cl_image_format *format, cl_image_
     if ((SELECTED(cl_image_ignores_row_pitch) || SELECTED(cl_image_ignores_slice_pitch)) &&
         assumes_linear(context))
         misread_pitches(description, pixel_size(context, format));
+    if (SELECTED(cl_legal_own_image_layout))
+        drop_padding(description, pixel_size(context, format));
 }
 
 static cl_mem create_image(cl_context context, const cl_mem_properties *list, cl_mem_flags flags,

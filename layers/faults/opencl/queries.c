@@ -125,6 +125,9 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
         return list_versions(subject, name, query);
     if (name == CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
         return list_unless(FAULT_ID_cl_legal_imports_only, subject, name, query);
+    if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
+        SELECTED(cl_legal_own_image_layout))
+        return answer(query, NULL, 0);
 
     cl_int status = ask(subject, name, query);
     if (status != CL_SUCCESS)
