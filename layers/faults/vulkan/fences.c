@@ -112,8 +112,10 @@ static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *
                                 VkBool32 all, uint64_t timeout)
 {
     submit_held_work();
-    VkResult result = NEXT(device).WaitForFences(device, count, handles, all, timeout);
     const struct sync *first = shared_fence(handles[0]);
+    if (first && first->imported && INJECT(vk_fence_wait_skipped))
+        return VK_SUCCESS;
+    VkResult result = NEXT(device).WaitForFences(device, count, handles, all, timeout);
     if (result == VK_SUCCESS && first && first->temporary && INJECT(vk_fence_wait_ends_import))
         reset_fences(device, 1, handles);
     return result;
