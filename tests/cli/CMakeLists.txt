@@ -1,3 +1,5 @@
+include(../report/Script.cmake)
+
 # What every test of the real program shares.
 add_library(program_harness STATIC harness.c)
 target_include_directories(program_harness PRIVATE ${PROJECT_SOURCE_DIR})
@@ -9,3 +11,4 @@ handoff_test(cli_usage SOURCES usage.c LINKS program_harness)
 handoff_test(cli_selection SOURCES selection.c LINKS program_harness)
 handoff_test(cli_machine SOURCES machine.c LINKS program_harness)
 handoff_test(cli_pairing SOURCES pairing.c LINKS orchestrator)
+handoff_script_test(cli_released released.sh)
