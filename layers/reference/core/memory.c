@@ -14,6 +14,7 @@
 #define MAGIC UINT64_C(0x316d656d66666f68)
 
 enum {
+    HEADER_LOCK = 0,         /* the byte whose file lock guards the header; no id is 0 */
     HEADER_SIZE = 64 * 1024, /* a whole number of pages on every architecture */
     MAX_HOLDS = 64,          /* further ones go unchecked */
     SAMPLES = 251,
@@ -26,9 +27,9 @@ struct hold {
     uint64_t fingerprint; /* of the range when it was acquired */
 };
 
+/* Sharers may differ in word size and in PID namespace, so no mutex can live here. */
 struct header {
     uint64_t magic;
-    pthread_mutex_t lock;
     struct hold holds[MAX_HOLDS];
     struct hold released; /* only its range counts; empty after an acquire */
 };
@@ -38,6 +39,9 @@ struct memory {
     /* The byte at this offset stays locked, so the kernel tells others when we are gone. */
     uint64_t id;
 };
+
+/* Threads that use one descriptor share its file locks. */
+static pthread_mutex_t header_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct flock life_sign(uint64_t id)
 {
@@ -65,14 +69,6 @@ struct memory *memory_create(size_t size)
     if (size == 0 || size > PTRDIFF_MAX - HEADER_SIZE ||
         !shared_file_create(&file, "handoff-memory", MAGIC, HEADER_SIZE + size))
         return NULL;
-
-    struct header *header = file.base;
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
-    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-    pthread_mutex_init(&header->lock, &attributes);
-    pthread_mutexattr_destroy(&attributes);
     return adopt(&file);
 }
 
@@ -108,12 +104,23 @@ size_t memory_size(const struct memory *memory)
     return memory->file.size - HEADER_SIZE;
 }
 
+static void set_file_lock(const struct memory *memory, short type)
+{
+    struct flock lock = {.l_type = type, .l_start = HEADER_LOCK, .l_len = 1};
+    TEMP_FAILURE_RETRY(fcntl(memory->file.fd, F_OFD_SETLKW, &lock));
+}
+
 static struct header *lock_header(const struct memory *memory)
 {
-    struct header *header = memory->file.base;
-    if (pthread_mutex_lock(&header->lock) == EOWNERDEAD)
-        pthread_mutex_consistent(&header->lock);
-    return header;
+    pthread_mutex_lock(&header_lock);
+    set_file_lock(memory, F_WRLCK);
+    return memory->file.base;
+}
+
+static void unlock_header(const struct memory *memory)
+{
+    set_file_lock(memory, F_UNLCK);
+    pthread_mutex_unlock(&header_lock);
 }
 
 /* Hashes evenly spread words, so that the cost does not grow with the size. */
@@ -177,7 +184,7 @@ void memory_acquire(struct memory *memory, const void *party, size_t offset, siz
             break;
         }
     }
-    pthread_mutex_unlock(&header->lock);
+    unlock_header(memory);
 }
 
 void memory_release(struct memory *memory, size_t offset, size_t size)
@@ -191,13 +198,13 @@ void memory_release(struct memory *memory, size_t offset, size_t size)
             hold->holder = 0;
         }
     }
-    pthread_mutex_unlock(&header->lock);
+    unlock_header(memory);
 }
 
 bool memory_awaits_acquire(const struct memory *memory, size_t offset, size_t size)
 {
     struct header *header = lock_header(memory);
     bool awaits = overlaps(&header->released, offset, MIN(size, memory_size(memory)));
-    pthread_mutex_unlock(&header->lock);
+    unlock_header(memory);
     return awaits;
 }
