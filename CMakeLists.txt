@@ -16,6 +16,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    add_compile_definitions(_FILE_OFFSET_BITS=64)
+endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
     -Wno-format-nonliteral -Wno-missing-field-initializers $<$<BOOL:${HANDOFF_WERROR}>:-Werror>)
 if(HANDOFF_SANITIZE)

@@ -1,4 +1,6 @@
 /* What kernels enqueue: blocks, ranges, wait flags, nesting, events, profiling and refusals. */
+#include <inttypes.h>
+
 #include "cases/device_enqueue/family.h"
 
 static void family_does_its_work(struct fixture *f)
@@ -57,8 +59,9 @@ static void profiling_on_device(struct fixture *f)
         cl_ulong seen_by_host = (cl_ulong)((now() - start) * 1e9);
         /* The two clocks may differ in rate, though hardly by a factor of two. */
         if (to_end == 0 || to_complete <= to_end || to_complete > 2 * seen_by_host)
-            fail_case("a child with three slow descendants ended after %lu ns and completed after "
-                      "%lu ns; on the host the launch took %lu ns",
+            fail_case("a child with three slow descendants ended after %" PRIu64
+                      " ns and completed after "
+                      "%" PRIu64 " ns; on the host the launch took %" PRIu64 " ns",
                       to_end, to_complete, seen_by_host);
     }
 }
@@ -85,7 +88,8 @@ static void profiling_on_host(struct fixture *f)
         cl_ulong complete = timestamp(done, CL_PROFILING_COMMAND_COMPLETE);
         CHECK(start <= end && end <= complete);
         if (complete - start + 2 * tick < child_took)
-            fail_case("the parent completed after %lu ns, yet its child took %lu ns",
+            fail_case("the parent completed after %" PRIu64 " ns, yet its child took %" PRIu64
+                      " ns",
                       complete - start, child_took);
     }
 }

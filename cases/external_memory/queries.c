@@ -1,4 +1,6 @@
 /* What the platform, the device and an imported object say of themselves. */
+#include <inttypes.h>
+
 #include "cases/external_memory/import.h"
 
 #define IMPORT_TYPES CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR
@@ -107,8 +109,8 @@ static void expect_properties(const struct request *request)
     CHECK_EQ(answer.size, (request->property_count + 1) * sizeof *list);
     for (size_t i = 0; i <= request->property_count; i++)
         if (list[i] != request->properties[i])
-            fail_case("entry %zu of CL_MEM_PROPERTIES is 0x%lx, expected 0x%lx", i, list[i],
-                      request->properties[i]);
+            fail_case("entry %zu of CL_MEM_PROPERTIES is 0x%" PRIx64 ", expected 0x%" PRIx64, i,
+                      list[i], request->properties[i]);
 }
 
 typedef struct request *make_request(const struct fixture *, int payload);

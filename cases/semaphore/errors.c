@@ -58,14 +58,14 @@ static void create_no_device_list(struct fixture *f)
 static void create_two_listed(struct fixture *f)
 {
     struct device_pair pair = two_devices(f);
-    property first = (property)pair.first->device, second = (property)pair.second->device;
+    property first = (uintptr_t)pair.first->device, second = (uintptr_t)pair.second->device;
     expect_creation_refused(pair.first, PROPERTIES(BINARY, device_list_name(f), first, second, 0),
                             CODES(CL_INVALID_DEVICE), FINAL);
 }
 
 static void create_foreign_device(struct fixture *f)
 {
-    property foreign = (property)two_devices(f).second->device;
+    property foreign = (uintptr_t)two_devices(f).second->device;
     expect_creation_refused(f, PROPERTIES(BINARY, device_list_name(f), foreign, 0),
                             CODES(CL_INVALID_DEVICE), ALWAYS);
 }

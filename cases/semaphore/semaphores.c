@@ -59,7 +59,7 @@ property device_list_name(const struct fixture *f)
 {
     /* A driver that reports 0.9.0 may have moved on to the final value all the same. */
     const property *provisional =
-        PROPERTIES(BINARY, PROVISIONAL_DEVICE_HANDLE_LIST, (property)f->device, 0);
+        PROPERTIES(BINARY, PROVISIONAL_DEVICE_HANDLE_LIST, (uintptr_t)f->device, 0);
     if (predates(f, SINCE("semaphore", 0, 9, 1)) && try_creation(f, provisional, &(cl_int){0}))
         return PROVISIONAL_DEVICE_HANDLE_LIST;
     return CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR;

@@ -8,7 +8,7 @@ typedef cl_external_semaphore_handle_type_khr handle_kind;
 
 #define PROPERTIES(...) ((const property[]){__VA_ARGS__, 0})
 #define BINARY CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR
-#define ON_DEVICE(f) device_list_name(f), (property)(f)->device, 0
+#define ON_DEVICE(f) device_list_name(f), (uintptr_t)(f)->device, 0
 #define EXPORTED_AS(kind) CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, (kind), 0
 #define OPAQUE_FD CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR
 #define SYNC_FD CL_SEMAPHORE_HANDLE_SYNC_FD_KHR

@@ -24,7 +24,7 @@ static cl_mem try_import(const struct step *step, cl_int *code)
         opencl_memory_handle(handle->note.type),
         (cl_mem_properties)handle->fd,
         spec->device_list ? CL_MEM_DEVICE_HANDLE_LIST_KHR : 0,
-        (cl_mem_properties)session->device.id,
+        (uintptr_t)session->device.id,
         CL_MEM_DEVICE_HANDLE_LIST_END_KHR,
         0,
     };

@@ -64,7 +64,7 @@ void opencl_new_semaphore(const struct step *step, const cl_properties *external
         properties[length++] = external[i];
     if (step->sync.device_list) {
         properties[length++] = device_list_name(session->device.id);
-        properties[length++] = (cl_properties)session->device.id;
+        properties[length++] = (uintptr_t)session->device.id;
         properties[length] = CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR;
     }
 

@@ -8,9 +8,9 @@
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-static void *insert(struct records *records, const void *handle, struct record *record)
+static void *insert(struct records *records, uint64_t key, struct record *record)
 {
-    record->handle = handle;
+    record->key = key;
     record->references = 1;
     pthread_mutex_lock(&lock);
     LIST_INSERT_HEAD(records, record, link);
@@ -18,51 +18,51 @@ static void *insert(struct records *records, const void *handle, struct record *
     return record;
 }
 
-void *record_add(struct records *records, const void *handle, size_t size)
+void *record_add_key(struct records *records, uint64_t key, size_t size)
 {
-    return insert(records, handle, allocated(calloc(1, size)));
+    return insert(records, key, allocated(calloc(1, size)));
 }
 
-void *record_add_copy(struct records *records, const void *handle, const void *model, size_t size)
+void *record_add_key_copy(struct records *records, uint64_t key, const void *model, size_t size)
 {
-    return insert(records, handle, memcpy(allocated(malloc(size)), model, size));
+    return insert(records, key, memcpy(allocated(malloc(size)), model, size));
 }
 
-void *record_search(struct records *records, bool (*matches)(const void *record, const void *key),
-                    const void *key)
+void *record_search(struct records *records,
+                    bool (*matches)(const void *record, const void *wanted), const void *wanted)
 {
     struct record *record;
     pthread_mutex_lock(&lock);
     LIST_FOREACH (record, records, link)
-        if (matches(record, key))
+        if (matches(record, wanted))
             break;
     pthread_mutex_unlock(&lock);
     return record;
 }
 
-static bool has_handle(const void *record, const void *handle)
+static bool has_key(const void *record, const void *key)
 {
-    return ((const struct record *)record)->handle == handle;
+    return ((const struct record *)record)->key == *(const uint64_t *)key;
 }
 
-void *record_find(struct records *records, const void *handle)
+void *record_find_key(struct records *records, uint64_t key)
 {
-    return record_search(records, has_handle, handle);
+    return record_search(records, has_key, &key);
 }
 
-void record_retain(struct records *records, const void *handle)
+void record_retain_key(struct records *records, uint64_t key)
 {
     pthread_mutex_lock(&lock);
-    struct record *record = record_find(records, handle);
+    struct record *record = record_find_key(records, key);
     if (record)
         record->references++;
     pthread_mutex_unlock(&lock);
 }
 
-void *record_release(struct records *records, const void *handle)
+void *record_release_key(struct records *records, uint64_t key)
 {
     pthread_mutex_lock(&lock);
-    struct record *record = record_find(records, handle);
+    struct record *record = record_find_key(records, key);
     if (record && --record->references == 0)
         LIST_REMOVE(record, link);
     else

@@ -41,7 +41,7 @@ bool needs_private_object(const struct import *import)
 
 static bool is_private(const struct import *import)
 {
-    return import && import->real != import->record.handle;
+    return import && import->real != record_pointer(&import->record);
 }
 
 static bool any_is_private(cl_uint count, const cl_mem *objects)
@@ -86,7 +86,7 @@ static void copy_in(cl_command_queue queue, struct import *import, cl_uint posit
         (position > 0 && INJECT(cl_acquire_first_only)) ||
         (position >= LONG_LIST && INJECT(cl_acquire_long_list_cut)))
         return;
-    cl_mem own = (cl_mem)import->record.handle;
+    cl_mem own = record_pointer(&import->record);
     if (!import->size) {
         copy_image(queue, import, import->real, own);
         return;
@@ -103,7 +103,7 @@ static void copy_out(cl_command_queue queue, struct import *import, cl_uint posi
         (again && INJECT(cl_release_publishes_once)) ||
         (position > 0 && INJECT(cl_release_first_only)))
         return;
-    cl_mem own = (cl_mem)import->record.handle;
+    cl_mem own = record_pointer(&import->record);
     if (!import->size) {
         copy_image(queue, import, own, import->real);
         return;

@@ -30,7 +30,7 @@ static bool is_lost(const struct kernel *source, cl_uint index, cl_uint count)
 /* An argument cannot be unset, so a clone that loses one is a new kernel that is given the rest. */
 static cl_kernel clone_beneath(const struct kernel *source, cl_int *error_ret)
 {
-    cl_kernel handle = (cl_kernel)source->record.handle;
+    cl_kernel handle = record_pointer(&source->record);
     cl_uint count = argument_count(handle);
     bool loses_any = false;
     for (cl_uint i = 0; i < count; i++)

@@ -315,7 +315,7 @@ static void destroy_import(struct import *import)
         clear_storage(import);
     if (import->guarded && INJECT(cl_fd_leaked_with_sync))
         leak_fd();
-    if (import->real != import->record.handle)
+    if (import->real != record_pointer(&import->record))
         next.clReleaseMemObject(import->real);
     drop_fd(&import->owed_fd);
     free(import);

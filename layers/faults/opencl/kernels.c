@@ -193,7 +193,7 @@ static cl_int launch_without_forgotten(cl_command_queue queue, const struct kern
     for (size_t i = 0; i < kernel->forgotten.count; i++)
         if (!reaches(&direct, kernel->forgotten.list[i]))
             saved[i] = blank_allocation(queue, kernel->forgotten.list[i]);
-    cl_int status = launch_beneath(queue, (cl_kernel)kernel->record.handle, range, events);
+    cl_int status = launch_beneath(queue, record_pointer(&kernel->record), range, events);
     for (size_t i = 0; i < kernel->forgotten.count; i++)
         if (saved[i] && mark_reached())
             restore_allocation(queue, kernel->forgotten.list[i], saved[i]);

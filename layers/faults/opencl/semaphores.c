@@ -132,7 +132,7 @@ cl_int release_semaphore(cl_semaphore_khr handle)
 
 static void consume_signal(const struct semaphore *semaphore, cl_device_id device)
 {
-    cl_semaphore_khr handle = (cl_semaphore_khr)semaphore->record.handle;
+    cl_semaphore_khr handle = record_pointer(&semaphore->record);
     cl_semaphore_payload_khr payload = 0;
     next_khr.clGetSemaphoreInfoKHR(handle, CL_SEMAPHORE_PAYLOAD_KHR, sizeof(payload), &payload,
                                    NULL);

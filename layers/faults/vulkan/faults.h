@@ -26,9 +26,9 @@ struct sync {
     int owed_fd; /* To be closed with the payload. */
 };
 
-void sync_created(struct records *records, const void *handle, bool exportable, bool timeline);
+void sync_created(struct records *records, uint64_t key, bool exportable, bool timeline);
 void sync_imported(struct sync *sync, bool temporary, int owed_fd);
-void sync_destroyed(struct records *records, const void *handle);
+void sync_destroyed(struct records *records, uint64_t key);
 /* Applies the legal ways of turning an exported sync_fd into -1. */
 void vary_exported_sync_fd(int *fd);
 void slow_down(void);

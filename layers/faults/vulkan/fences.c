@@ -15,7 +15,7 @@ static VkResult create_fence(VkDevice device, const VkFenceCreateInfo *info,
 {
     VkResult result = NEXT(device).CreateFence(device, info, allocator, handle);
     if (result == VK_SUCCESS)
-        sync_created(&fences, *handle,
+        sync_created(&fences, KEY_OF(*handle),
                      layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXPORT_FENCE_CREATE_INFO),
                      false);
     return result;
@@ -23,7 +23,7 @@ static VkResult create_fence(VkDevice device, const VkFenceCreateInfo *info,
 
 static void destroy_fence(VkDevice device, VkFence handle, const VkAllocationCallbacks *allocator)
 {
-    sync_destroyed(&fences, handle);
+    sync_destroyed(&fences, KEY_OF(handle));
     NEXT(device).DestroyFence(device, handle, allocator);
 }
 

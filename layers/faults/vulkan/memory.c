@@ -40,7 +40,7 @@ static bool is_host_visible(VkDevice device, const struct memory *memory)
 
 static void clear_start(VkDevice device, const struct memory *memory)
 {
-    VkDeviceMemory handle = (VkDeviceMemory)memory->record.handle;
+    VkDeviceMemory handle = (VkDeviceMemory)memory->record.key;
     if (!is_host_visible(device, memory))
         return;
     if (memory->mapped)

@@ -23,7 +23,7 @@ static VkResult create_semaphore(VkDevice device, const VkSemaphoreCreateInfo *i
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
     VkResult result = NEXT(device).CreateSemaphore(device, info, allocator, handle);
     if (result == VK_SUCCESS)
-        sync_created(&semaphores, *handle,
+        sync_created(&semaphores, KEY_OF(*handle),
                      layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO),
                      type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE);
     return result;
@@ -32,7 +32,7 @@ static VkResult create_semaphore(VkDevice device, const VkSemaphoreCreateInfo *i
 static void destroy_semaphore(VkDevice device, VkSemaphore handle,
                               const VkAllocationCallbacks *allocator)
 {
-    sync_destroyed(&semaphores, handle);
+    sync_destroyed(&semaphores, KEY_OF(handle));
     NEXT(device).DestroySemaphore(device, handle, allocator);
 }
 

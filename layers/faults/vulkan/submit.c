@@ -88,7 +88,7 @@ static bool keeps_signal(VkQueue queue, const struct sync *sync, uint32_t positi
     if (!INJECT(vk_timeline_signal_early))
         return true;
     VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL,
-                                  (VkSemaphore)sync->record.handle, value};
+                                  (VkSemaphore)sync->record.key, value};
     NEXT(queue).SignalSemaphore(layer_device_of(queue)->handle, &info);
     return false;
 }
@@ -163,7 +163,8 @@ static VkResult submit_batch(VkQueue queue, const VkSubmitInfo *batch, VkFence f
     choose_waits(batch, &waits);
     choose_signals(queue, batch, &signals, &early);
     if (early.count)
-        submit_between(queue, &(struct operations){0}, (VkSubmitInfo){batch->sType}, &early, NULL);
+        submit_between(queue, &(struct operations){0}, (VkSubmitInfo){batch->sType}, &early,
+                       VK_NULL_HANDLE);
     submit_held_work();
     return submit_between(queue, &waits, *batch, &signals, fence);
 }

@@ -3,9 +3,9 @@
 
 #include "layers/faults/vulkan/faults.h"
 
-void sync_created(struct records *records, const void *handle, bool exportable, bool timeline)
+void sync_created(struct records *records, uint64_t key, bool exportable, bool timeline)
 {
-    struct sync *sync = record_add(records, handle, sizeof(*sync));
+    struct sync *sync = record_add(records, key, sizeof(*sync));
     sync->exportable = exportable;
     sync->timeline = timeline;
     sync->owed_fd = -1;
@@ -19,9 +19,9 @@ void sync_imported(struct sync *sync, bool temporary, int owed_fd)
     sync->temporary = temporary;
 }
 
-void sync_destroyed(struct records *records, const void *handle)
+void sync_destroyed(struct records *records, uint64_t key)
 {
-    struct sync *sync = record_release(records, handle);
+    struct sync *sync = record_release(records, key);
     if (sync)
         drop_fd(&sync->owed_fd);
     free(sync);
