@@ -1,6 +1,8 @@
 #include <fcntl.h>
+#include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,6 +12,7 @@
 #include "orchestrator/cli/status.h"
 #include "orchestrator/faults/command.h"
 #include "orchestrator/report/commands.h"
+#include "shared/check.h"
 #include "worker/worker.h"
 
 static const struct command {
@@ -75,6 +78,8 @@ int main(int argc, char **argv)
         print_usage(stderr);
         return EXIT_TROUBLE;
     }
+    /* Jansson would call a lack of memory bad input, or leave a field out. */
+    json_set_alloc_funcs(must_alloc, free);
     if (strcmp(argv[1], "worker") == 0)
         return worker_main(argc - 1, argv + 1);
 

@@ -44,11 +44,6 @@ static void add_requirements(struct expectations *expectations, struct words glo
     plan_free(&whole);
 }
 
-static bool is_case(const char *name)
-{
-    return find_case(name) != NULL;
-}
-
 int command_run(int argc, char **argv)
 {
     struct expectations *expectations = expectations_new();
@@ -79,7 +74,9 @@ int command_run(int argc, char **argv)
                       &syntax);
     request.plan = plan_select(&request.options);
     add_requirements(expectations, required, request.options);
-    expectations_warn_unknown(expectations, is_case, stderr);
+    size_t case_count;
+    const struct test_case *cases = all_cases(&case_count);
+    expectations_warn_unknown(expectations, cases, case_count, stderr);
 
     int status = run_session(&request);
     plan_free(&request.plan);

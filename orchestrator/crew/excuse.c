@@ -2,13 +2,22 @@
 
 #include <bsd/string.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "orchestrator/crew/awake.h"
 #include "orchestrator/crew/exchange.h"
+#include "orchestrator/crew/pocl_cache.h"
+#include "orchestrator/results/fields.h"
 
 static bool is_hired(const struct worker *worker)
 {
     return worker && worker->hired;
+}
+
+static bool runs_pocl(const struct worker *worker)
+{
+    const char *platform = text_field(crew_setup()->devices[worker->api], "platform");
+    return strcmp(platform, "Portable Computing Language") == 0;
 }
 
 const char *find_shortage(const struct outcome *outcome)
@@ -26,6 +35,8 @@ const char *find_shortage(const struct outcome *outcome)
         const char *said = case_printf("%s\n%s", outcome->reason, worker->log.tail);
         if (!cause)
             cause = worker_shortage(&worker->footprint, said, process_limits());
+        if (!cause && runs_pocl(worker))
+            cause = pocl_cache_trouble();
     }
     if (workers == 0)
         cause = worker_shortage(&(struct footprint){0}, outcome->reason, process_limits());

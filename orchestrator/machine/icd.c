@@ -30,15 +30,34 @@ bool icd_library(const char *path, char library[PATH_MAX])
     return found;
 }
 
-static _Noreturn void try_each_library(int errors)
+static glob_t find_icd_files(void)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    alarm(LOAD_SECONDS);
     /* The variable names a folder or one file. */
     const char *vendors = getenv("OCL_ICD_VENDORS");
     char *pattern = format_text("%s{,/*.icd}", vendors && *vendors ? vendors : ICD_FOLDER);
     glob_t found = {0};
     glob(pattern, GLOB_BRACE, NULL, &found);
+    free(pattern);
+    return found;
+}
+
+bool icd_lists(const char *part)
+{
+    glob_t found = find_icd_files();
+    bool listed = false;
+    for (size_t i = 0; i < found.gl_pathc && !listed; i++) {
+        char library[PATH_MAX];
+        listed = icd_library(found.gl_pathv[i], library) && strstr(library, part);
+    }
+    globfree(&found);
+    return listed;
+}
+
+static _Noreturn void try_each_library(int errors)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    alarm(LOAD_SECONDS);
+    glob_t found = find_icd_files();
     for (size_t i = 0; i < found.gl_pathc; i++) {
         char library[PATH_MAX];
         if (icd_library(found.gl_pathv[i], library) && !dlopen(library, RTLD_LAZY))

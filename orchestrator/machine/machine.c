@@ -5,6 +5,7 @@
 
 #include "orchestrator/cli/printing.h"
 #include "orchestrator/cli/status.h"
+#include "orchestrator/crew/pocl_cache.h"
 #include "orchestrator/machine/device.h"
 #include "orchestrator/machine/drivers.h"
 #include "orchestrator/machine/icd.h"
@@ -30,6 +31,16 @@ static void add_icd_load_errors(struct probe *probe)
     free(errors);
     free(probe->log);
     probe->log = log;
+}
+
+static void check_pocl_cache(struct probe *probe)
+{
+    if (json_array_size(probe->devices) > 0 || is_failure(probe->outcome.status) ||
+        probe->obstacle || !icd_lists("pocl"))
+        return;
+    const char *trouble = pocl_cache_trouble();
+    if (trouble)
+        probe->obstacle = format_text("%s", trouble);
 }
 
 static void require_probes_ran(const struct machine *machine)
@@ -108,6 +119,7 @@ void machine_open(struct machine *machine, const struct options *options)
     crew_configure(setup);
     probe_with_loader_errors(machine->probes);
     require_probes_ran(machine);
+    check_pocl_cache(&machine->probes[API_OPENCL]);
     setup->validate = options->validate;
 
     json_t *offered[API_COUNT] = {machine->probes[API_OPENCL].devices,

@@ -26,7 +26,7 @@ struct listed {
     STAILQ_ENTRY(listed) link;
     enum expectation_file kind;
     regex_t pattern;
-    json_t *reason;
+    json_t *text, *reason;
 };
 
 struct expectations {
@@ -58,6 +58,7 @@ void expectations_free(struct expectations *expectations)
     for (struct listed *entry = STAILQ_FIRST(&expectations->patterns), *next; entry; entry = next) {
         next = STAILQ_NEXT(entry, link);
         regfree(&entry->pattern);
+        json_decref(entry->text);
         json_decref(entry->reason);
         free(entry);
     }
@@ -76,7 +77,7 @@ static char *trim(char *text, const char *unwanted)
 
 static char *next_field(char **rest)
 {
-    return trim(*rest ? strsep(rest, ",") : "", " \t\"");
+    return trim(*rest ? strsep(rest, ",") : "", " \t\"'");
 }
 
 static json_t *place_of(const char *prefix, const struct line *line)
@@ -127,7 +128,8 @@ static bool add_pattern_line(const struct loading *loading, const struct line *l
                            problem->text);
     }
     entry->kind = loading->kind;
-    entry->reason = place_of("listed in ", line);
+    entry->reason = place_of(LISTED_PREFIX, line);
+    entry->text = json_text(text);
     STAILQ_INSERT_TAIL(&expectations->patterns, entry, link);
     expectations->pattern_count++;
     expectations->digest += mix_seed_text(loading->kind, text);
@@ -156,6 +158,8 @@ static bool take_line(struct line *line, void *context, struct problem *problem)
                                at - line->text + 1, (unsigned char)*at);
     if (loading->kind == EXPECT_BASELINE)
         return add_baseline_line(loading->expectations, line, text, problem);
+    /* A spreadsheet adds quotes and empty fields, and a shell's habits add quotes. */
+    text = trim(text, " \t\"',;");
     return !*text || add_pattern_line(loading, line, text, problem);
 }
 
@@ -177,16 +181,41 @@ void expectations_require(struct expectations *expectations, const char *glob)
     expectations->digest += mix_seed_text(UINT64_MAX, glob);
 }
 
+static bool names_a_case(const char *name, const struct test_case *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(cases[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool matches_a_case(const regex_t *pattern, const struct test_case *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (regexec(pattern, cases[i].name, 0, NULL, 0) == 0)
+            return true;
+    return false;
+}
+
 size_t expectations_warn_unknown(const struct expectations *expectations,
-                                 bool (*is_case)(const char *name), FILE *out)
+                                 const struct test_case *cases, size_t count, FILE *out)
 {
     size_t unknown = 0;
     const char *name;
     const json_t *entry;
     json_object_foreach (expectations->baseline, name, entry) {
-        if (is_case(name))
+        if (names_a_case(name, cases, count))
             continue;
         fprintf(out, "handoff: %s: no case is named %s\n", text_field(entry, "place"), name);
+        unknown++;
+    }
+    const struct listed *listed;
+    STAILQ_FOREACH (listed, &expectations->patterns, link) {
+        if (matches_a_case(&listed->pattern, cases, count))
+            continue;
+        fprintf(out, "handoff: %s: no case matches the regular expression %s\n",
+                json_string_value(listed->reason) + strlen(LISTED_PREFIX),
+                json_string_value(listed->text));
         unknown++;
     }
     return unknown;

@@ -8,12 +8,16 @@
 
 #include "orchestrator/results/problem.h"
 #include "orchestrator/results/verdict.h"
+#include "shared/catalogue.h"
 
 enum expectation_file {
     EXPECT_BASELINE,
     EXPECT_SKIPS,
     EXPECT_FLAKES,
 };
+
+/* How the reason for a skip starts if a skips file asked for it. */
+#define LISTED_PREFIX "listed in "
 
 struct expectations;
 
@@ -25,9 +29,10 @@ bool expectations_load(struct expectations *expectations, enum expectation_file 
                        const char *path, struct problem *problem);
 void expectations_require(struct expectations *expectations, const char *glob);
 
-/* Prints a line for each baseline name that is no case at all. Returns how many there are. */
+/* Prints a line for each name or expression that fits none of `cases`. Returns how many there are.
+ */
 size_t expectations_warn_unknown(const struct expectations *expectations,
-                                 bool (*is_case)(const char *name), FILE *out);
+                                 const struct test_case *cases, size_t count, FILE *out);
 
 /* If a skips file names the case: the reason to record, instead of running it. Else NULL. */
 const char *expectations_skip_reason(const struct expectations *expectations, const char *name);

@@ -184,8 +184,9 @@ static int conclude(const struct session *session)
     }
     if (status == EXIT_NOTHING_SHOWN)
         puts("Nothing was shown: no case passed or failed.");
-    if (!session->machine.emulated && summary_skipped_much_sharing(&session->summary))
-        puts("Most sharing cases skipped. --reference runs them, emulated, on the CPU drivers.");
+    if (!session->machine.emulated && summary_lacks_sharing(&session->summary))
+        puts(
+            "Sharing cases skipped on these drivers. --reference runs them, emulated, on the CPU.");
     return status;
 }
 

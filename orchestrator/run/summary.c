@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "orchestrator/cli/printing.h"
+#include "orchestrator/results/expectations.h"
 
 enum {
     MAX_REASONS = 1000,
@@ -27,6 +28,14 @@ static void count_skip(struct summary *summary, const char *reason)
         json_object_set_new(summary->skip_counts, reason, json_integer(1));
 }
 
+static void count_attempt(struct attempts *attempts, const struct result *result)
+{
+    if (result->status != STATUS_SKIP)
+        attempts->ran++;
+    else if (strncmp(result->reason, LISTED_PREFIX, strlen(LISTED_PREFIX)) != 0)
+        attempts->skipped++;
+}
+
 void summary_add(struct summary *summary, const struct test_case *test, const struct result *result)
 {
     tally_add(test->solo ? &summary->single_process
@@ -34,6 +43,9 @@ void summary_add(struct summary *summary, const struct test_case *test, const st
               result);
     if (result->status == STATUS_SKIP)
         count_skip(summary, result->reason);
+    bool vulkan_only = test->producer == API_VULKAN && test->consumer == API_VULKAN;
+    if (!test->solo)
+        count_attempt(vulkan_only ? &summary->vulkan_only : &summary->with_opencl, result);
 }
 
 void summary_free(struct summary *summary)
@@ -131,14 +143,10 @@ void summary_print(const struct summary *summary, const struct tally *totals, do
     print_totals(totals, seconds);
 }
 
-bool summary_skipped_much_sharing(const struct summary *summary)
+bool summary_lacks_sharing(const struct summary *summary)
 {
-    size_t total = 0, skipped = 0;
-    for (enum api producer = 0; producer < API_COUNT; producer++) {
-        for (enum api consumer = 0; consumer < API_COUNT; consumer++) {
-            total += summary->cells[producer][consumer].total;
-            skipped += summary->cells[producer][consumer].statuses[STATUS_SKIP];
-        }
-    }
-    return skipped > total / 2;
+    if (summary->with_opencl.ran > 0)
+        return false;
+    return summary->with_opencl.skipped > 0 ||
+           (summary->vulkan_only.skipped > 0 && summary->vulkan_only.ran == 0);
 }

@@ -19,6 +19,41 @@ static void no_driver_is_explained_and_never_green(void **state)
     expect_output("--reference needs a working OpenCL driver");
 }
 
+static void emulation_is_suggested_only_if_the_drivers_cannot_share(void **state)
+{
+    (void)state;
+    expect_status(0, "handoff run $CASE 'interop.vk-vk.buffer.dma_buf.*'");
+    expect_no_output("--reference");
+    expect_status(77, "echo . >skips; handoff run $CASE --skips skips");
+    expect_no_output("--reference");
+    expect_status(0, "OCL_ICD_VENDORS=$PWD/ handoff run $CASE 'interop.vk-cl.buffer.*.one_way*'");
+    expect_output("--reference runs them");
+}
+
+static void an_unwritable_home_is_not_a_missing_driver(void **state)
+{
+    (void)state;
+    expect_status(
+        2, "unset XDG_CACHE_HOME POCL_CACHE_DIR; HOME=/dev/null handoff run $CASE --reference");
+    expect_output("cannot make the folder /dev/null/.cache");
+    expect_output("set POCL_CACHE_DIR");
+    expect_no_output("pocl-opencl-icd");
+}
+
+/* The wrapper spoils the cache once the probe has found a device. */
+static void a_cache_that_breaks_is_not_a_broken_driver(void **state)
+{
+    (void)state;
+    expect_status(
+        2,
+        "export POCL_CACHE_DIR=$PWD/cache/pocl;"
+        "echo '[ -d cache ] && [ $3 = opencl ] && rm -r cache && touch cache; exec \"$@\"' >spoil;"
+        "handoff run --reference --wrap 'sh spoil' "
+        "interop.vk-cl.buffer.opaque_fd.one_way.producer_exports");
+    expect_output("PoCL has no cache");
+    expect_output("1 not the driver's fault");
+}
+
 static void a_driver_that_does_not_load_is_named(void **state)
 {
     (void)state;
@@ -115,6 +150,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(no_driver_is_explained_and_never_green),
+        PROGRAM_TEST(emulation_is_suggested_only_if_the_drivers_cannot_share),
+        PROGRAM_TEST(an_unwritable_home_is_not_a_missing_driver),
+        PROGRAM_TEST(a_cache_that_breaks_is_not_a_broken_driver),
         PROGRAM_TEST(a_driver_that_does_not_load_is_named),
         PROGRAM_TEST(validation_must_be_installed),
         PROGRAM_TEST(a_layer_that_the_loader_drops_is_noticed),

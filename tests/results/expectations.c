@@ -168,19 +168,34 @@ static void skips_are_unanchored_expressions(void **state)
     expectations_free(expectations);
 }
 
-static bool is_case(const char *name)
+static void expressions_read_as_people_save_them(void **state)
 {
-    return strcmp(name, "real") == 0;
+    (void)state;
+    static const char *const spellings[] = {"\"a\\.b{1,}$\"\r\n", "'a\\.b{1,}$' # why",
+                                            "\"# why, oh why\",,\n\"a\\.b{1,}$\",,\n,,\n\"\"\n",
+                                            "a\\.b{1,}$;;"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        struct expectations *expectations = loaded(EXPECT_SKIPS, spellings[i]);
+        assert_true(load_text(expectations, EXPECT_FLAKES, spellings[i]));
+        assert_non_null(expectations_skip_reason(expectations, "a.b"));
+        assert_null(expectations_skip_reason(expectations, "a.c"));
+        assert_string_equal(verdict_of(expectations, "a.b", "fail"), "known_flake");
+        expectations_free(expectations);
+    }
 }
 
-static void a_baseline_name_that_is_no_case_is_pointed_out(void **state)
+static void a_line_that_fits_no_case_is_pointed_out(void **state)
 {
     (void)state;
     struct expectations *expectations = loaded(EXPECT_BASELINE, "real,Fail\ntypo,Fail\n");
+    assert_true(load_text(expectations, EXPECT_SKIPS, "^re\nreal,Fail\n"));
     FILE *out = fopen("warnings", "w");
-    assert_int_equal(expectations_warn_unknown(expectations, is_case, out), 1);
+    assert_int_equal(
+        expectations_warn_unknown(expectations, &(struct test_case){.name = "real"}, 1, out), 2);
     fclose(out);
-    assert_string_equal(text_of_file("warnings"), "handoff: list:2: no case is named typo\n");
+    assert_string_equal(text_of_file("warnings"),
+                        "handoff: list:2: no case is named typo\n"
+                        "handoff: list:2: no case matches the regular expression real,Fail\n");
     expectations_free(expectations);
 }
 
@@ -210,7 +225,8 @@ int main(void)
         SCRATCH_TEST(a_bad_line_is_refused_with_its_place),
         SCRATCH_TEST(unreadable_and_oversized_files_are_refused),
         SCRATCH_TEST(skips_are_unanchored_expressions),
-        SCRATCH_TEST(a_baseline_name_that_is_no_case_is_pointed_out),
+        SCRATCH_TEST(expressions_read_as_people_save_them),
+        SCRATCH_TEST(a_line_that_fits_no_case_is_pointed_out),
         cmocka_unit_test(the_exit_status_follows_the_tally),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

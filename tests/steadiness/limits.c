@@ -53,11 +53,30 @@ static void closed_standard_streams_do_not_end_up_in_the_results(void **state)
     expect_one_result_each(case_records(), 20);
 }
 
+/* AddressSanitizer cannot start under ulimit -v, but has a limit of its own. */
+#ifdef __SANITIZE_ADDRESS__
+#define LITTLE_MEMORY "ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=20 "
+#else
+#define LITTLE_MEMORY "ulimit -d 50000; "
+#endif
+
+static void a_lack_of_memory_is_not_called_bad_input(void **state)
+{
+    (void)state;
+    expect_status(
+        0, "handoff run $CASE --output whole && mkdir out && { head -n 1 whole/*.jsonl;"
+           "printf '{\"padding\":['; yes 0, | head -n 3000000 | tr -d '\\n'; printf '0],';"
+           "tail -n +2 whole/*.jsonl | tail -c +2; } >out/results.jsonl; handoff report out");
+    expect_status(2, LITTLE_MEMORY "handoff report out");
+    expect_output("no host memory");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(a_low_descriptor_limit_is_named),
         PROGRAM_TEST(a_full_disk_stops_the_run_and_loses_nothing),
+        PROGRAM_TEST(a_lack_of_memory_is_not_called_bad_input),
         PROGRAM_TEST(a_closed_output_pipe_stops_the_run_and_loses_nothing),
         PROGRAM_TEST(closed_standard_streams_do_not_end_up_in_the_results),
     };
