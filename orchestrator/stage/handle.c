@@ -98,6 +98,9 @@ static void count_descriptors(struct backstage *backstage, int64_t counts[CAST_L
         if (actor->seat->worker && !actor->seat->gone) {
             finish(actor);
             counts[i] = ask(actor, (struct step){OP_COUNT_FDS});
+            /* At the limit a leak stops growing, and would pass. */
+            if ((rlim_t)counts[i] + IPC_MAX_FDS >= process_limits()->descriptors)
+                fail_case("the %s has run out of descriptors", actor->seat->role);
         }
     }
 }

@@ -26,6 +26,14 @@ static void running_out_of_descriptors_is_a_leak_only_if_there_were_plenty(void 
     expect_output("leaks descriptors: 1024 are open");
 }
 
+static void a_leak_that_the_limit_caps_does_not_pass(void **state)
+{
+    (void)state;
+    expect_status(2, "ulimit -n 64; handoff run --reference --fault cl_semaphore_fd_leaked "
+                     "interop.vk-cl.semaphore.sync_fd.no_leak.producer_exports");
+    expect_output("only 64 descriptors");
+}
+
 static void limits_that_were_not_reached_excuse_nothing(void **state)
 {
     (void)state;
@@ -87,6 +95,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(cases_that_need_few_descriptors_pass_with_few),
         PROGRAM_TEST(running_out_of_descriptors_is_a_leak_only_if_there_were_plenty),
+        PROGRAM_TEST(a_leak_that_the_limit_caps_does_not_pass),
         PROGRAM_TEST(limits_that_were_not_reached_excuse_nothing),
         PROGRAM_TEST(a_low_file_size_limit_is_named),
         PROGRAM_TEST(a_low_thread_limit_is_named),
