@@ -14,7 +14,7 @@ struct stage;
 struct solo_case {
     const char *name;
     const char *why;   /* one sentence */
-    const char *rules; /* ids, separated by spaces */
+    const char *rules; /* ids, separated by spaces; the first dates the case (revision.h) */
     const char *needs; /* the fixture's capability names, separated by spaces */
     void (*run)(struct fixture *);
     /* Optional: runs afterwards in a fresh process, with the file that `run` saved. */

@@ -7,9 +7,11 @@
 /*
  * The texts paraphrase OpenCL 3.1 and Vulkan 1.4; where they disagree, the specification wins.
  * "(derived)" marks a consequence that it does not state outright. Ids are never reused.
+ * A driver reports "OpenCL 3.0" whichever edition of that text it follows, so what a later edition
+ * added dates from 3.1. The same goes for an extension whose text changed with no new number.
  */
 static const struct rule rules[] = {
-#define RULE(id, kind, source, text) {id, RULE_##kind, source, text},
+#define RULE(id, kind, since, source, text) {id, RULE_##kind, since, source, text},
 #include "shared/rules/opencl_sharing.def"
 
 #include "shared/rules/vulkan_sharing.def"

@@ -12,6 +12,7 @@ enum rule_kind {
 struct rule {
     const char *id;
     enum rule_kind kind;
+    const char *since;  /* the first revision with it: "OpenCL 3.1", "cl_khr_semaphore 0.9.1" */
     const char *source; /* a function, section, #anchor or VUID number of the specification */
     const char *text;
 };

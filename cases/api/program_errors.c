@@ -182,29 +182,19 @@ static void compile_count_without_headers(struct fixture *f)
     expect_bad_headers(compile_with(program, 1, &header, NULL), "1 header and no array of names");
 }
 
-/* Drivers written to OpenCL 3.0 had no rule for objects of another context here. */
-static void expect_foreign_refused(const struct fixture *f, cl_int code, const char *call)
-{
-    if (has(f, "opencl_3_1"))
-        opencl_check(code, CL_INVALID_CONTEXT, call);
-    if (code != CL_INVALID_CONTEXT)
-        advise("%s returned %s for a program of another context, expected CL_INVALID_CONTEXT", call,
-               opencl_error_name(code));
-}
-
 static void compile_foreign_header(struct fixture *f)
 {
     cl_program header = program_from_text(another_context(f), "\n");
     cl_int code =
         compile_with(source_program(f, "stamp.cl"), 1, &header, (const char *[]){"salt.h"});
-    expect_foreign_refused(f, code, "clCompileProgram");
+    opencl_check(code, CL_INVALID_CONTEXT, "clCompileProgram");
 }
 
 static void link_foreign_input(struct fixture *f)
 {
     const struct fixture *other = another_context(f);
     cl_program input = compile(other, source_program(other, "stamp.cl"), NULL);
-    expect_foreign_refused(f, try_link(f, NULL, &input, 1).code, "clLinkProgram");
+    opencl_check(try_link(f, NULL, &input, 1).code, CL_INVALID_CONTEXT, "clLinkProgram");
 }
 
 static void link_no_inputs(struct fixture *f)
@@ -230,11 +220,11 @@ static const struct solo_case cases[] = {
      source_null_array},
     {NAME("source.null_entry"), "A NULL string after a good one is refused.", "CL-PROG-17", "",
      source_null_entry},
-    {NAME("spirv.empty"), "A NULL or empty module is refused.", "CL-PROG-17", "spirv", il_empty},
-    {NAME("spirv.malformed"), "Bytes that are no module are refused.", "CL-PROG-17", "spirv",
+    {NAME("spirv.empty"), "A NULL or empty module is refused.", "CL-PROG-23", "spirv", il_empty},
+    {NAME("spirv.malformed"), "Bytes that are no module are refused.", "CL-PROG-23", "spirv",
      il_malformed},
     {NAME("spirv.unsupported"), "A device that takes no intermediate language says so.",
-     "CL-PROG-17", "opencl_3_0", il_unsupported},
+     "CL-PROG-24", "opencl_3_0", il_unsupported},
     {NAME("binary.no_count"), "A device count of 0 is refused.", "CL-PROG-18", "compiler",
      binary_no_count},
     {NAME("binary.null_devices"), "A NULL device list is refused.", "CL-PROG-18", "compiler",
@@ -257,9 +247,9 @@ static const struct solo_case cases[] = {
      "CL-PROG-21", "compiler", compile_headers_without_count},
     {NAME("compile.count_without_headers"), "A header count with a NULL array is refused.",
      "CL-PROG-21", "compiler", compile_count_without_headers},
-    {NAME("compile.foreign_header"), "A header of another context is refused.", "CL-PROG-21",
+    {NAME("compile.foreign_header"), "A header of another context is refused.", "CL-PROG-25",
      "compiler", compile_foreign_header},
-    {NAME("link.foreign_input"), "An object of another context is refused.", "CL-PROG-22",
+    {NAME("link.foreign_input"), "An object of another context is refused.", "CL-PROG-25",
      "compiler linker", link_foreign_input},
     {NAME("link.no_inputs"), "An input count or list that is missing is refused.", "CL-PROG-22",
      "compiler linker", link_no_inputs},

@@ -152,7 +152,8 @@ static void invalid_options(struct fixture *f)
 {
     struct request request = valid_request(f);
     request.options = "-no-such-option";
-    expect_code(&request, steps[request.step].bad_options);
+    check_open_code(submit(&request), CODES(steps[request.step].bad_options),
+                    CODES(steps[request.step].failure), "A-06", steps[request.step].call);
 }
 
 static void invalid_program(struct fixture *f)
@@ -224,7 +225,7 @@ static const struct solo_case cases[] = {
     EACH_STEP(callback_on_failure, "The callback also fires when the step fails.", "CL-PROG-05"),
     EACH_STEP_BY(failure, "A failure has the step's own code, an error status and a log.",
                  "CL-PROG-20 CL-PROG-03", "CL-PROG-21 CL-PROG-03", "CL-PROG-22 CL-PROG-03"),
-    EACH_STEP_BY(invalid_options, "An unknown option is refused with the step's own code.",
+    EACH_STEP_BY(invalid_options, "An unknown option is refused, at best with the code for it.",
                  "CL-PROG-20", "CL-PROG-21", "CL-PROG-22"),
     EACH_STEP(invalid_program, "A NULL program is refused.", "CL-PROG-19"),
     EACH_STEP(invalid_device, "A NULL entry in the device list is refused.", "CL-PROG-19"),

@@ -98,16 +98,19 @@ static void profiling_on_host(struct fixture *f)
 static void failed_child(struct fixture *f)
 {
     static const struct parent parent = {"failed_child", 1, WORDS};
+    f = expendable_context(f);
     struct family *family = make_family(f);
     make_device_queue(f, DEFAULT_QUEUE);
     cl_event done =
         launch_parent(another_queue(f, 0), family, &parent, make_parent(f, &parent), NULL);
-    CL_FAILS_WITH_ANY(clWaitForEvents(1, &done), CL_SUCCESS,
-                      CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    bool child_ran = expect_work_done(f, family).answers[0];
-    if (INFO(cl_int, clGetEventInfo, done, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0)
+    note_call("clWaitForEvents");
+    cl_int code = clWaitForEvents(1, &done);
+    check_code_among(code, CODES(CL_SUCCESS, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+                     "clWaitForEvents");
+    if (code != CL_SUCCESS ||
+        INFO(cl_int, clGetEventInfo, done, CL_EVENT_COMMAND_EXECUTION_STATUS) < 0)
         return;
-    if (child_ran)
+    if (expect_work_done(f, family).answers[0])
         inconclusive("the child ran although its dependency had failed");
     advise("a child never ran because its dependency failed, yet its parent reports CL_COMPLETE");
 }

@@ -199,7 +199,7 @@ static const struct solo_case cases[] = {
     CASE("queue.chosen_size", "A queue has the size asked for, up to the maximum.",
          "CL-DEVQ-03 CL-DEVQ-05", chosen_size),
     {"device_enqueue.queue.errors.size_of_host_queue", "Only device queues have a size.",
-     "CL-DEVQ-05", "opencl_2_0", size_of_host_queue},
+     "CL-DEVQ-24", "opencl_2_0", size_of_host_queue},
     CASE("queue.as_argument", "Children and grandchildren go to a queue passed as an argument.",
          "CL-DEVQ-09", as_argument),
     CASE("queue.events_across_queues", "Events order children across two device queues.",

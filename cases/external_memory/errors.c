@@ -6,8 +6,7 @@
 struct mistake {
     struct request *(*make_request)(const struct fixture *, int payload);
     void (*spoil)(struct request *);
-    const cl_int *codes;
-    cl_version since;
+    const cl_int *codes; /* NULL for a bad descriptor, which has none of its own */
 };
 
 static struct stat identity(int fd)
@@ -19,7 +18,7 @@ static struct stat identity(int fd)
 }
 
 /* The descriptor stays the caller's, and is still good for the valid import. */
-static void check_refusal_of_import(struct fixture *f)
+static void refused(struct fixture *f)
 {
     const struct mistake *mistake = f->argument;
     int payload = make_payload(f);
@@ -29,17 +28,14 @@ static void check_refusal_of_import(struct fixture *f)
 
     cl_int code;
     cl_mem mem = try_import(&wrong, &code);
-    check_refusal(mem, code, mistake->codes, import_function(&wrong));
+    if (mistake->codes)
+        check_refusal(mem, code, mistake->codes, import_function(&wrong));
+    else
+        check_bad_fd_refused(mem, code, import_function(&wrong));
     struct stat after = identity(valid->fd);
     if (after.st_dev != before.st_dev || after.st_ino != before.st_ino)
         fail_case("after the refused import the caller's descriptor is another file");
     import(valid);
-}
-
-static void refused(struct fixture *f)
-{
-    const struct mistake *mistake = f->argument;
-    since_revision(mistake->since, f, check_refusal_of_import);
 }
 
 static void null_context(struct request *request)
@@ -116,7 +112,8 @@ static void foreign_device(struct request *request)
 
 static void unsupported_type(struct request *request)
 {
-    if (has(request->f, "memory_import_dma_buf"))
+    if (opencl_device_lists(request->f->device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR,
+                            CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR))
         skip_case("the device imports both kinds of descriptor");
     request->properties[0] = CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR;
 }
@@ -233,18 +230,17 @@ static const struct solo_case cases[] = {
     BOTH(alloc_host_ptr, "An import cannot also allocate.", "CL-XMEM-21", CODES(CL_INVALID_VALUE)),
     BOTH(conflicting_flags, "The kinds of kernel access exclude each other.", "CL-XMEM-16",
          CODES(CL_INVALID_VALUE)),
-    BOTH(list_without_handle, "A device list needs a handle.", "CL-XMEM-22",
-         CODES(CL_INVALID_PROPERTY), CL_MAKE_VERSION(0, 9, 1)),
-    BOTH(two_handle_types, "An import has one handle type.", "CL-XMEM-22",
-         CODES(CL_INVALID_PROPERTY, CL_INVALID_DEVICE), CL_MAKE_VERSION(1, 0, 1)),
+    BOTH(list_without_handle, "A device list needs a handle.", "CL-XMEM-26",
+         CODES(CL_INVALID_PROPERTY)),
+    BOTH(two_handle_types, "An import has one handle type.", "CL-XMEM-27",
+         CODES(CL_INVALID_PROPERTY, CL_INVALID_DEVICE)),
     BOTH(repeated_handle, "A handle cannot be given twice.", "CL-XMEM-22",
          CODES(CL_INVALID_PROPERTY)),
     BOTH(repeated_list, "A device list cannot be given twice.", "CL-XMEM-22",
          CODES(CL_INVALID_PROPERTY)),
     BOTH(unknown_property, "An unknown property after the handle is refused.", "CL-XMEM-22",
          CODES(CL_INVALID_PROPERTY)),
-    BOTH(bad_fd, "For memory, -1 is no descriptor.", "CL-XMEM-22",
-         CODES(CL_INVALID_PROPERTY, CL_INVALID_VALUE)),
+    BOTH(bad_fd, "For memory, -1 is no descriptor.", "CL-XMEM-22", NULL),
     BOTH(foreign_device, "Every listed device must be in the context.", "CL-XMEM-23",
          CODES(CL_INVALID_DEVICE)),
     BOTH(unsupported_type, "A handle type that the device does not list is refused.", "CL-XMEM-23",

@@ -163,32 +163,3 @@ struct fixture *context_of_its_own(const struct fixture *f)
     view->queue = MAKE(clCreateCommandQueue, view->context, f->device, 0);
     return view;
 }
-
-struct dated_check {
-    struct fixture *f;
-    void (*check)(struct fixture *);
-};
-
-static void run_dated_check(void *argument)
-{
-    const struct dated_check *dated = argument;
-    dated->check(dated->f);
-}
-
-void since_revision(cl_version revision, struct fixture *f, void (*check)(struct fixture *))
-{
-    cl_version driver = opencl_extension_version(f->device, "cl_khr_external_memory");
-    if (driver >= revision)
-        return check(f);
-
-    struct outcome outcome = {0};
-    attempt(run_dated_check, &(struct dated_check){f, check}, &outcome);
-    if (outcome.suite_error)
-        suite_error("%s", outcome.reason);
-    if (outcome.status == STATUS_FAIL)
-        end_case(STATUS_WARN, "%s; the rule is newer than the driver's revision %u.%u.%u",
-                 outcome.reason, CL_VERSION_MAJOR(driver), CL_VERSION_MINOR(driver),
-                 CL_VERSION_PATCH(driver));
-    if (outcome.status != STATUS_PASS)
-        end_case(outcome.status, "%s", outcome.reason);
-}

@@ -57,6 +57,3 @@ void expect_outside(const struct fixture *f, cl_mem outside, const struct buffer
 
 /* A view of a new context that holds only `f`'s device. It cannot build programs. */
 struct fixture *context_of_its_own(const struct fixture *f);
-
-/* Runs `check`. On a driver older than the rule it checks, a failure is only advice. */
-void since_revision(cl_version revision, struct fixture *f, void (*check)(struct fixture *));

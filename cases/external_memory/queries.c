@@ -69,16 +69,32 @@ static void platform_types(struct fixture *f)
     expect_common_if_listed(f, platform, types_of(f->device));
 }
 
+/* Returns whether the type is listed. */
+static bool compare_with_string(const struct fixture *f, cl_uint type, const char *extension)
+{
+    bool listed = opencl_device_lists(f->device, IMPORT_TYPES, type);
+    if (listed && !opencl_offers_handle(f->device, IMPORT_TYPES, type))
+        advise("the import list has the type of %s, but the extension string lacks that or "
+               "cl_khr_external_memory; the type is not used (A-10)",
+               extension);
+    if (!listed && opencl_has_extension(f->device, extension))
+        advise("the extension string names %s, but the import list lacks its type", extension);
+    return listed;
+}
+
 static void device_types(struct fixture *f)
 {
+    bool listed = compare_with_string(f, OPAQUE_FD, "cl_khr_external_memory_opaque_fd");
+    listed |= compare_with_string(f, CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
+                                  "cl_khr_external_memory_dma_buf");
+    if (listed && !has(f, "external_memory"))
+        return;
+    require(f, "external_memory");
     cl_uint total;
     if (importers(f, 0, &total) == 0)
         fail_case("none of the platform's %u devices lists a handle type to import", total);
     CHECK(f->khr->clEnqueueAcquireExternalMemObjectsKHR);
     CHECK(f->khr->clEnqueueReleaseExternalMemObjectsKHR);
-    if (holds(types_of(f->device), OPAQUE_FD) !=
-        opencl_has_extension(f->device, "cl_khr_external_memory_opaque_fd"))
-        advise("the import list and the extension string disagree about opaque_fd");
 }
 
 static void short_buffer(struct fixture *f)
@@ -88,17 +104,12 @@ static void short_buffer(struct fixture *f)
                   CL_INVALID_VALUE);
 }
 
-static void check_linear_types(struct fixture *f)
+static void linear_types(struct fixture *f)
 {
     struct types linear = types_in(INFO_LIST(clGetDeviceInfo, f->device, LINEAR_TYPES));
     for (size_t i = 0; i < linear.count; i++)
         if (!holds(types_of(f->device), linear.list[i]))
             fail_case("handle type 0x%x is assumed linear, but cannot be imported", linear.list[i]);
-}
-
-static void linear_types(struct fixture *f)
-{
-    since_revision(CL_MAKE_VERSION(0, 9, 3), f, check_linear_types);
 }
 
 static void expect_properties(const struct request *request)
@@ -230,7 +241,7 @@ static const struct solo_case cases[] = {
      "The platform lists the handle types that all devices import.", "CL-XMEM-01",
      "external_memory", platform_types},
     {"external_memory.query.device", "Some device imports a handle type, and the functions exist.",
-     "CL-XMEM-01", "external_memory", device_types},
+     "CL-XMEM-01", "", device_types},
     {"external_memory.query.short_buffer", "A list is not cut short to fit.", "CL-XMEM-01",
      "memory_import_opaque_fd", short_buffer},
     {"external_memory.query.assume_linear", "Only importable types are assumed linear.",

@@ -296,24 +296,14 @@ static void hop_between_devices(const struct fixture *f, bool listed)
     }
 }
 
-static void check_unlisted_devices(struct fixture *f)
+static void unlisted_devices(struct fixture *f)
 {
     hop_between_devices(f, false);
 }
 
-static void check_listed_devices(struct fixture *f)
-{
-    hop_between_devices(f, true);
-}
-
-static void unlisted_devices(struct fixture *f)
-{
-    since_revision(CL_MAKE_VERSION(1, 0, 1), f, check_unlisted_devices);
-}
-
 static void listed_devices(struct fixture *f)
 {
-    since_revision(CL_MAKE_VERSION(1, 0, 1), f, check_listed_devices);
+    hop_between_devices(f, true);
 }
 
 static void use_on_listed_device(const struct fixture *f, int payload)
@@ -385,8 +375,8 @@ static const struct solo_case cases[] = {
     {"external_memory.devices.second_listed", "A list may name just the second of two devices.",
      "CL-XMEM-10", IMPORTS " two_devices", second_device_listed},
     {"external_memory.devices.both_listed", "One acquire covers both listed devices.",
-     "CL-XMEM-10 CL-XMEM-11", IMPORTS " two_devices", listed_devices},
+     "CL-XMEM-11 CL-XMEM-10", IMPORTS " two_devices", listed_devices},
     {"external_memory.devices.none_listed", "Without a list, one acquire covers the whole context.",
-     "CL-XMEM-10 CL-XMEM-11", IMPORTS " two_devices", unlisted_devices},
+     "CL-XMEM-11 CL-XMEM-10", IMPORTS " two_devices", unlisted_devices},
 };
 REGISTER_SOLO_CASES(cases);

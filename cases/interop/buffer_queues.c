@@ -66,7 +66,7 @@ static const struct scenario scenarios[] = {
     {
         .name = "several_queues",
         .why = "An acquire or a release on one queue covers work on the context's other queues.",
-        .rules = "CL-XMEM-11 CL-XMEM-12 CL-XMEM-03 CL-XMEM-04",
+        .rules = "CL-XMEM-12 CL-XMEM-11 CL-XMEM-03 CL-XMEM-04",
         .run = several_queues,
         .object = OBJECT_BUFFER,
         .pairs = CL_TO_CL | VK_TO_CL,

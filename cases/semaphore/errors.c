@@ -1,58 +1,60 @@
 /* Calls with one thing wrong. */
 #include "cases/semaphore/semaphores.h"
 
-#define FINAL SINCE("semaphore", 1, 0, 0)
 #define UNKNOWN_NAME 0x7ffe
 
 static void create_invalid_context(struct fixture *f)
 {
     struct fixture nowhere = *f;
     nowhere.context = NULL;
-    expect_creation_refused(&nowhere, PROPERTIES(BINARY), CODES(CL_INVALID_CONTEXT), ALWAYS);
+    expect_creation_refused(&nowhere, PROPERTIES(BINARY), CODES(CL_INVALID_CONTEXT));
 }
 
 static void create_null_properties(struct fixture *f)
 {
-    expect_creation_refused(f, NULL, CODES(CL_INVALID_VALUE), ALWAYS);
+    expect_creation_refused(f, NULL, CODES(CL_INVALID_VALUE));
 }
 
 static void create_no_type(struct fixture *f)
 {
-    expect_creation_refused(f, (const property[]){0}, CODES(CL_INVALID_VALUE), ALWAYS);
-    expect_creation_refused(f, PROPERTIES(ON_DEVICE(f)), CODES(CL_INVALID_VALUE), ALWAYS);
+    expect_creation_refused(f, (const property[]){0}, CODES(CL_INVALID_VALUE));
+    expect_creation_refused(f, PROPERTIES(ON_DEVICE(f)), CODES(CL_INVALID_VALUE));
+}
+
+static void expect_bad_property(const struct fixture *f, const property *properties)
+{
+    expect_creation_refused(f, properties,
+                            opencl_predates(f->device, "CL-SEM-23")
+                                ? CODES(CL_INVALID_PROPERTY, CL_INVALID_VALUE)
+                                : CODES(CL_INVALID_PROPERTY));
 }
 
 static void create_unknown_property(struct fixture *f)
 {
-    expect_creation_refused(f, PROPERTIES(BINARY, UNKNOWN_NAME, 1), CODES(CL_INVALID_PROPERTY),
-                            ALWAYS);
-    expect_creation_refused(f, PROPERTIES(UNKNOWN_NAME, 1, BINARY), CODES(CL_INVALID_PROPERTY),
-                            ALWAYS);
+    expect_bad_property(f, PROPERTIES(BINARY, UNKNOWN_NAME, 1));
+    expect_bad_property(f, PROPERTIES(UNKNOWN_NAME, 1, BINARY));
 }
 
 static void create_unknown_type(struct fixture *f)
 {
-    expect_creation_refused(f, PROPERTIES(CL_SEMAPHORE_TYPE_KHR, UNKNOWN_NAME),
-                            CODES(CL_INVALID_PROPERTY), ALWAYS);
+    expect_bad_property(f, PROPERTIES(CL_SEMAPHORE_TYPE_KHR, UNKNOWN_NAME));
 }
 
 static void create_repeated_property(struct fixture *f)
 {
-    expect_creation_refused(f, PROPERTIES(BINARY, BINARY), CODES(CL_INVALID_PROPERTY), ALWAYS);
-    expect_creation_refused(f, PROPERTIES(ON_DEVICE(f), BINARY, ON_DEVICE(f)),
-                            CODES(CL_INVALID_PROPERTY), ALWAYS);
+    expect_bad_property(f, PROPERTIES(BINARY, BINARY));
+    expect_bad_property(f, PROPERTIES(ON_DEVICE(f), BINARY, ON_DEVICE(f)));
 }
 
 static void create_empty_device_list(struct fixture *f)
 {
     expect_creation_refused(f, PROPERTIES(BINARY, device_list_name(f), 0),
-                            CODES(CL_INVALID_DEVICE, CL_INVALID_PROPERTY), FINAL);
+                            CODES(CL_INVALID_DEVICE, CL_INVALID_PROPERTY));
 }
 
 static void create_no_device_list(struct fixture *f)
 {
-    expect_creation_refused(two_devices(f).first, PROPERTIES(BINARY), CODES(CL_INVALID_PROPERTY),
-                            FINAL);
+    expect_creation_refused(two_devices(f).first, PROPERTIES(BINARY), CODES(CL_INVALID_PROPERTY));
 }
 
 static void create_two_listed(struct fixture *f)
@@ -60,14 +62,25 @@ static void create_two_listed(struct fixture *f)
     struct device_pair pair = two_devices(f);
     property first = (uintptr_t)pair.first->device, second = (uintptr_t)pair.second->device;
     expect_creation_refused(pair.first, PROPERTIES(BINARY, device_list_name(f), first, second, 0),
-                            CODES(CL_INVALID_DEVICE), FINAL);
+                            CODES(CL_INVALID_DEVICE));
 }
 
 static void create_foreign_device(struct fixture *f)
 {
     property foreign = (uintptr_t)two_devices(f).second->device;
     expect_creation_refused(f, PROPERTIES(BINARY, device_list_name(f), foreign, 0),
-                            CODES(CL_INVALID_DEVICE), ALWAYS);
+                            CODES(CL_INVALID_DEVICE));
+}
+
+struct mistake {
+    void (*make)(struct fixture *);
+};
+
+/* A driver that may refuse every plain semaphore (CL-XSEM-23) can give any code for a bad one. */
+static void refused_creation(struct fixture *f)
+{
+    plain_semaphore(f);
+    ((const struct mistake *)f->argument)->make(f);
 }
 
 /* A semaphore on which the case's operation would be valid. */
@@ -184,9 +197,20 @@ static void invalid_event(struct fixture *f)
     expect_event_refused(f, NULL, CL_INVALID_EVENT_WAIT_LIST);
 }
 
+/* Nothing else is asked of a context once an event has failed, so each list gets its own. */
 static void event_has_failed(struct fixture *f)
 {
-    expect_event_refused(f, failed_event(f), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    enum operation operation = *(const enum operation *)f->argument;
+    for (cl_uint count = 1; count <= 2; count++) {
+        const struct fixture *doomed = expendable_context(f);
+        struct operands operands = valid_trial(doomed)->operands;
+        cl_event events[2] = {completed_event(doomed)};
+        events[count - 1] = failed_event(doomed);
+        operands.event_count = count;
+        operands.events = events;
+        opencl_check(try_operation(doomed, operation, operands, NULL),
+                     CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, operation_calls[operation]);
+    }
 }
 
 static void count_without_events(struct fixture *f)
@@ -243,7 +267,11 @@ static void query_buffer_sizes(struct fixture *f)
         void *room = case_alloc(ROOM);
         size_t size = 0, size_with_room = 0;
         note_call("clGetSemaphoreInfoKHR");
-        check_code_among(query(semaphore, names[i], 1, NULL, &size), CODES(CL_SUCCESS), call);
+        check_open_code(query(semaphore, names[i], 1, NULL, &size), CODES(CL_SUCCESS),
+                        CODES(CL_INVALID_VALUE), "A-11", case_printf("%s with no buffer", call));
+        if (size == 0)
+            check_code_among(query(semaphore, names[i], ROOM, NULL, &size), CODES(CL_SUCCESS),
+                             call);
         CHECK(size > 0 && size < ROOM);
         check_code_among(query(semaphore, names[i], size - 1, room, NULL), CODES(CL_INVALID_VALUE),
                          case_printf("%s with one byte too few", call));
@@ -253,9 +281,13 @@ static void query_buffer_sizes(struct fixture *f)
     }
 }
 
-#define CREATE(name, needs, why)                                                                   \
+#define CREATE(name, rules, needs, why)                                                            \
     {                                                                                              \
-        "semaphore.errors.create." #name, why, "CL-SEM-19", "semaphore " needs, create_##name      \
+        "semaphore.errors.create." #name, why, rules, "semaphore " needs, refused_creation,        \
+            .argument = &(const struct mistake)                                                    \
+        {                                                                                          \
+            create_##name                                                                          \
+        }                                                                                          \
     }
 #define OPERATION(word, which, run, rules, needs, why)                                             \
     {                                                                                              \
@@ -267,16 +299,20 @@ static void query_buffer_sizes(struct fixture *f)
 #define BOTH(run, why) BOTH_WITH(run, "CL-SEM-20", "", why)
 
 static const struct solo_case cases[] = {
-    CREATE(invalid_context, "", "A NULL context is refused."),
-    CREATE(null_properties, "", "A NULL property list is refused."),
-    CREATE(no_type, "", "A property list with no type is refused."),
-    CREATE(unknown_property, "", "An unknown property is refused, first or last."),
-    CREATE(unknown_type, "", "An unknown semaphore type is refused."),
-    CREATE(repeated_property, "", "A property that is given twice is refused."),
-    CREATE(empty_device_list, "", "A device list with no device is refused."),
-    CREATE(no_device_list, "two_devices", "A context of two devices needs a device list."),
-    CREATE(two_listed, "two_devices", "A device list of two is refused."),
-    CREATE(foreign_device, "two_devices", "A device from outside the context is refused."),
+    CREATE(invalid_context, "CL-SEM-19", "", "A NULL context is refused."),
+    CREATE(null_properties, "CL-SEM-19", "", "A NULL property list is refused."),
+    CREATE(no_type, "CL-SEM-19", "", "A property list with no type is refused."),
+    CREATE(unknown_property, "CL-SEM-19 CL-SEM-23", "",
+           "An unknown property is refused, first or last."),
+    CREATE(unknown_type, "CL-SEM-19 CL-SEM-23", "", "An unknown semaphore type is refused."),
+    CREATE(repeated_property, "CL-SEM-19 CL-SEM-23", "",
+           "A property that is given twice is refused."),
+    CREATE(empty_device_list, "CL-SEM-25", "", "A device list with no device is refused."),
+    CREATE(no_device_list, "CL-SEM-25", "two_devices",
+           "A context of two devices needs a device list."),
+    CREATE(two_listed, "CL-SEM-25", "two_devices", "A device list of two is refused."),
+    CREATE(foreign_device, "CL-SEM-19", "two_devices",
+           "A device from outside the context is refused."),
     BOTH(invalid_queue, "A NULL queue is refused."),
     BOTH(no_semaphores, "A count of 0 is refused."),
     BOTH(invalid_semaphore, "A NULL semaphore is refused."),

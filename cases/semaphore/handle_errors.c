@@ -4,7 +4,6 @@
 
 #include "cases/semaphore/semaphores.h"
 
-#define FINAL SINCE("external_semaphore", 1, 0, 0)
 /* Above any limit on descriptors, so that no other thread can open it meanwhile. */
 #define NEVER_OPEN INT_MAX
 
@@ -47,17 +46,27 @@ static void export_other_type(struct fixture *f)
     expect_export_refused(f, signaled_source(f), f->device, other, CL_INVALID_VALUE);
 }
 
+static void expect_not_exportable(const struct fixture *f, cl_semaphore_khr semaphore)
+{
+    int fd;
+    note_call(EXPORT_CALL);
+    cl_int code = f->khr->clGetSemaphoreHandleForTypeKHR(semaphore, f->device, kind_of_case(f),
+                                                         sizeof fd, &fd, NULL);
+    check_open_code(code, CODES(CL_INVALID_VALUE), CODES(CL_INVALID_SEMAPHORE_KHR), "A-11",
+                    EXPORT_CALL);
+}
+
 static void export_plain(struct fixture *f)
 {
     cl_semaphore_khr plain = plain_semaphore(f);
     await(enqueue_signal(f, ONE(plain)));
-    expect_export_refused(f, plain, f->device, kind_of_case(f), CL_INVALID_VALUE);
+    expect_not_exportable(f, plain);
 }
 
 static void export_imported(struct fixture *f)
 {
     cl_semaphore_khr imported = import_handle(f, signaled_handle(f, kind_of_case(f)));
-    expect_export_refused(f, imported, f->device, kind_of_case(f), CL_INVALID_VALUE);
+    expect_not_exportable(f, imported);
 }
 
 static void export_short_buffer(struct fixture *f)
@@ -71,15 +80,20 @@ static void export_short_buffer(struct fixture *f)
 }
 
 /* After a refusal the descriptor is still the caller's, and as good as before (U-05). */
-static void expect_kept(const struct fixture *f, struct handle *handle, bool refused)
+static void expect_import_refused(const struct fixture *f, struct handle *handle,
+                                  const property *properties, cl_int code)
 {
-    if (refused && (handle->fd < 0 || fcntl(handle->fd, F_GETFD) != -1)) {
-        await(enqueue_wait(f, ONE(import_handle(f, handle))));
-        return;
-    }
-    handle->fd = -1;
-    if (refused)
+    int fd = handle->fd;
+    handle->fd = -1; /* an import that wrongly succeeds takes it */
+    expect_creation_refused(f, properties, CODES(code));
+    if (fd >= 0 && fcntl(fd, F_GETFD) == -1)
         fail_case("a refused import closed the caller's descriptor");
+    handle->fd = fd;
+}
+
+static void expect_usable(const struct fixture *f, struct handle *handle)
+{
+    await(enqueue_wait(f, ONE(import_handle(f, handle))));
 }
 
 static void import_with_export(struct fixture *f)
@@ -88,48 +102,49 @@ static void import_with_export(struct fixture *f)
     const property *orders[] = {
         PROPERTIES(BINARY, handle->kind, (property)handle->fd, EXPORTED_AS(handle->kind)),
         PROPERTIES(BINARY, EXPORTED_AS(handle->kind), handle->kind, (property)handle->fd)};
-    bool refused = true;
-    for (size_t i = 0; i < COUNT_OF(orders) && refused; i++)
-        refused = expect_creation_refused(f, orders[i], CODES(CL_INVALID_OPERATION), FINAL);
-    expect_kept(f, handle, refused);
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        expect_import_refused(f, handle, orders[i], CL_INVALID_OPERATION);
+    expect_usable(f, handle);
 }
 
 static void import_without_type(struct fixture *f)
 {
     struct handle *handle = signaled_handle(f, kind_of_case(f));
-    const property *properties = PROPERTIES(handle->kind, (property)handle->fd);
-    expect_kept(f, handle, expect_creation_refused(f, properties, CODES(CL_INVALID_VALUE), ALWAYS));
+    expect_import_refused(f, handle, PROPERTIES(handle->kind, (property)handle->fd),
+                          CL_INVALID_VALUE);
+    expect_usable(f, handle);
 }
 
 static void import_closed(struct fixture *f)
 {
-    expect_creation_refused(f, PROPERTIES(BINARY, kind_of_case(f), NEVER_OPEN),
-                            CODES(CL_INVALID_PROPERTY, CL_INVALID_VALUE), ALWAYS);
+    expect_creation_refused(f, PROPERTIES(BINARY, kind_of_case(f), NEVER_OPEN), NULL);
 }
 
 static void import_two_handles(struct fixture *f)
 {
     struct handle *handle = signaled_handle(f, OPAQUE_FD);
     const property *properties = PROPERTIES(BINARY, OPAQUE_FD, handle->fd, SYNC_FD, (property)-1);
-    expect_kept(f, handle,
-                expect_creation_refused(f, properties, CODES(CL_INVALID_PROPERTY),
-                                        SINCE("external_semaphore", 1, 0, 1)));
+    expect_import_refused(f, handle, properties, CL_INVALID_PROPERTY);
+    expect_usable(f, handle);
 }
 
-/* The type's name is then also an unsupported property. */
+/* The type's name is then also an unsupported property, and -1 may be a bad handle. */
 static void import_unsupported_type(struct fixture *f)
 {
+    plain_semaphore(f); /* skips a driver that may refuse all but valid imports, with any code */
     property kind =
-        has(f, "semaphore_import_sync_fd") ? CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR : SYNC_FD;
+        opencl_device_lists(f->device, CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, SYNC_FD)
+            ? CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR
+            : SYNC_FD;
     expect_creation_refused(f, PROPERTIES(BINARY, ON_DEVICE(f), kind, (property)-1),
-                            CODES(CL_INVALID_DEVICE, CL_INVALID_PROPERTY), ALWAYS);
+                            CODES(CL_INVALID_DEVICE, CL_INVALID_PROPERTY, CL_INVALID_VALUE));
 }
 
 static void two_export_types(struct fixture *f)
 {
     const property *properties =
         PROPERTIES(BINARY, CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, OPAQUE_FD, SYNC_FD, 0);
-    expect_creation_refused(f, properties, CODES(CL_INVALID_VALUE), FINAL);
+    expect_creation_refused(f, properties, CODES(CL_INVALID_VALUE));
 }
 
 static void expect_reimport_refused(const struct fixture *f, cl_semaphore_khr semaphore, int fd,
@@ -180,18 +195,18 @@ static const struct solo_case cases[] = {
     BOTH(export_other_type, "CL-XSEM-02 CL-XSEM-21",
          "Only the type named at creation is exported."),
     BOTH(export_plain, "CL-XSEM-02 CL-XSEM-21", "A semaphore with no export type is not exported."),
-    BOTH(export_imported, "CL-XSEM-03 CL-XSEM-21", "An imported semaphore cannot be exported."),
-    BOTH(export_short_buffer, "CL-XSEM-21", "A short buffer is refused, and the signal is kept."),
-    BOTH(import_with_export, "CL-XSEM-20 CL-XSEM-10",
+    BOTH(export_imported, "CL-XSEM-25 CL-XSEM-21", "An imported semaphore cannot be exported."),
+    BOTH(export_short_buffer, "CL-XSEM-26", "A short buffer is refused, and the signal is kept."),
+    BOTH(import_with_export, "CL-XSEM-25 CL-XSEM-10",
          "Import together with export is refused, and the caller keeps the descriptor."),
     BOTH(import_without_type, "CL-SEM-19 CL-XSEM-10",
          "An import with no semaphore type is refused, and the caller keeps the descriptor."),
     BOTH(import_closed, "CL-SEM-19", "A descriptor that is not open is refused."),
-    SINGLE(import_two_handles, "CL-XSEM-20 CL-XSEM-10", REIMPORTS SHARES_OPAQUE_FD,
+    SINGLE(import_two_handles, "CL-XSEM-27 CL-XSEM-10", REIMPORTS SHARES_OPAQUE_FD,
            "Two handles at once are refused."),
-    SINGLE(import_unsupported_type, "CL-XSEM-20", "external_semaphore",
+    SINGLE(import_unsupported_type, "CL-XSEM-20", "semaphore external_semaphore",
            "A handle type that the listed device cannot import is refused."),
-    SINGLE(two_export_types, "CL-XSEM-20 CL-XSEM-02",
+    SINGLE(two_export_types, "CL-XSEM-25 CL-XSEM-02",
            "semaphore_export_opaque_fd semaphore_export_sync_fd", "Two export types are refused."),
     SINGLE(reimport_invalid_semaphore, "CL-XSEM-22", REIMPORTS, "Re-import into NULL is refused."),
     SINGLE(reimport_never_imported, "CL-XSEM-22", REIMPORTS,

@@ -24,9 +24,12 @@ static void handle_size(struct fixture *f)
         cl_semaphore_khr source = exportable_semaphore(f, kind_of_case(f));
         await(enqueue_signal(f, ONE(source)));
         size_t size = 0;
-        CL_OK(f->khr->clGetSemaphoreHandleForTypeKHR(source, f->device, kind_of_case(f), ignored,
-                                                     NULL, &size));
-        CHECK_EQ(size, sizeof(int));
+        note_call(EXPORT_CALL);
+        cl_int code = f->khr->clGetSemaphoreHandleForTypeKHR(source, f->device, kind_of_case(f),
+                                                             ignored, NULL, &size);
+        if (check_open_code(code, CODES(CL_SUCCESS), CODES(CL_INVALID_VALUE), "A-11",
+                            EXPORT_CALL " with no buffer"))
+            CHECK_EQ(size, sizeof(int));
     }
     const struct handle *handle = signaled_handle(f, kind_of_case(f));
     if (handle->fd >= 0)
@@ -88,7 +91,7 @@ static void export_keeps_state(struct fixture *f)
         cl_semaphore_khr late = import_handle(f, export_handle(f, source, OPAQUE_FD));
         CHECK_EQ(payload_of(f, source), 1);
         CHECK_EQ(payload_of(f, early), 1);
-        CHECK_EQ(payload_of(f, late), 1);
+        reports_signaled_import(f, late);
         release_now(late);
         await(enqueue_wait(f, ONE(early)));
         expect_consumed(f, source, "a wait on its importer");
@@ -144,7 +147,7 @@ static void minus_one(struct fixture *f)
 {
     for (int round = 0; round < ROUNDS; round++) {
         cl_semaphore_khr imported = import_handle(f, already_signaled());
-        CHECK_EQ(payload_of(f, imported), 1);
+        reports_signaled_import(f, imported);
         await(enqueue_wait(f, ONE(imported)));
         release_now(imported);
     }
@@ -157,14 +160,13 @@ static void reimport_minus_one(struct fixture *f)
     for (int round = 0; round < ROUNDS; round++) {
         await(enqueue_wait(f, ONE(imported)));
         reimport_handle(f, imported, NULL, already_signaled());
-        CHECK_EQ(payload_of(f, imported), 1);
+        reports_signaled_import(f, imported);
     }
     await(enqueue_wait(f, ONE(imported)));
-    note_call("clReImportSemaphoreSyncFdKHR");
-    cl_int code = f->khr->clReImportSemaphoreSyncFdKHR(imported, (cl_properties[]){0}, -1);
-    if (expect_code_since(f, SINCE("external_semaphore_sync_fd", 1, 0, 1), code, CODES(CL_SUCCESS),
-                          "clReImportSemaphoreSyncFdKHR with an empty property list"))
-        await(enqueue_wait(f, ONE(imported)));
+    if (opencl_predates(f->device, "CL-XSEM-28"))
+        return remark("no empty property list was tried: CL-XSEM-28 is newer than the driver");
+    reimport_handle(f, imported, (cl_properties[]){0}, already_signaled());
+    await(enqueue_wait(f, ONE(imported)));
 }
 
 static void shared_by_copy(struct fixture *f)
@@ -177,12 +179,12 @@ static void shared_by_copy(struct fixture *f)
             handle->fd < 0 ? handle : own_handle(SYNC_FD, SYSTEM_OK(dup(handle->fd)));
         expect_consumed(f, source, "the export of a sync_fd");
         cl_semaphore_khr first = import_handle(f, handle), second = import_handle(f, copy);
-        if (payload_of(f, second) != 1)
-            fail_case("the import of a sync_fd that has signaled does not have the payload 1");
+        bool reported = reports_signaled_import(f, second);
         await(enqueue_signal(f, ONE(source)));
         await(enqueue_wait(f, ONE(first)));
         CHECK_EQ(payload_of(f, source), 1);
-        CHECK_EQ(payload_of(f, second), 1);
+        if (reported)
+            CHECK_EQ(payload_of(f, second), 1);
         await(enqueue_wait(f, ONE(second)));
         release_now(second);
         release_now(first);
@@ -245,6 +247,6 @@ static const struct solo_case cases[] = {
     {"semaphore.sync_fd.minus_one", "Importing -1 gives a signaled semaphore.", "CL-XSEM-15",
      "semaphore_import_sync_fd", minus_one},
     {"semaphore.sync_fd.reimport_minus_one", "Re-import takes -1, with NULL or empty properties.",
-     "CL-XSEM-19", "semaphore_import_sync_fd", reimport_minus_one},
+     "CL-XSEM-19 CL-XSEM-28", "semaphore_import_sync_fd", reimport_minus_one},
 };
 REGISTER_SOLO_CASES(cases);

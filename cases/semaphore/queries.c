@@ -37,24 +37,39 @@ static void device_types(struct fixture *f)
     CHECK(lists(types, CL_SEMAPHORE_TYPE_BINARY_KHR));
 }
 
+#define IMPORT_TYPES CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR
+#define EXPORT_TYPES CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
+
+/* Returns whether the type is listed. */
+static bool compare_with_string(const struct fixture *f, handle_kind kind, const char *extension)
+{
+    bool listed = opencl_device_lists(f->device, IMPORT_TYPES, kind) ||
+                  opencl_device_lists(f->device, EXPORT_TYPES, kind);
+    bool offered = opencl_offers_handle(f->device, IMPORT_TYPES, kind) ||
+                   opencl_offers_handle(f->device, EXPORT_TYPES, kind);
+    if (listed && !offered)
+        advise("the handle type lists and the extension string disagree: the type of %s is listed, "
+               "but the string lacks that extension or one it depends on, so it is not used (A-10)",
+               extension);
+    if (!listed && opencl_has_extension(f->device, extension))
+        advise("the handle type lists and the extension string disagree: %s is named, but its type "
+               "is not listed",
+               extension);
+    return listed;
+}
+
 static void device_handle_types(struct fixture *f)
 {
-    struct answer imports =
-        INFO_LIST(clGetDeviceInfo, f->device, CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR);
-    struct answer exports =
-        INFO_LIST(clGetDeviceInfo, f->device, CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR);
+    bool listed = compare_with_string(f, OPAQUE_FD, "cl_khr_external_semaphore_opaque_fd");
+    listed |= compare_with_string(f, SYNC_FD, "cl_khr_external_semaphore_sync_fd");
+    if (listed && !has(f, "external_semaphore"))
+        return;
+    require(f, "external_semaphore");
+    struct answer imports = INFO_LIST(clGetDeviceInfo, f->device, IMPORT_TYPES);
+    struct answer exports = INFO_LIST(clGetDeviceInfo, f->device, EXPORT_TYPES);
+    CHECK_EQ(imports.size % sizeof(handle_kind), 0);
+    CHECK_EQ(exports.size % sizeof(handle_kind), 0);
     CHECK(imports.size > 0 || exports.size > 0);
-    const struct {
-        handle_kind kind;
-        const char *extension;
-    } kinds[] = {{OPAQUE_FD, "cl_khr_external_semaphore_opaque_fd"},
-                 {SYNC_FD, "cl_khr_external_semaphore_sync_fd"}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        bool listed = lists(imports, kinds[i].kind) || lists(exports, kinds[i].kind);
-        if (listed != opencl_has_extension(f->device, kinds[i].extension))
-            advise("the handle type lists and the extension string disagree about %s",
-                   kinds[i].extension);
-    }
 }
 
 struct shared_list {
@@ -291,11 +306,7 @@ static void expect_exports(const struct fixture *f, cl_semaphore_khr semaphore, 
 {
     expect_list(SEMAPHORE_LIST(f, semaphore, CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR), &kind,
                 kind ? sizeof kind : 0, sizeof kind, "CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR");
-    note_call("clGetSemaphoreInfoKHR");
-    cl_int code = f->khr->clGetSemaphoreInfoKHR(semaphore, CL_SEMAPHORE_EXPORTABLE_KHR, 0, NULL,
-                                                &(size_t){0});
-    if (expect_code_since(f, SINCE("external_semaphore", 0, 9, 1), code, CODES(CL_SUCCESS),
-                          "the query CL_SEMAPHORE_EXPORTABLE_KHR"))
+    if (!opencl_predates(f->device, "CL-XSEM-24"))
         CHECK_EQ(SEMAPHORE_INFO(f, cl_bool, semaphore, CL_SEMAPHORE_EXPORTABLE_KHR), kind != 0);
 }
 
@@ -335,7 +346,7 @@ static const struct solo_case cases[] = {
     {NAME("device_types"), "The device lists the binary type.", "CL-SEM-01", "semaphore",
      device_types},
     {NAME("device_handle_types"), "The device imports or exports at least one handle type.",
-     "CL-XSEM-01", "external_semaphore", device_handle_types},
+     "CL-XSEM-01", "", device_handle_types},
     PLATFORM_LIST("types", "CL-SEM-02", "semaphore", TYPES, CL_SEMAPHORE_TYPE_BINARY_KHR),
     PLATFORM_LIST("imports", "CL-XSEM-01", "external_semaphore", IMPORT_HANDLE_TYPES, OPAQUE_FD,
                   SYNC_FD),
@@ -346,7 +357,7 @@ static const struct solo_case cases[] = {
     {NAME("context_and_type"), "A semaphore reports its own context and its type.", "CL-SEM-14",
      "semaphore", context_and_type},
     {NAME("device_list"), "A semaphore made with a device list works and reports it.",
-     "CL-SEM-04 CL-SEM-14", "semaphore", device_list},
+     "CL-SEM-04 CL-SEM-14 CL-SEM-24", "semaphore", device_list},
     {NAME("default_device_list"), "With no list, a semaphore reports the context's only device.",
      "CL-SEM-04 CL-SEM-14", "semaphore", default_device_list},
     {"semaphore.two_devices.device_list",
@@ -361,9 +372,9 @@ static const struct solo_case cases[] = {
     {NAME("events"), "The events of a signal and a wait report their command and queue.",
      "CL-SEM-13", "semaphore", events},
     {NAME("plain_is_not_exportable"), "A semaphore made with no export type reports none.",
-     "CL-XSEM-03", "external_semaphore", plain_is_not_exportable},
+     "CL-XSEM-03 CL-XSEM-24 CL-XSEM-23", "semaphore external_semaphore", plain_is_not_exportable},
     FOR_BOTH_KINDS("exportable", "An exporter reports its handle type, and its importer none.",
-                   "CL-XSEM-03 CL-SEM-14", exportable),
+                   "CL-XSEM-03 CL-XSEM-24 CL-SEM-14", exportable),
     FOR_BOTH_KINDS("properties", "Export types and handles come back in the creation list.",
                    "CL-SEM-15", properties_with_handles),
 };

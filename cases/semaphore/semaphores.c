@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "shared/opencl/semaphore.h"
+
 #define CREATE_CALL "clCreateSemaphoreWithPropertiesKHR"
 #define OFFERED(f, function) ((f)->khr->function ? (void)0 : missing(#function), (f)->khr->function)
 
@@ -14,63 +16,39 @@ static _Noreturn void missing(const char *function)
     fail_case("the extension is advertised, but the platform has no %s", function);
 }
 
-bool predates(const struct fixture *f, struct revision revision)
+static struct semaphore_maker maker_of(const struct fixture *f)
 {
-    return revision.extension &&
-           opencl_extension_version(f->device, revision.extension) < revision.version;
+    return (struct semaphore_maker){OFFERED(f, clCreateSemaphoreWithPropertiesKHR),
+                                    OFFERED(f, clReleaseSemaphoreKHR), f->context, f->device};
 }
 
-bool expect_code_since(const struct fixture *f, struct revision revision, cl_int code,
-                       const cl_int *codes, const char *call)
-{
-    if (code_is_among(code, codes))
-        return true;
-    if (!predates(f, revision))
-        check_code_among(code, codes, call);
-    advise("%s returned %s; revision %u.%u.%u of %s, which is newer than the driver's, asks for %s",
-           call, opencl_error_name(code), CL_VERSION_MAJOR(revision.version),
-           CL_VERSION_MINOR(revision.version), CL_VERSION_PATCH(revision.version),
-           revision.extension, opencl_error_name(codes[0]));
-    return false;
-}
-
-static cl_semaphore_khr try_creation(const struct fixture *f, const property *properties,
-                                     cl_int *code)
-{
-    note_call(CREATE_CALL);
-    return own_semaphore(
-        f, OFFERED(f, clCreateSemaphoreWithPropertiesKHR)(f->context, properties, code));
-}
-
-bool expect_creation_refused(const struct fixture *f, const property *properties,
-                             const cl_int *codes, struct revision revision)
+void expect_creation_refused(const struct fixture *f, const property *properties,
+                             const cl_int *codes)
 {
     for (int i = 0; i < REFUSALS; i++) {
         cl_int code = CL_SUCCESS;
-        cl_semaphore_khr semaphore = try_creation(f, properties, &code);
-        if (!expect_code_since(f, revision, code, codes, CREATE_CALL))
-            return !semaphore;
-        check_refusal(semaphore, code, codes, CREATE_CALL);
+        note_call(CREATE_CALL);
+        cl_semaphore_khr made = own_semaphore(f, maker_of(f).create(f->context, properties, &code));
+        if (codes)
+            check_refusal(made, code, codes, CREATE_CALL);
+        else
+            check_bad_fd_refused(made, code, CREATE_CALL);
     }
-    return true;
 }
 
 property device_list_name(const struct fixture *f)
 {
-    /* A driver that reports 0.9.0 may have moved on to the final value all the same. */
-    const property *provisional =
-        PROPERTIES(BINARY, PROVISIONAL_DEVICE_HANDLE_LIST, (uintptr_t)f->device, 0);
-    if (predates(f, SINCE("semaphore", 0, 9, 1)) && try_creation(f, provisional, &(cl_int){0}))
-        return PROVISIONAL_DEVICE_HANDLE_LIST;
-    return CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR;
+    return opencl_device_list_name(maker_of(f));
 }
 
 cl_semaphore_khr make_semaphore(const struct fixture *f, const property *properties)
 {
-    cl_int code = CL_INVALID_VALUE;
-    cl_semaphore_khr semaphore = try_creation(f, properties, &code);
-    opencl_check_made(semaphore, code, CREATE_CALL);
-    return semaphore;
+    return own_semaphore(f, opencl_make_semaphore(maker_of(f), properties, false));
+}
+
+cl_semaphore_khr make_import(const struct fixture *f, const property *properties)
+{
+    return own_semaphore(f, opencl_make_semaphore(maker_of(f), properties, true));
 }
 
 cl_semaphore_khr plain_semaphore(const struct fixture *f)
@@ -139,6 +117,16 @@ void expect_consumed(const struct fixture *f, cl_semaphore_khr semaphore, const 
         advise("the payload is still 1 after %s", by);
 }
 
+bool reports_signaled_import(const struct fixture *f, cl_semaphore_khr imported)
+{
+    cl_semaphore_payload_khr payload = payload_of(f, imported);
+    if (payload > 1)
+        fail_case("the payload of a binary semaphore is %" PRIu64, payload);
+    if (!payload)
+        advise("the import of a handle that has signaled has the payload 0 (A-04)");
+    return payload;
+}
+
 static void close_handle(void *argument)
 {
     const struct handle *handle = argument;
@@ -172,18 +160,17 @@ struct handle *signaled_handle(const struct fixture *f, handle_kind kind)
 cl_semaphore_khr import_handle(const struct fixture *f, struct handle *handle)
 {
     cl_semaphore_khr semaphore =
-        make_semaphore(f, PROPERTIES(BINARY, handle->kind, (property)handle->fd));
+        make_import(f, PROPERTIES(BINARY, handle->kind, (property)handle->fd));
     handle->fd = -1;
     return semaphore;
 }
 
 void require_reimport(const struct fixture *f)
 {
-    if (f->khr->clReImportSemaphoreSyncFdKHR)
-        return;
-    if (predates(f, SINCE("external_semaphore_sync_fd", 0, 9, 2)))
+    if (opencl_predates(f->device, "CL-XSEM-18"))
         skip_case("the driver's revision of cl_khr_external_semaphore_sync_fd has no re-import");
-    missing("clReImportSemaphoreSyncFdKHR");
+    if (!f->khr->clReImportSemaphoreSyncFdKHR)
+        missing("clReImportSemaphoreSyncFdKHR");
 }
 
 void reimport_handle(const struct fixture *f, cl_semaphore_khr semaphore, cl_properties *properties,

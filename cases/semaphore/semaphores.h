@@ -12,9 +12,12 @@ typedef cl_external_semaphore_handle_type_khr handle_kind;
 #define EXPORTED_AS(kind) CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, (kind), 0
 #define OPAQUE_FD CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR
 #define SYNC_FD CL_SEMAPHORE_HANDLE_SYNC_FD_KHR
+#define EXPORT_CALL "clGetSemaphoreHandleForTypeKHR"
 
 property device_list_name(const struct fixture *f);
 cl_semaphore_khr make_semaphore(const struct fixture *f, const property *properties);
+/* For properties that hold a handle. */
+cl_semaphore_khr make_import(const struct fixture *f, const property *properties);
 cl_semaphore_khr plain_semaphore(const struct fixture *f);
 cl_semaphore_khr exportable_semaphore(const struct fixture *f, handle_kind kind);
 
@@ -46,6 +49,8 @@ void signal_and_wait(const struct fixture *f, cl_semaphore_khr signaled, cl_sema
 /* Only with no command pending on the semaphore. */
 cl_semaphore_payload_khr payload_of(const struct fixture *f, cl_semaphore_khr semaphore);
 void expect_consumed(const struct fixture *f, cl_semaphore_khr semaphore, const char *by);
+/* Whether the payload is 1. A 0 is only a warning. */
+bool reports_signaled_import(const struct fixture *f, cl_semaphore_khr imported);
 
 /* A descriptor that is closed when the case ends, unless an import has taken it. */
 struct handle {
@@ -61,25 +66,13 @@ void require_reimport(const struct fixture *f);
 void reimport_handle(const struct fixture *f, cl_semaphore_khr semaphore, cl_properties *properties,
                      struct handle *handle);
 
-/* The revision that brought a rule in. A driver that reports an older one is only warned. */
-struct revision {
-    const char *extension;
-    cl_version version;
-};
-#define ALWAYS ((struct revision){NULL})
-#define SINCE(extension, major, minor, patch)                                                      \
-    ((struct revision){"cl_khr_" extension, CL_MAKE_VERSION(major, minor, patch)})
-bool predates(const struct fixture *f, struct revision revision);
-/* Returns whether the code is one of `codes`. */
-bool expect_code_since(const struct fixture *f, struct revision revision, cl_int code,
-                       const cl_int *codes, const char *call);
 /* A refusal is cheap, so it is asked for this many times. */
 enum {
     REFUSALS = 200
 };
-/* Returns whether no semaphore was made. */
-bool expect_creation_refused(const struct fixture *f, const property *properties,
-                             const cl_int *codes, struct revision revision);
+/* `codes` is NULL for a bad descriptor, which has none of its own. */
+void expect_creation_refused(const struct fixture *f, const property *properties,
+                             const cl_int *codes);
 
 /* One record for each kind of handle, which is its argument. */
 #define FOR_KIND(word, kind, name, why, rules, run)                                                \

@@ -185,6 +185,6 @@ static const struct solo_case cases[] = {
     {"svm.buffer.query.not_over_svm", "Buffers with storage of their own do not claim to use SVM.",
      "CL-SVM-21", "svm_fine", other_buffers},
     {"svm.buffer.errors.too_large", "A buffer cannot be a byte longer than its allocation.",
-     "CL-SVM-21", COARSE(buffer_too_large)},
+     "CL-SVM-31", COARSE(buffer_too_large)},
 };
 REGISTER_SOLO_CASES(cases);

@@ -100,7 +100,7 @@ static void unsupported(struct fixture *f)
          .argument = &svm_##name},                                                                 \
         {"svm.unsupported." #name,                                                                 \
          "A device without SVM refuses the command.",                                              \
-         "CL-SVM-22",                                                                              \
+         "CL-SVM-28",                                                                              \
          "no_svm",                                                                                 \
          unsupported,                                                                              \
          .argument = &svm_##name},                                                                 \

@@ -190,10 +190,10 @@ static void migrate_heap(cl_command_queue queue, uint8_t *svm)
             call                                                                                   \
         }                                                                                          \
     }
-#define BAD_MOVE(name, why, call)                                                                  \
+#define BAD_MOVE(name, why, rule, call)                                                            \
     {                                                                                              \
-        "svm.migrate.errors." name, why, "CL-SVM-26", "svm_coarse opencl_2_1",                     \
-            leaves_memory_alone, .argument = &(struct misuse)                                      \
+        "svm.migrate.errors." name, why, rule, "svm_coarse opencl_2_1", leaves_memory_alone,       \
+            .argument = &(struct misuse)                                                           \
         {                                                                                          \
             call                                                                                   \
         }                                                                                          \
@@ -233,11 +233,13 @@ static const struct solo_case cases[] = {
            free_null_list),
     MISUSE("free.empty_list", "A free of nothing, taken or refused, frees nothing.", "CL-SVM-11",
            free_nothing),
-    BAD_MOVE("zero_count", "A migration needs at least one pointer.", migrate_nothing),
-    BAD_MOVE("null_list", "A migration needs a list.", migrate_null_list),
-    BAD_MOVE("unknown_flag", "A flag that nothing defines is refused.", migrate_unknown_flag),
+    BAD_MOVE("zero_count", "A migration needs at least one pointer.", "CL-SVM-26", migrate_nothing),
+    BAD_MOVE("null_list", "A migration needs a list.", "CL-SVM-26", migrate_null_list),
+    BAD_MOVE("unknown_flag", "A flag that nothing defines is refused.", "CL-SVM-29",
+             migrate_unknown_flag),
     BAD_MOVE("past_the_end", "No range of the list may end a byte past its allocation.",
-             migrate_past_the_end),
-    BAD_MOVE("heap", "No range of the list may lie outside SVM allocations.", migrate_heap),
+             "CL-SVM-26", migrate_past_the_end),
+    BAD_MOVE("heap", "No range of the list may lie outside SVM allocations.", "CL-SVM-26",
+             migrate_heap),
 };
 REGISTER_SOLO_CASES(cases);

@@ -150,6 +150,8 @@ static void set_replaced(struct fixture *f)
         declare(walker, lists[round % COUNT_OF(lists)], 0);
         walk(f, walker, lists[round % COUNT_OF(lists)], 1);
     }
+    if (opencl_predates(f->device, "CL-SVM-30"))
+        return remark("no earlier set was freed: CL-SVM-30 is newer than the driver");
     declare(walker, lists[2], 0);
     free_list(lists[0]);
     free_list(lists[1]);
@@ -231,11 +233,11 @@ static const struct solo_case cases[] = {
     {"svm.pointers.declared_by_interior", "Any pointer into an allocation declares all of it.",
      COARSE("", declared_by_interior)},
     {"svm.pointers.set_replaced", "Each declaration replaces the last, whose memory may be freed.",
-     COARSE("", set_replaced)},
+     "CL-SVM-20 CL-SVM-30 CL-SVM-02", "svm_coarse", set_replaced, .argument = &coarse_grain},
     {"svm.pointers.set_taken_at_enqueue", "A held launch keeps the set it was enqueued with.",
      COARSE("", set_taken_at_enqueue)},
-    {"svm.pointers.set_emptied", "Size 0 with NULL empties the declared set.",
-     COARSE("", set_emptied)},
+    {"svm.pointers.set_emptied", "Size 0 with NULL empties the declared set.", "CL-SVM-30",
+     "svm_coarse", set_emptied, .argument = &coarse_grain},
     {"svm.pointers.after_migration", "Stored pointers hold wherever their targets migrate.",
      COARSE(" opencl_2_1", after_migration)},
     {"svm.pointers.through_clone", "A clone reaches the allocations declared on its source.",

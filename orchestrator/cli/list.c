@@ -23,7 +23,7 @@ static void print_rule(const struct rule *rule, const struct plan *plan, bool ev
     if (!citing && !even_without_cases)
         return;
 
-    printf("%s  %s\n", rule->id, rule->text);
+    printf("%s  %s [since %s]\n", rule->id, rule->text, rule->since);
     for (size_t i = 0; i < plan->count; i++)
         if (cites(plan->cases[i], rule))
             printf("    %s\n", plan->cases[i]->name);

@@ -11,6 +11,7 @@
 #include "orchestrator/crew/excuse.h"
 #include "orchestrator/crew/transcript.h"
 #include "orchestrator/stage/perform.h"
+#include "shared/revision.h"
 #include "shared/text.h"
 
 struct assignment {
@@ -180,7 +181,8 @@ json_t *crew_run_case(const struct test_case *test, uint64_t seed, uint32_t repe
         add_hint(evidence, seed);
         excuse_failure(&outcome);
     }
-    json_t *record = case_record(test, repeat, outcome.status, outcome.reason, seconds, emulated);
+    struct outcome judged = judge_by_revision(outcome, test->rules, crew_setup()->devices);
+    json_t *record = case_record(test, repeat, judged.status, judged.reason, seconds, emulated);
     json_object_update_new(record, evidence);
     if (outcome.suite_error)
         json_object_set_new(record, "suite_error", json_true());

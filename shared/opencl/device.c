@@ -4,6 +4,8 @@
 
 #include "shared/embedded.h"
 #include "shared/opencl/errors.h"
+#include "shared/revision.h"
+#include "shared/text.h"
 
 static struct opencl_extensions load_extensions(cl_platform_id platform)
 {
@@ -78,7 +80,7 @@ bool opencl_has_extension(cl_device_id device, const char *extension)
     return false;
 }
 
-cl_version opencl_extension_version(cl_device_id device, const char *extension)
+static cl_version extension_version(cl_device_id device, const char *extension)
 {
     size_t size;
     const cl_name_version *list = optional_info(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, &size);
@@ -86,6 +88,31 @@ cl_version opencl_extension_version(cl_device_id device, const char *extension)
         if (strncmp(list[i].name, extension, sizeof list[i].name) == 0)
             return list[i].version;
     return 0;
+}
+
+json_t *opencl_sharing_extensions(cl_device_id device)
+{
+    json_t *extensions = json_object();
+    char *all = opencl_device_info(device, CL_DEVICE_EXTENSIONS, NULL);
+    for (const char *name; (name = strsep(&all, " "));) {
+        if (!strstr(name, "semaphore") && !strstr(name, "external") && !strstr(name, "uuid"))
+            continue;
+        cl_version version = extension_version(device, name);
+        json_object_set_new(extensions, name,
+                            json_sprintf("%u.%u.%u", CL_VERSION_MAJOR(version),
+                                         CL_VERSION_MINOR(version), CL_VERSION_PATCH(version)));
+    }
+    return extensions;
+}
+
+bool opencl_predates(cl_device_id device, const char *rule)
+{
+    const char *version = opencl_device_info(device, CL_DEVICE_VERSION, NULL);
+    json_t *revisions = json_pack("{so so}", "version", json_text(version), "extensions",
+                                  opencl_sharing_extensions(device));
+    bool predates = predates_rule(revisions, rule);
+    json_decref(revisions);
+    return predates;
 }
 
 bool opencl_device_lists(cl_device_id device, cl_device_info list, cl_uint value)
@@ -96,6 +123,28 @@ bool opencl_device_lists(cl_device_id device, cl_device_info list, cl_uint value
         if (values[i] == value)
             return true;
     return false;
+}
+
+bool opencl_offers_handle(cl_device_id device, cl_device_info list, cl_uint type)
+{
+    static const struct {
+        cl_uint type;
+        const char *extensions[4];
+    } handles[] = {
+        {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+         {"cl_khr_external_memory", "cl_khr_external_memory_opaque_fd"}},
+        {CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
+         {"cl_khr_external_memory", "cl_khr_external_memory_dma_buf"}},
+        {CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
+         {"cl_khr_semaphore", "cl_khr_external_semaphore", "cl_khr_external_semaphore_opaque_fd"}},
+        {CL_SEMAPHORE_HANDLE_SYNC_FD_KHR,
+         {"cl_khr_semaphore", "cl_khr_external_semaphore", "cl_khr_external_semaphore_sync_fd"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(handles); i++)
+        for (const char *const *name = handles[i].extensions; *name; name++)
+            if (handles[i].type == type && !opencl_has_extension(device, *name))
+                return false;
+    return opencl_device_lists(device, list, type);
 }
 
 static const char *build_log(cl_program program)

@@ -1,5 +1,7 @@
 #include "shared/opencl/objects.h"
 
+#include "shared/opencl/semaphore.h"
+
 static void destroy_memory(void *object)
 {
     struct opencl_memory *memory = object;
@@ -48,22 +50,18 @@ static void destroy_semaphore(void *object)
         CL_OK(semaphore->clReleaseSemaphoreKHR(semaphore->object));
 }
 
-static cl_properties device_list_name(cl_device_id device)
-{
-    return opencl_extension_version(device, "cl_khr_semaphore") == CL_MAKE_VERSION(0, 9, 0)
-               ? PROVISIONAL_DEVICE_HANDLE_LIST
-               : CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR;
-}
-
 void opencl_new_semaphore(const struct step *step, const cl_properties *external, size_t count)
 {
     struct opencl_session *session = opencl_session(step);
+    struct semaphore_maker maker = {CL_KHR(step, clCreateSemaphoreWithPropertiesKHR),
+                                    CL_KHR(step, clReleaseSemaphoreKHR), session->context,
+                                    session->device.id};
     cl_properties properties[12] = {CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR};
     size_t length = 2;
     for (size_t i = 0; i < count; i++)
         properties[length++] = external[i];
     if (step->sync.device_list) {
-        properties[length++] = device_list_name(session->device.id);
+        properties[length++] = opencl_device_list_name(maker);
         properties[length++] = (uintptr_t)session->device.id;
         properties[length] = CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR;
     }
@@ -71,9 +69,8 @@ void opencl_new_semaphore(const struct step *step, const cl_properties *external
     struct opencl_semaphore *semaphore =
         object_create(step, step->objects[0], sizeof *semaphore, destroy_semaphore);
     semaphore->handle = step->sync.handle;
-    semaphore->clReleaseSemaphoreKHR = CL_KHR(step, clReleaseSemaphoreKHR);
-    semaphore->object =
-        CL_MAKE(CL_KHR(step, clCreateSemaphoreWithPropertiesKHR), session->context, properties);
+    semaphore->clReleaseSemaphoreKHR = maker.release;
+    semaphore->object = opencl_make_semaphore(maker, properties, step->op == OP_IMPORT_SYNC);
 }
 
 struct opencl_semaphore *opencl_semaphore(const struct step *step)

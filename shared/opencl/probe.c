@@ -1,7 +1,5 @@
 #include "shared/probe.h"
 
-#include <string.h>
-
 #include "shared/opencl/device.h"
 #include "shared/opencl/errors.h"
 #include "shared/opencl/handles.h"
@@ -10,11 +8,11 @@
 static void add_memory_capabilities(json_t *list, cl_device_id id, enum handle_type handle)
 {
     cl_uint type = opencl_memory_handle(handle);
-    bool imports = opencl_has_extension(id, "cl_khr_external_memory") &&
-                   opencl_device_lists(id, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, type);
+    bool imports =
+        opencl_offers_handle(id, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, type);
     bool images = imports && *(cl_bool *)opencl_device_info(id, CL_DEVICE_IMAGE_SUPPORT, NULL);
     bool linear =
-        images &&
+        images && !opencl_predates(id, "CL-XMEM-18") &&
         opencl_device_lists(
             id, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR, type);
     add_capability(list, imports, OBJECT_BUFFER, handle, "import");
@@ -22,21 +20,12 @@ static void add_memory_capabilities(json_t *list, cl_device_id id, enum handle_t
     add_capability(list, linear, OBJECT_IMAGE, handle, "assume_linear");
 }
 
-static void add_semaphore_capabilities(json_t *list, const struct opencl_device *device,
-                                       enum handle_type handle)
+static void add_semaphore_capabilities(json_t *list, cl_device_id id, enum handle_type handle)
 {
-    /* Applications go by the lists, so one counts even where the extension is unnamed. */
-    if (!opencl_has_extension(device->id, "cl_khr_external_semaphore") &&
-        !device->khr.clCreateSemaphoreWithPropertiesKHR)
-        return;
     cl_uint type = opencl_semaphore_handle(handle);
-    bool imports =
-        opencl_device_lists(device->id, CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, type);
-    bool exports =
-        opencl_device_lists(device->id, CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, type);
-    bool reimports = imports && handle == HANDLE_SYNC_FD &&
-                     opencl_extension_version(device->id, "cl_khr_external_semaphore_sync_fd") >=
-                         CL_MAKE_VERSION(0, 9, 2);
+    bool imports = opencl_offers_handle(id, CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, type);
+    bool exports = opencl_offers_handle(id, CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, type);
+    bool reimports = imports && handle == HANDLE_SYNC_FD && !opencl_predates(id, "CL-XSEM-18");
     add_capability(list, imports, OBJECT_SEMAPHORE, handle, "import");
     add_capability(list, exports, OBJECT_SEMAPHORE, handle, "export");
     add_capability(list, reimports, OBJECT_SEMAPHORE, handle, "reimport");
@@ -47,29 +36,14 @@ static json_t *capabilities(const struct opencl_device *device)
     json_t *list = json_array();
     add_memory_capabilities(list, device->id, HANDLE_OPAQUE_FD);
     add_memory_capabilities(list, device->id, HANDLE_DMA_BUF);
-    add_semaphore_capabilities(list, device, HANDLE_OPAQUE_FD);
-    add_semaphore_capabilities(list, device, HANDLE_SYNC_FD);
+    add_semaphore_capabilities(list, device->id, HANDLE_OPAQUE_FD);
+    add_semaphore_capabilities(list, device->id, HANDLE_SYNC_FD);
 
     const cl_command_queue_properties *queues =
         opencl_device_info(device->id, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, NULL);
     if (*queues & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         json_array_append_new(list, json_string("queue.out_of_order"));
     return list;
-}
-
-static json_t *sharing_extensions(cl_device_id id)
-{
-    json_t *extensions = json_object();
-    char *all = opencl_device_info(id, CL_DEVICE_EXTENSIONS, NULL);
-    for (const char *name; (name = strsep(&all, " "));) {
-        if (!strstr(name, "semaphore") && !strstr(name, "external") && !strstr(name, "uuid"))
-            continue;
-        cl_version version = opencl_extension_version(id, name);
-        json_object_set_new(extensions, name,
-                            json_sprintf("%u.%u.%u", CL_VERSION_MAJOR(version),
-                                         CL_VERSION_MINOR(version), CL_VERSION_PATCH(version)));
-    }
-    return extensions;
 }
 
 static json_t *uuid(cl_device_id id, cl_device_info name)
@@ -113,7 +87,7 @@ static json_t *describe(const struct opencl_device *device, unsigned index)
         "emulated", opencl_has_extension(id, "cl_handoff_reference"),
         "faults", opencl_has_extension(id, "cl_handoff_faults"),
         "validation", false,
-        "extensions", sharing_extensions(id),
+        "extensions", opencl_sharing_extensions(id),
         "capabilities", capabilities(device));
     /* clang-format on */
 }
