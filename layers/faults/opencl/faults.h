@@ -57,10 +57,15 @@ void install_kernels(cl_icd_dispatch *table);
 void install_programs(cl_icd_dispatch *table);
 void install_queries(cl_icd_dispatch *table);
 void install_queues(cl_icd_dispatch *table);
+void install_latitude(cl_icd_dispatch *table); /* last: it wraps the others */
 void install_svm(cl_icd_dispatch *table);
 void install_svm_commands(cl_icd_dispatch *table);
 
 void slow_down(void);
+
+bool reports_provisional_semaphores(void);
+/* What takes the place of the extension function `name`, whose hook is `hook`. */
+void *provisional_function(const char *name, void *hook);
 
 /* The size of a driver's fixed array. */
 enum {

@@ -31,7 +31,7 @@ static void *hook_function(cl_platform_id platform, const char *name)
     if (strcmp(name, #function) == 0)                                                              \
         found = (void *)(hook);
     EXTENSION_FUNCTIONS(HOOK)
-    return found;
+    return provisional_function(name, found);
 }
 
 static void *hook_function_of_any_platform(const char *name)
@@ -53,5 +53,6 @@ cl_int layer_install(cl_icd_dispatch *table)
     install_queues(table);
     install_svm(table);
     install_svm_commands(table);
+    install_latitude(table);
     return CL_SUCCESS;
 }

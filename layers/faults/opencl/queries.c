@@ -32,7 +32,8 @@ static bool is_hidden(struct subject subject, const char *extension)
 {
     if (subject.device && strcmp(extension, "cl_khr_external_memory") == 0)
         return INJECT(cl_extension_vanishes);
-    return strstr(extension, "semaphore") && INJECT(cl_legal_no_semaphores);
+    return strstr(extension, "semaphore") &&
+           (INJECT(cl_legal_no_semaphores) || INJECT(cl_legal_unnamed_semaphores));
 }
 
 static cl_int list_extensions(struct subject subject, cl_uint name, struct query query)
@@ -70,6 +71,9 @@ static cl_int list_versions(struct subject subject, cl_uint name, struct query q
     for (size_t i = 0; i < size / sizeof(*list); i++)
         if (!is_hidden(subject, list[i].name))
             list[kept++] = list[i];
+    for (size_t i = 0; i < kept; i++)
+        if (strstr(list[i].name, "semaphore") && reports_provisional_semaphores())
+            list[i].version = CL_MAKE_VERSION(0, 9, 0);
     if (subject.device)
         list[kept++] = (cl_name_version){CL_MAKE_VERSION(1, 0, 0), FAULT_MARKER_OPENCL};
     status = answer(query, list, kept * sizeof(*list));

@@ -1,6 +1,8 @@
 /* Faults in creating, describing, exporting and destroying semaphores. */
 #include "layers/faults/opencl/semaphores.h"
 
+#include <limits.h>
+
 static struct records semaphores;
 
 struct semaphore *find_semaphore(cl_semaphore_khr handle)
@@ -48,6 +50,8 @@ static cl_semaphore_khr import_semaphore(cl_context context, const struct proper
 cl_semaphore_khr create_semaphore(cl_context context, const cl_semaphore_properties_khr *list,
                                   cl_int *error_ret)
 {
+    if (INJECT(cl_legal_unnamed_semaphores))
+        crash();
     struct properties properties = read_properties(list);
     int owed_fd = -1;
     cl_int error;
@@ -55,6 +59,9 @@ cl_semaphore_khr create_semaphore(cl_context context, const cl_semaphore_propert
         properties.import ? import_semaphore(context, &properties, &owed_fd, &error)
                           : next_khr.clCreateSemaphoreWithPropertiesKHR(context, list, &error);
     if (!handle) {
+        if (properties.import && imported_fd(&properties) == INT_MAX)
+            error =
+                MISCODE(cl_legal_open_answers, error, CL_INVALID_PROPERTY, CL_OUT_OF_HOST_MEMORY);
         error = MISCODE(cl_semaphore_create_code, error, CL_INVALID_PROPERTY, CL_INVALID_VALUE);
         error = MISCODE(cl_import_with_export_code, error, CL_INVALID_OPERATION, CL_INVALID_VALUE);
         return created(NULL, error, error_ret);
@@ -77,6 +84,10 @@ static void falsify_info(const struct semaphore *semaphore, cl_semaphore_info_kh
     if (name == CL_SEMAPHORE_CONTEXT_KHR && INJECT(cl_semaphore_context_query))
         *(cl_context *)value = NULL;
     if (name == CL_SEMAPHORE_PAYLOAD_KHR && *payload && INJECT(cl_semaphore_payload_stuck))
+        *payload = 0;
+    if (name == CL_SEMAPHORE_PAYLOAD_KHR &&
+        semaphore->properties.import == CL_SEMAPHORE_HANDLE_SYNC_FD_KHR && *payload &&
+        INJECT(cl_legal_open_answers))
         *payload = 0;
     if (name == CL_SEMAPHORE_PAYLOAD_KHR && is_falsely_signaled(semaphore))
         *payload = 1;
