@@ -1,7 +1,5 @@
 #include "cases/interop/moves.h"
 
-#include <sys/param.h>
-
 void pass_signal(struct actor *from, struct actor *to, struct link *link)
 {
     signal_link(from, link);
@@ -52,34 +50,48 @@ static void rally(struct actor *from, struct actor *to, struct memory *ball, str
     take_over(to, ball, link);
 }
 
+static void rally_there_and_back(struct actor *server, struct actor *receiver, struct memory *ball,
+                                 struct link *there, struct link *back, int rounds)
+{
+    for (int round = 0; round < rounds; round++) {
+        rally(server, receiver, ball, there);
+        rally(receiver, server, ball, back);
+    }
+}
+
+/* Leaves the ball with the receiver. */
+static void race_a_rally(struct actor *server, struct actor *receiver, struct memory *ball,
+                         struct link *there, struct link *back)
+{
+    start_race(server, receiver);
+    rally_there_and_back(server, receiver, ball, there, back, 1);
+    rally(server, receiver, ball, there);
+    expect_ordered(receiver, ball);
+    finish(server);
+    finish(receiver);
+}
+
 /*
- * A burst is enqueued behind a stall that lasts longer than the enqueuing did last time, so a
- * single wait that lets go early runs its transform out of turn.
+ * A burst is enqueued behind a stall, so a single wait that lets go early runs its transform out
+ * of turn. A driver that blocks keeps the turns with no wait at all, so each side then serves in a
+ * race.
  */
 void play_ping_pong(struct stage *s, int bursts)
 {
-    const double longest_stall = 50e-3;
     struct link *ping = share_link(s->producer, s->consumer);
     struct link *pong = share_link(s->consumer, s->producer);
     struct memory *ball = share_buffer(s, KiB(16));
-    double enqueuing = 2e-3;
 
     write_pattern(s->producer, ball);
-    calibrate_stall(s->producer);
     for (int burst = 0; burst < bursts; burst++) {
-        slow_down(s->producer, MIN(2 * enqueuing, longest_stall));
-        join(s->producer);
-        double start = now();
-        for (int round = 0; round < 20; round++) {
-            rally(s->producer, s->consumer, ball, ping);
-            rally(s->consumer, s->producer, ball, pong);
-        }
-        join(s->producer);
-        enqueuing = now() - start;
+        slow_down(s->producer, 20e-3);
+        rally_there_and_back(s->producer, s->consumer, ball, ping, pong, 20);
         expect_content(s->producer, ball);
         finish(s->producer);
         finish(s->consumer);
     }
+    race_a_rally(s->producer, s->consumer, ball, ping, pong);
+    race_a_rally(s->consumer, s->producer, ball, pong, ping);
 }
 
 void share_frame_and_destroy(struct stage *s, void *unused)

@@ -2,7 +2,8 @@
 #include "cases/interop/moves.h"
 
 enum {
-    RING_SLOTS = 3
+    RING_SLOTS = 3,
+    RING_FRAMES = 3 * RING_SLOTS,
 };
 
 /* The extra consumer speaks the producer's API, so that mixed pairs feed both at once. */
@@ -89,7 +90,10 @@ static void fill(struct actor *producer, const struct slot *slot)
     hand_over(producer, slot->frame, slot->filled);
 }
 
-/* The slot's next frame is enqueued while a slow consumer has yet to read the current one. */
+/*
+ * The slot's next frame is enqueued while a slow consumer has yet to read the current one. The
+ * first frame and the last refill are races, which show that each side's waits hold it back.
+ */
 static void ring(struct stage *s)
 {
     struct slot slots[RING_SLOTS];
@@ -99,22 +103,32 @@ static void ring(struct stage *s)
         slot->frame = frame_between(s->producer, s->consumer);
     }
     calibrate_stall(s->consumer);
+    start_race(s->producer, s->consumer);
     for (size_t i = 0; i < RING_SLOTS; i++)
         fill(s->producer, &slots[i]);
+    take_over(s->consumer, slots[0].frame, slots[0].filled);
+    expect_ordered(s->consumer, slots[0].frame);
 
-    for (size_t number = 0; number < 3 * RING_SLOTS; number++) {
+    for (size_t number = 0; number < RING_FRAMES; number++) {
         const struct slot *slot = &slots[number % RING_SLOTS];
+        const struct slot *next = &slots[(number + 1) % RING_SLOTS];
+        bool last = number + 1 == RING_FRAMES;
         struct payload as_filled = *slot->frame->payload;
         struct memory frame_as_filled = *slot->frame;
         frame_as_filled.payload = &as_filled;
 
-        take_over(s->consumer, slot->frame, slot->filled);
-        slow_down(s->consumer, 6e-3);
+        if (last)
+            start_race(s->consumer, s->producer);
+        else
+            slow_down(s->consumer, 6e-3);
         start_reading(s->consumer, slot->frame);
         hand_over(s->consumer, slot->frame, slot->drained);
         take_over(s->producer, slot->frame, slot->drained);
         fill(s->producer, slot);
+        if (last)
+            expect_held_back(s->producer);
         check_reading(s->consumer, &frame_as_filled);
+        take_over(s->consumer, next->frame, next->filled);
     }
 }
 

@@ -186,7 +186,10 @@ static void unordered_with_barriers(struct fixture *f)
     }
 }
 
-/* The host never waits, so each signal is enqueued while earlier waits are still pending. */
+/*
+ * The host never waits, so each signal is enqueued while earlier waits are still pending. A driver
+ * that blocks keeps the turns with no wait at all, so a race follows.
+ */
 static void take_turns(const struct fixture *first, const struct fixture *second)
 {
     const struct fixture *queues[] = {first, second};
@@ -200,6 +203,10 @@ static void take_turns(const struct fixture *first, const struct fixture *second
     }
     await(last);
     expect_buffer(first, words, "the buffer that was transformed between semaphore pairs");
+    for (struct race race = {first, second}; next_lap(&race);) {
+        enqueue_signal(first, ONE(turns[race.lap % 2]));
+        race_wait(&race, ONE(turns[race.lap % 2]));
+    }
 }
 
 static void pairs_on_two_queues(struct fixture *f)
@@ -225,13 +232,10 @@ static void pairs_on_one_unordered_queue(struct fixture *f)
 {
     const struct fixture *unordered = unordered_queue(f);
     cl_semaphore_khr semaphore = plain_semaphore(f);
-    struct buffer *words = patterned_buffer(f, BYTES);
-    for (int pair = 0; pair < FEW_LAPS; pair++) {
-        cl_event written = enqueue_pattern(unordered, words, stall(unordered, 0.01));
-        enqueue_signal(unordered, ONE_AFTER(semaphore, written));
-        await(enqueue_transform(unordered, words, enqueue_wait(unordered, ONE(semaphore))));
-        await(written);
-        expect_buffer(f, words, "the buffer written before the signal and after the wait");
+    struct race race = {unordered, unordered, .follow_by_event = true, .gated = true};
+    while (next_lap(&race)) {
+        enqueue_signal(unordered, ONE_AFTER(semaphore, race.written));
+        race_wait(&race, ONE(semaphore));
     }
 }
 
@@ -306,7 +310,7 @@ static const struct solo_case cases[] = {
      "A semaphore is the only link between two kernels of a queue.", "CL-SEM-05 CL-SEM-08",
      NEEDS " out_of_order", pairs_on_one_unordered_queue},
     {"semaphore.pairs.one_queue", "Hundreds of signal and wait pairs pass through one queue.",
-     "CL-SEM-10 CL-SEM-11", NEEDS, pairs_on_one_queue},
+     "CL-SEM-06 CL-SEM-11", NEEDS, pairs_on_one_queue},
     {"semaphore.pairs.two_queues", "Two queues take hundreds of turns, all enqueued ahead.",
      "CL-SEM-09 CL-SEM-10 CL-SEM-11", NEEDS, pairs_on_two_queues},
     {"semaphore.two_devices.on_listed_device", "A semaphore works on whichever device it lists.",

@@ -36,7 +36,7 @@ enum {
 };
 
 struct race {
-    const struct fixture *writer; /* an in-order queue */
+    const struct fixture *writer; /* an in-order queue, unless `gated` */
     const struct fixture *consumer;
     enum follower follower;
     bool follow_by_event; /* the follower lists the wait's event */

@@ -1,7 +1,7 @@
 /* Atomics on SVM, between kernels and between a kernel and the host. */
 #include <stdatomic.h>
 
-#include "cases/svm/region.h"
+#include "cases/svm/overlap.h"
 
 #define ATOMICS_FILE "svm/atomics.cl"
 enum {
@@ -52,28 +52,63 @@ static size_t sum_of_words(const struct fixture *f, const struct region *region)
     return sum;
 }
 
+static void work_items_draw_tickets(struct fixture *f)
+{
+    struct region *region = make_region_of(f, f->argument, (1 + TICKETS) * WORD);
+    struct region *overtaken = make_region_of(f, f->argument, WORK_ITEMS * WORD);
+    cl_kernel kernel = make_kernel(f, WORDS_FILE, "draw_tickets");
+    CL_OK(clSetKernelArgSVMPointer(kernel, 3, overtaken->bytes));
+    size_t overtakes = 0;
+    for (int round = 0; needs_contest(round, overtakes); round++) {
+        start_count(f, region, TICKETS);
+        struct job job = make_job(f, kernel, region->bytes, TICKETS * WORD);
+        CL_OK(clEnqueueNDRangeKernel(f->queue, kernel, 1, NULL, &(size_t){WORK_ITEMS}, &(size_t){1},
+                                     0, NULL, NULL));
+        transform_bytes(region->model, data_of(region), job.step);
+        expect_region(f, region, "after work-items drew tickets from the counter in word 0");
+        overtakes += sum_of_words(f, overtaken);
+    }
+}
+
+/*
+ * Each kernel has a transform of its own, so a word tells who drew its ticket. Brings the model up
+ * to date, and returns how often one kernel cut into the other's draws.
+ */
+static size_t trace_draws(const struct fixture *f, struct region *region,
+                          const struct transform steps[2])
+{
+    const uint32_t *words = (const uint32_t *)region->bytes;
+    uint32_t *model = (uint32_t *)region->model;
+    size_t changes = 0, last = 0;
+    begin_access(f, region, CL_MAP_READ);
+    for (size_t ticket = 1; ticket <= TICKETS; ticket++) {
+        size_t drawer = words[ticket] == model[ticket] * steps[1].multiplier + steps[1].addend;
+        model[ticket] = model[ticket] * steps[drawer].multiplier + steps[drawer].addend;
+        changes += ticket > 1 && drawer != last;
+        last = drawer;
+    }
+    end_access(f, region);
+    /* One kernel after the other makes one change. */
+    return changes > 0 ? changes - 1 : 0;
+}
+
 static void kernels_draw_tickets(struct fixture *f)
 {
     struct fixture *queues[] = {another_queue(f, 0), f};
     struct region *region = make_region_of(f, f->argument, (1 + TICKETS) * WORD);
-    struct region *overtaken[] = {make_region_of(f, f->argument, WORK_ITEMS * WORD),
-                                  make_region_of(f, f->argument, WORK_ITEMS * WORD)};
     cl_kernel kernel = make_kernel(f, WORDS_FILE, "draw_tickets");
+    CL_OK(clSetKernelArg(kernel, 3, sizeof(cl_mem), NULL));
     size_t overtakes = 0;
     for (int round = 0; needs_contest(round, overtakes); round++) {
         start_count(f, region, TICKETS);
-        struct job job = make_job(f, kernel, region->bytes, TICKETS / 2 * WORD);
-        struct gate *gate = shut_gate(f, GATE_SECONDS);
+        struct transform steps[COUNT_OF(queues)];
         for (size_t i = 0; i < COUNT_OF(queues); i++) {
-            CL_OK(clSetKernelArgSVMPointer(kernel, 3, overtaken[i]->bytes));
-            launch_after(queues[i], kernel, WORK_ITEMS, gate_event(gate));
-            CL_OK(clFlush(queues[i]->queue));
+            steps[i] = make_job(f, kernel, region->bytes, TICKETS / 2 * WORD).step;
+            launch_one_group(queues[i], kernel);
         }
-        open_gate(gate);
         CL_OK(clFinish(queues[0]->queue));
-        transform_bytes(region->model, data_of(region), job.step);
+        overtakes += trace_draws(f, region, steps);
         expect_region(f, region, "after two kernels drew tickets from the counter in word 0");
-        overtakes += sum_of_words(f, overtaken[0]) + sum_of_words(f, overtaken[1]);
     }
 }
 
@@ -144,6 +179,9 @@ static void publish_while_running(struct fixture *f)
 }
 
 static const struct solo_case cases[] = {
+    BUFFER_GRAIN_CASES("svm.atomics.one_kernel",
+                       "A kernel's work-items never draw the same ticket from one counter.",
+                       "CL-SVM-04", work_items_draw_tickets),
     BUFFER_GRAIN_CASES("svm.atomics.two_kernels",
                        "Kernels on two queues never draw the same ticket from one counter.",
                        "CL-SVM-04", kernels_draw_tickets),

@@ -15,16 +15,24 @@ kernel void transform_from(global uint *target, uint2 step, uint count, constant
         target[n] = transformed(source[n], step);
 }
 
-/* Leaves the odd bytes to the host. */
-kernel void transform_even_bytes(global uchar *bytes, uint2 step, uint count)
+kernel void transform_repeatedly(volatile global uint *words, uint2 step, uint count, uint passes)
 {
-    FOR_EACH (n, count * 2)
-        bytes[2 * n] = (uchar)transformed(bytes[2 * n], step);
+    for (uint pass = 0; pass < passes; pass++)
+        FOR_EACH (n, count)
+            words[n] = transformed(words[n], step);
+}
+
+/* Leaves the odd bytes to the host. */
+kernel void transform_even_bytes(volatile global uchar *bytes, uint2 step, uint count, uint passes)
+{
+    for (uint pass = 0; pass < passes; pass++)
+        FOR_EACH (n, count * 2)
+            bytes[2 * n] = (uchar)transformed(bytes[2 * n], step);
 }
 
 /*
  * Word 0 counts tickets. Each ticket drawn is the right to transform one of the other words. Each
- * work-item reports how often another drew between two draws of its own.
+ * work-item reports, if asked, how often another drew between two draws of its own.
  */
 kernel void draw_tickets(global uint *words, uint2 step, uint draws, global uint *overtaken)
 {
@@ -35,7 +43,8 @@ kernel void draw_tickets(global uint *words, uint2 step, uint draws, global uint
         gaps += last != 0 && ticket != last + 1;
         last = ticket;
     }
-    overtaken[get_global_id(0)] = gaps;
+    if (overtaken)
+        overtaken[get_global_id(0)] = gaps;
 }
 
 /* As in cases/svm/pointers.c. */

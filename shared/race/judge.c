@@ -1,6 +1,7 @@
 #include "shared/race/judge.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 enum {
     LEADS_TO_CONVICT = 3
@@ -41,7 +42,7 @@ static bool had_room(const struct race_observation *seen)
 
 static enum race_finding find(struct race_history *history, const struct race_observation *seen)
 {
-    double delay = seen->finished - seen->waited, earlier_delay = history->delays[seen->race];
+    double delay = seen->finished - seen->waited, earlier_delay = history->races[seen->race].delay;
     if (seen->pending_at_finish && seen->pending_is_certain)
         return RACE_OVERTAKEN;
     if (seen->pending_at_finish && seen->lead > delay / 3)
@@ -65,8 +66,12 @@ enum race_finding judge_race(struct race_history *history, const struct race_obs
 {
     enum race_finding finding = find(history, seen);
     bool fair = finding == RACE_HELD || finding == RACE_DELAY_UNCONFIRMED;
-    history->delays[seen->race] = fair ? seen->finished - seen->waited : 0;
-    history->blocks = finding == RACE_SIGNAL_BLOCKED ? history->blocks + 1 : 0;
+    history->races[seen->race].delay = fair ? seen->finished - seen->waited : 0;
+    unsigned *blocks = &history->races[seen->race].blocks;
+    *blocks = finding == RACE_SIGNAL_BLOCKED ? *blocks + 1 : 0;
+    history->blocks = 0;
+    for (unsigned race = 0; race < RACE_LIMIT; race++)
+        history->blocks = MAX(history->blocks, history->races[race].blocks);
     return finding;
 }
 

@@ -38,8 +38,11 @@ struct race_observation {
 struct race_history {
     unsigned leads; /* runs in which the waiter finished ahead of the stall */
     double first_lead;
-    unsigned blocks;           /* latest runs in a row that were RACE_SIGNAL_BLOCKED */
-    double delays[RACE_LIMIT]; /* of each race's waiter in the latest run, or 0 if it was unfair */
+    unsigned blocks; /* the most latest runs in a row in which one race's signal blocked */
+    struct {
+        double delay; /* of the waiter in the latest run, or 0 if that was unfair */
+        unsigned blocks;
+    } races[RACE_LIMIT];
 };
 
 enum race_finding {

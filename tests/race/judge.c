@@ -110,15 +110,18 @@ static void no_proof_outweighs_an_unfair_start(void **state)
         assert_int_equal(judge_alone(seen[i]), findings[i]);
 }
 
-static void blocked_signals_are_counted_in_a_row(void **state)
+static void blocked_signals_are_counted_in_a_row_for_each_race(void **state)
 {
     (void)state;
     struct race_history history = {0};
     struct race_observation seen = held(8e-3);
     seen.at_wait = STALL_OVER;
     seen.waited = 8e-3;
+    struct race_observation other = held(8e-3);
+    other.race = 1;
     for (unsigned run = 1; run <= 3; run++) {
         assert_int_equal(judge(&history, seen), RACE_SIGNAL_BLOCKED);
+        judge(&history, other);
         assert_int_equal(history.blocks, run);
     }
     judge(&history, held(8e-3));
@@ -143,7 +146,7 @@ int main(void)
         COUNTED_TEST(a_certain_status_decides_in_one_run),
         COUNTED_TEST(only_a_lead_that_recurs_and_grows_is_a_fault),
         COUNTED_TEST(no_proof_outweighs_an_unfair_start),
-        COUNTED_TEST(blocked_signals_are_counted_in_a_row),
+        COUNTED_TEST(blocked_signals_are_counted_in_a_row_for_each_race),
         COUNTED_TEST(every_doubt_has_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
