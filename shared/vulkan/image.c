@@ -107,7 +107,26 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
     return sharing.externalMemoryProperties;
 }
 
-/* A shader writes a storage image and reads a sampled one, so the kernel route takes both. */
+/*
+ * The writing shader names no format. The device's feature for that covers a fixed list, which has
+ * all of handoff's formats but BGRA; beyond it, only a format's own feature says so.
+ */
+static bool stores_without_format(const struct vulkan_session *session,
+                                  const struct image_spec *image)
+{
+    if (!session->writes_any_format)
+        return false;
+    if (!vulkan_has_extension(session->physical, VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME))
+        return !image->format.blue_first;
+    VkFormatProperties3 format = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+    vkGetPhysicalDeviceFormatProperties2(
+        session->physical, format_of(image->format),
+        &(VkFormatProperties2){VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &format});
+    return (image->linear ? format.linearTilingFeatures : format.optimalTilingFeatures) &
+           VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+}
+
+/* Shaders read only sampled images, so no feature for reading without a format is needed. */
 void vulkan_query_image(const struct step *step)
 {
     static const unsigned choices[] = {BIT(BY_COPY) | BIT(BY_SAMPLER) | BIT(BY_KERNEL),
@@ -118,7 +137,8 @@ void vulkan_query_image(const struct step *step)
         (step->value ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0);
     struct memory_spec spec = step->memory;
     this_worker.answer = 0;
-    for (size_t i = session->writes_any_format ? 0 : 1; i < COUNT_OF(choices); i++) {
+    for (size_t i = stores_without_format(session, &spec.image) ? 0 : 1; i < COUNT_OF(choices);
+         i++) {
         spec.routes[API_VULKAN] = choices[i];
         if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures)) {
             this_worker.answer = choices[i];
