@@ -115,6 +115,7 @@ static void kept_when_refused(struct stage *s)
     for (size_t i = 0; i < count; i++)
         expect_import_refused(s->consumer, flawed[i], handle);
     import_and_read(s, frame, handle);
+    remark("tried %zu of %zu flawed imports", count, COUNT_OF(flawed));
 }
 
 static const struct scenario scenarios[] = {

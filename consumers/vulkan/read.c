@@ -40,7 +40,7 @@ void vulkan_read(const struct step *step)
     struct vulkan_session *session = source->session;
     struct vulkan_memory *download =
         vulkan_stage(session, &session->download, staged_size(&source->spec, access));
-    if (access->route == BY_MAP && source->spec.mapped)
+    if (access->route == BY_MAP)
         read_by_map(source, access, download);
     else if (source->image && reads_texels(access->route))
         vulkan_load_texels(source, access->route, download);

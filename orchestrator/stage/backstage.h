@@ -2,6 +2,7 @@
 #pragma once
 
 #include "orchestrator/stage/stage.h"
+#include "shared/steps/coverage.h"
 
 struct worker;
 
@@ -31,6 +32,7 @@ struct backstage {
     bool id_taken[OBJECT_LIMIT];
     uint64_t objects_made;
     struct memory *memories;
+    struct coverage coverage;
     struct race *race;
     struct race_runs *runs;
 };

@@ -3,13 +3,11 @@
 
 #include <sys/param.h>
 
-/* A copy stands in where a kernel would need whole words, or where an image lacks the route. */
-static enum route fitting_route(const struct actor *actor, const struct memory *memory,
-                                enum route route, uint64_t size)
+static enum route route_for(const struct actor *actor, const struct memory *memory,
+                            enum direction direction, enum route route, uint64_t size)
 {
-    if (is_image(&memory->spec))
-        return memory->spec.routes[actor->api] & BIT(route) ? route : BY_COPY;
-    return route == BY_KERNEL && size % 4 != 0 ? BY_COPY : route;
+    return take_route(&actor->stage->backstage->coverage, &memory->spec, actor->api, direction,
+                      route, size);
 }
 
 static bool is_changed(const struct memory *memory, const struct region *region)
@@ -33,7 +31,7 @@ static void change_region(struct actor *actor, enum op op, const struct memory *
         access.position = region->offset + done;
         access.offset = access.position - memory->origin;
         access.size = MIN(region->size - done, LONGEST_ACCESS);
-        access.route = fitting_route(actor, memory, route, access.size);
+        access.route = route_for(actor, memory, WRITING, route, access.size);
         access_step(actor, op, memory, access);
     }
 }
@@ -78,8 +76,9 @@ void transform(struct actor *actor, struct memory *memory)
 static uint64_t read_from(struct actor *actor, struct memory *memory, uint64_t offset)
 {
     uint64_t size = MIN(memory->spec.size - offset, LONGEST_ACCESS);
-    access_step(actor, OP_READ, memory,
-                (struct access){fitting_route(actor, memory, actor->reads, size), offset, size});
+    access_step(
+        actor, OP_READ, memory,
+        (struct access){route_for(actor, memory, READING, actor->reads, size), offset, size});
     return size;
 }
 
@@ -89,19 +88,19 @@ static void check_regions(struct actor *actor, struct memory *memory, uint64_t o
     enum layout_relation layout = payload->writer == actor->api ? LAYOUT_SAME : payload->layout;
     uint64_t start = memory->origin + offset;
     uint64_t end = start + MIN(memory->spec.size - offset, LONGEST_ACCESS);
+    enum route route = fitting_route(&memory->spec, actor->api, READING, actor->reads, end - start);
     for (size_t i = 0; i < payload->region_count; i++) {
         const struct region *region = &payload->regions[i];
         uint64_t from = MAX(region->offset, start);
         uint64_t to = MIN(region->offset + region->size, end);
         if (region->guard == guards && from < to)
-            access_step(
-                actor, OP_CHECK, memory,
-                (struct access){.route = fitting_route(actor, memory, actor->reads, to - from),
-                                .offset = from - start,
-                                .size = to - from,
-                                .position = from,
-                                .content = region->content,
-                                .layout = layout});
+            access_step(actor, OP_CHECK, memory,
+                        (struct access){.route = route,
+                                        .offset = from - start,
+                                        .size = to - from,
+                                        .position = from,
+                                        .content = region->content,
+                                        .layout = layout});
     }
     /* An image has one region, and its first read across the APIs settles how later ones count. */
     if (layout == LAYOUT_UNTRIED && !guards)

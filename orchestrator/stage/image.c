@@ -15,11 +15,10 @@ static bool find_routes(struct stage *stage, struct actor *exporter, struct memo
         ask(exporter, (struct step){OP_QUERY_IMAGE, .value = vulkan_imports, .memory = *spec});
     if (!spec->routes[API_VULKAN] || !spec->mapped)
         return spec->routes[API_VULKAN] != 0;
-    spec->routes[API_VULKAN] |= BIT(BY_MAP);
     return ask(exporter, (struct step){OP_QUERY_TYPES, .memory = *spec}) != 0;
 }
 
-struct memory *share_image(struct stage *stage, struct memory_spec spec)
+static struct memory *offer_image(struct stage *stage, struct memory_spec spec)
 {
     spec.handle = memory_handle(stage);
     spec.size = packed_size(&spec.image);
@@ -33,17 +32,23 @@ struct memory *share_image(struct stage *stage, struct memory_spec spec)
         image->payload->layout = LAYOUT_UNTRIED;
     if (!offer_memory(stage->consumer, image) || !offer_memory(stage->producer, image))
         return NULL;
-    image->shared_image = true;
     acquire(stage->producer, image);
+    return image;
+}
+
+struct memory *share_image(struct stage *stage, struct memory_spec spec)
+{
+    struct memory *image = offer_image(stage, spec);
+    count_image(&stage->backstage->coverage, &spec.image, image != NULL);
     return image;
 }
 
 /* A skip does not outrank a warning. */
 void require_some_image(struct stage *stage)
 {
-    for (const struct memory *memory = stage->backstage->memories; memory; memory = memory->older)
-        if (memory->shared_image)
-            return;
+    const struct coverage *coverage = &stage->backstage->coverage;
+    if (coverage->images_left_out < coverage->images)
+        return;
     skip_case("the devices advertise none of this case's images, with this tiling, for %s",
               handle_type_names[memory_handle(stage)]);
 }

@@ -5,7 +5,7 @@
 
 /*
  * A poisoned image that both sides have and the producer has acquired. NULL if a side does not
- * offer it, or refuses a layout that it need not understand. A side that lacks a route copies.
+ * offer it, or refuses a layout that it need not understand. The result counts both.
  */
 struct memory *share_image(struct stage *stage, struct memory_spec spec);
 /* Skips the case, or leaves it at its warning, unless share_image() has ever succeeded. */

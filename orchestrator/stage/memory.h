@@ -34,7 +34,6 @@ struct memory {
     struct memory_spec spec;
     struct payload *payload;
     uint64_t origin;                   /* in the payload */
-    bool shared_image;                 /* both sides accepted it */
     struct actor *holders[CAST_LIMIT]; /* those that have acquired it */
     bool present[CAST_LIMIT];          /* those that have it */
     struct memory *older;

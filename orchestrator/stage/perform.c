@@ -45,6 +45,7 @@ void perform_scenario(const struct test_case *test, uint64_t seed)
         attempt(play, &stage, &outcome);
         if (!is_failure(outcome.status))
             attempt(strike, &stage, &outcome);
+        report_coverage(&stage.backstage->coverage, &outcome);
         pass_on(&outcome);
         pool_recast();
     } while (needs_longer_stall(&runs));

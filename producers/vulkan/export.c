@@ -31,6 +31,16 @@ static void allocate_if_it_fits(struct vulkan_memory *memory, const void *export
     vulkan_check(result, "vkAllocateMemory");
 }
 
+static void remark_on_substitutes(const struct vulkan_memory *memory,
+                                  const struct memory_spec *asked)
+{
+    const VkMemoryType *type = &memory->session->memory.memoryTypes[memory->layout.memory_type];
+    if (memory->layout.dedicated && !asked->dedicated)
+        remark("used a dedicated allocation, which the Vulkan device requires");
+    if (asked->prefers_host && !(type->propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
+        remark("used memory that is not host-visible, since the Vulkan device exports no other");
+}
+
 static void create_exportable(struct vulkan_memory *memory)
 {
     const VkExportMemoryAllocateInfo export = {
@@ -44,6 +54,7 @@ static void create_exportable(struct vulkan_memory *memory)
     if (!(sharing.compatibleHandleTypes & export.handleTypes))
         fail_case("offers %s, but leaves it out of its own compatibleHandleTypes (VK-XMEM-01)",
                   handle_type_names[memory->spec.handle]);
+    const struct memory_spec asked = memory->spec;
     if (sharing.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
         memory->spec.dedicated = true;
 
@@ -53,6 +64,7 @@ static void create_exportable(struct vulkan_memory *memory)
         vulkan_pick_type(memory->session, types,
                          memory->spec.prefers_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
                                                    : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    remark_on_substitutes(memory, &asked);
     allocate_if_it_fits(memory, &export);
     vulkan_bind(memory);
 }

@@ -50,7 +50,7 @@ static void write_buffer(struct vulkan_memory *target, const struct access *acce
         vulkan_fill(target, access, WHOLE_WORDS);
     else if (access->route == BY_FILL)
         write_by_fill(target, access);
-    else if (access->route == BY_MAP && target->spec.mapped)
+    else if (access->route == BY_MAP)
         write_by_map(target, access);
     else
         vulkan_copy(stage_upload(target->session, *access, WHOLE_WORDS), target,

@@ -8,10 +8,7 @@
 #include "shared/mismatch.h"
 #include "shared/terms.h"
 
-/*
- * The kind of command that touches the memory. Vulkan copies where OpenCL transfers, and also
- * where it maps unless the spec says `mapped`. It maps an image only to read it.
- */
+/* The kind of command that touches the memory. A step has only what fitting_route() allows. */
 enum route {
     BY_KERNEL,
     BY_COPY,

@@ -65,6 +65,13 @@ const char *op_name(enum op op)
     return ops[op].name;
 }
 
+const char *route_name(enum route route)
+{
+    static const char *const names[ROUTE_COUNT] = {"kernel", "copy", "transfer",
+                                                   "map",    "fill", "sampler"};
+    return names[route];
+}
+
 static void describe_memory(const struct memory_spec *spec, char *text, size_t size)
 {
     char what[64];
@@ -80,8 +87,6 @@ static void describe_memory(const struct memory_spec *spec, char *text, size_t s
 
 static void describe_detail(const struct step *step, char *text, size_t size)
 {
-    static const char *const routes[ROUTE_COUNT] = {"kernel", "copy", "transfer",
-                                                    "map",    "fill", "sampler"};
     switch (step->op) {
     case OP_STALL:
         snprintf(text, size, " %.3g ms", (double)step->value / 1e6);
@@ -105,10 +110,10 @@ static void describe_detail(const struct step *step, char *text, size_t size)
             snprintf(text, size, " (poison)");
         else
             snprintf(text, size, " (generation %u, by %s)", step->access.content.current.generation,
-                     routes[step->access.route]);
+                     route_name(step->access.route));
         break;
     case OP_READ:
-        snprintf(text, size, " (by %s)", routes[step->access.route]);
+        snprintf(text, size, " (by %s)", route_name(step->access.route));
         break;
     default:
         if (step->count > 0 && step->value > 0)

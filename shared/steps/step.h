@@ -128,3 +128,4 @@ struct step {
 /* A few words, such as "write 3" or "wait #2". Empty for a step that is only bookkeeping. */
 void step_describe(const struct step *step, char *text, size_t size);
 const char *op_name(enum op op);
+const char *route_name(enum route route);

@@ -6,7 +6,7 @@ handoff_test(faults_command SOURCES command.c LABELS layers
 add_dependencies(test_faults_command
     handoff handoff_faults_cl handoff_faults_vk handoff_reference_cl handoff_reference_vk)
 
-foreach(part layouts matrix)
+foreach(part coverage layouts matrix)
     handoff_test(faults_${part} SOURCES ${part}.c LINKS program_harness PkgConfig::BSD)
     add_dependencies(test_faults_${part}
         handoff_faults_cl handoff_faults_vk handoff_reference_cl handoff_reference_vk)

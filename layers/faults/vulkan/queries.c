@@ -40,6 +40,20 @@ static void get_buffer_support(VkPhysicalDevice physical,
     VkExternalMemoryProperties *memory = &support->externalMemoryProperties;
     if (memory->externalMemoryFeatures && INJECT(vk_compatible_types_empty))
         memory->compatibleHandleTypes = 0;
+    if (memory->externalMemoryFeatures && INJECT(vk_legal_dedicated_only))
+        memory->externalMemoryFeatures |= VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT;
+}
+
+static void get_format_support(VkPhysicalDevice physical, VkFormat format,
+                               VkFormatProperties2 *support)
+{
+    layer_instance_of(physical)->next.GetPhysicalDeviceFormatProperties2(physical, format, support);
+    VkFormatProperties3 *features =
+        layer_find_struct(support->pNext, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3);
+    if (features && format == VK_FORMAT_B8G8R8A8_UNORM && INJECT(vk_legal_bgra_needs_format)) {
+        features->linearTilingFeatures &= ~VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+        features->optimalTilingFeatures &= ~VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+    }
 }
 
 /* Semaphores and fences report their features in the same bits. */
@@ -82,6 +96,7 @@ static void get_fence_support(VkPhysicalDevice physical,
 
 const struct layer_hook query_hooks[] = {
     LAYER_HOOK(GetPhysicalDeviceProperties2, get_properties),
+    LAYER_HOOK(GetPhysicalDeviceFormatProperties2, get_format_support),
     LAYER_HOOK(GetPhysicalDeviceExternalBufferProperties, get_buffer_support),
     LAYER_HOOK(GetPhysicalDeviceExternalSemaphoreProperties, get_semaphore_support),
     LAYER_HOOK(GetPhysicalDeviceExternalFenceProperties, get_fence_support),

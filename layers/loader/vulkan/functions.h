@@ -9,6 +9,7 @@
     X(GetPhysicalDeviceFeatures2)                                                                  \
     X(GetPhysicalDeviceMemoryProperties)                                                           \
     X(GetPhysicalDeviceMemoryProperties2)                                                          \
+    X(GetPhysicalDeviceFormatProperties2)                                                          \
     X(GetPhysicalDeviceImageFormatProperties2)                                                     \
     X(GetPhysicalDeviceExternalBufferProperties)                                                   \
     X(GetPhysicalDeviceExternalSemaphoreProperties)                                                \
