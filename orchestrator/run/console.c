@@ -74,7 +74,7 @@ void console_show(const struct result *result, enum log_extent extent)
 
     console_clear_progress();
     print_heading(result, loud);
-    if (!routine && !loud)
+    if (!loud && result->status != STATUS_SKIP && *result->reason)
         print_text(stdout, ": %s", result->reason);
     putchar('\n');
     if (loud) {
