@@ -13,6 +13,8 @@
 enum {
     CELL_LIMIT = 256,
     NAME_SIZE = 128,
+    /* On a busy machine a waiter that was let go early may still come too late to see old data. */
+    RACE_TRIES = 8,
 };
 
 enum side {
@@ -93,13 +95,13 @@ static void find_cells(void)
             fail_msg("%s has no one_way or wait_orders_read case", cells[i].name);
 }
 
-/* Runs the cells that `loss` is for, or all of them without a fault. */
+/* Runs the cells that `loss` has yet to turn red, or all of them without a fault. */
 static const json_t *run_cells(const struct loss *loss)
 {
     FILE *list = fopen("cases", "w");
     assert_non_null(list);
     for (const struct cell *cell = cells; cell < cells + cell_count; cell++)
-        if (!loss || (cell->runs && matches(loss->cells, cell->name)))
+        if (!loss || (cell->runs && !cell->red[loss->side] && matches(loss->cells, cell->name)))
             fprintf(list, "%s\n", cell->plainest);
     if (ftell(list) == 0)
         fail_msg("no cell that runs matches %s", loss ? loss->cells : "*");
@@ -126,8 +128,10 @@ static void find_cells_that_run(void)
     }
 }
 
-static void inject(const struct loss *loss)
+/* Returns whether a race is left that another try may turn red. */
+static bool inject(const struct loss *loss)
 {
+    bool race_left = false;
     const json_t *records = run_cells(loss), *record;
     size_t i;
     json_array_foreach (records, i, record) {
@@ -138,7 +142,9 @@ static void inject(const struct loss *loss)
         else
             print_error("%s under %s: %s: %s\n", cell->plainest, loss->fault,
                         text_field(record, "status"), text_field(record, "reason"));
+        race_left |= !cell->red[loss->side] && matches("*.wait_orders_read.*", cell->plainest);
     }
+    return race_left;
 }
 
 static void every_cell_goes_red_when_either_side_loses_data_or_order(void **state)
@@ -147,7 +153,9 @@ static void every_cell_goes_red_when_either_side_loses_data_or_order(void **stat
     find_cells();
     find_cells_that_run();
     for (size_t i = 0; i < COUNT_OF(losses); i++)
-        inject(&losses[i]);
+        for (int tries = 0; tries < RACE_TRIES; tries++)
+            if (!inject(&losses[i]))
+                break;
     for (const struct cell *cell = cells; cell < cells + cell_count; cell++)
         for (enum side side = 0; cell->runs && side < SIDE_COUNT; side++)
             if (!cell->red[side])
