@@ -43,9 +43,10 @@ static double profiled_seconds(cl_event event, cl_profiling_info moment, cl_even
     return (double)(int64_t)(INFO(cl_ulong, clGetEventProfilingInfo, event, moment) - queued) / 1e9;
 }
 
-/* Waits for the command. Its times count from when `origin` was enqueued. */
+/* Waits for both commands. The times count from when `origin` was enqueued. */
 static struct interval running_time(cl_event event, cl_event origin)
 {
+    await(origin);
     await(event);
     return (struct interval){profiled_seconds(event, CL_PROFILING_COMMAND_START, origin),
                              profiled_seconds(event, CL_PROFILING_COMMAND_END, origin)};
