@@ -168,7 +168,7 @@ static const struct scenario scenarios[] = {
     {
         .name = "reimport",
         .why = "Each round's sync_fd, or -1, replaces the payload of one and the same semaphore.",
-        .rules = "CL-XSEM-18 CL-XSEM-19 VK-XSEM-07",
+        .rules = "CL-XSEM-17 CL-XSEM-18 CL-XSEM-19 VK-XSEM-07",
         .run = reimport,
         .object = OBJECT_SEMAPHORE,
         .handles = BIT(HANDLE_SYNC_FD),

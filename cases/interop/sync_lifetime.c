@@ -243,7 +243,7 @@ static const struct scenario scenarios[] = {
     {
         .name = "no_leak_on_reimport",
         .why = "A re-import closes the descriptor that it replaces.",
-        .rules = "CL-XSEM-18 CL-XSEM-10 VK-XSEM-03",
+        .rules = "CL-XSEM-10 CL-XSEM-18 VK-XSEM-03",
         .run = no_leak_on_reimport,
         .object = OBJECT_SEMAPHORE,
         .handles = BIT(HANDLE_SYNC_FD),

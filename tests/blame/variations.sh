@@ -28,6 +28,9 @@ under cl_legal_unnamed_semaphores 0 'semaphore.*' 'interop.*cl*.semaphore.*'
 equal "$(with warn)" semaphore.query.device_handle_types
 equal "$(with pass)" semaphore.query.uuids
 holds 'the handle type lists and the extension string disagree'
+under cl_extension_vanishes 0 'external_memory.*' semaphore.query.uuids
+equal "$(with warn)" external_memory.query.device
+equal "$(with pass)" semaphore.query.uuids
 
 # Scenarios and single-process cases agree on the name of the device list.
 lists=(interop.cl-cl.semaphore.opaque_fd.device_list semaphore.query.device_list)
@@ -63,3 +66,9 @@ if [[ $(with warn) ]]; then
 else
     under cl_svm_exec_info_refuses_empty 1 svm.pointers.set_emptied
 fi
+
+# A scenario has two drivers, so the age of one must not excuse a failure of the other.
+handoff list --rules | awk '/\[since (OpenCL 3|cl_khr_(semaphore|external))/ && !/ 0\.9\.0\]$/ {print $1}' >late
+holds CL-XSEM-18 late
+handoff list --long 'interop.*' 'stress.*' | awk '$1 == "rules" {print $2}' | sort -u >first
+equal "$(grep -Fxf late first)" ''
