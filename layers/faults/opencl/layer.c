@@ -18,12 +18,12 @@ static void *find_function(cl_platform_id platform, const char *name)
                     : next.clGetExtensionFunctionAddress(name);
 }
 
+/* Hooks call functions that the application may never ask for, so all are looked up. */
 static void *hook_function(cl_platform_id platform, const char *name)
 {
     void *found = name ? find_function(platform, name) : NULL;
     if (!found || (strstr(name, "Semaphore") && INJECT(cl_legal_no_semaphores)))
         return NULL;
-        /* Hooks call functions that the application may never ask for, so all are looked up. */
 #define HOOK(function, hook)                                                                       \
     void *hook##_beneath = find_function(platform, #function);                                     \
     if (hook##_beneath)                                                                            \
