@@ -154,8 +154,9 @@ int main(void)
         cmocka_unit_test(both_identity_queries_agree),
         cmocka_unit_test(timelines_have_no_sync_fd),
         GPU_TEST(a_descriptor_keeps_the_payload),
-        GPU_TEST(bad_handles_are_refused_and_left_open),
         GPU_TEST(images_share_contents),
     };
-    return cmocka_run_group_tests(tests, open_validated, close_gpu);
+    const struct CMUnitTest invalid_usage[] = {GPU_TEST(bad_handles_are_refused_and_left_open)};
+    int failures = cmocka_run_group_tests(tests, open_validated, close_gpu);
+    return failures + cmocka_run_group_tests(invalid_usage, open_plain, close_gpu);
 }

@@ -73,6 +73,9 @@ static void two_processes_take_turns(void **state)
         vkCmdFillBuffer(commands, buffer.buffer, 0, 4, round);
         release(commands, buffer);
         submit((struct batch){.commands = commands, .signal = turn, .signal_value = 2 * round - 1});
+        /* The validation layer cannot see the peer. If it learns of the peer's value before it has
+         * retired this signal, it takes the signal for a step back. */
+        OK(vkQueueWaitIdle(gpu.queue));
         OK(wait_timeline(turn, 2 * round, PATIENTLY));
 
         commands = begin();
