@@ -132,6 +132,14 @@ static const char *type_name(VkPhysicalDeviceType type)
     return type == VK_PHYSICAL_DEVICE_TYPE_CPU ? "cpu" : "gpu";
 }
 
+/* Some drivers leave driverInfo empty. Most of them pack their number as Vulkan 1.0 did. */
+static json_t *driver_version(const char *info, uint32_t number)
+{
+    return *info ? json_text(info)
+                 : json_sprintf("%u.%u.%u", number >> 22, VK_API_VERSION_MINOR(number),
+                                VK_API_VERSION_PATCH(number));
+}
+
 static json_t *describe(VkPhysicalDevice device, uint32_t index)
 {
     VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
@@ -147,7 +155,7 @@ static json_t *describe(VkPhysicalDevice device, uint32_t index)
         "index", index,
         "name", json_text(all.properties.deviceName),
         "platform", json_text(driver.driverName),
-        "driver", json_text(driver.driverInfo),
+        "driver", driver_version(driver.driverInfo, all.properties.driverVersion),
         "version", json_sprintf("Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(version),
                                 VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
         "type", type_name(all.properties.deviceType),
