@@ -53,7 +53,7 @@ function(handoff_embed name folder)
         string(APPEND table ".dc.a ${symbol}_name, ${symbol}, ${symbol}_end - ${symbol}\n")
     endforeach()
 
-    set(source ${PROJECT_BINARY_DIR}/${name}.s)
+    set(source ${PROJECT_BINARY_DIR}/${name}.S)
     file(CONFIGURE OUTPUT ${source} CONTENT ".section .rodata\n${assembly}
 .section .data.rel.ro, \"aw\"\n.balign 8\n.globl embedded_files\nembedded_files:\n${table}.dc.a 0, 0, 0
 .section .note.GNU-stack, \"\", %progbits\n")
