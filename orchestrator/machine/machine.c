@@ -68,7 +68,8 @@ static void require_layer(const struct machine *machine, enum api api, const cha
     static const char *const advice[API_COUNT] = {
         "some loaders, such as CUDA's, ignore OPENCL_LAYERS, so put the folder of ocl-icd's or "
         "Khronos's libOpenCL.so.1 first in LD_LIBRARY_PATH",
-        "check its library with ldd; the reference layer also needs lavapipe"};
+        "check its library with ldd, and that the Vulkan loader is 1.3.207 or newer; the reference "
+        "layer also needs lavapipe"};
     const json_t *device = machine->setup.devices[api];
     if (device_flag(device, field))
         return;
