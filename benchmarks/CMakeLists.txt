@@ -7,5 +7,5 @@ handoff_sees(bench_round_trip benchmarks consumers ipc layers/faults/table orche
 target_link_libraries(bench_round_trip PRIVATE orchestrator worker)
 
 add_executable(bench_pattern pattern.c)
-handoff_sees(bench_pattern orchestrator/bench shared)
+handoff_sees(bench_pattern ipc orchestrator/bench shared)
 target_link_libraries(bench_pattern PRIVATE orchestrator)

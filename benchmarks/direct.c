@@ -62,7 +62,7 @@ static VkSemaphore export_semaphore(int socket, object_id id)
     const struct ipc_message message = {MESSAGE_HANDLE, .fds = {handle_of(&step)->fd}, 1};
     CHECK_EQ(ipc_send(socket, &message), IPC_OK);
     object_destroy(&step, HANDLE);
-    return vulkan_sync(&step)->semaphore;
+    return vulkan_sync(&step, SEMAPHORES)->semaphore;
 }
 
 static cl_semaphore_khr import_semaphore(int socket, object_id id)

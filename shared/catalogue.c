@@ -31,34 +31,24 @@ void register_solo_cases(const struct solo_case *solos, size_t count)
                                .solo = solo});
 }
 
-static bool handle_fits(const struct test_case *test)
-{
-    enum object_kind object = test->scenario->object;
-    if (test->handle == HANDLE_SYNC_FD)
-        return object == OBJECT_SEMAPHORE || object == OBJECT_FENCE;
-    return test->handle == HANDLE_OPAQUE_FD || is_memory(object);
-}
-
-/* OpenCL has no timelines or fences, but it can wait on a fence's sync_fd. */
+/* An API that lacks the object can still wait on a copy of its signal, as OpenCL on a fence's. */
 static bool pair_fits(const struct test_case *test)
 {
-    enum object_kind object = test->scenario->object;
-    if (object != OBJECT_TIMELINE && object != OBJECT_FENCE)
-        return true;
-    return test->producer == API_VULKAN &&
-           (test->consumer == API_VULKAN || test->handle == HANDLE_SYNC_FD);
+    unsigned object = BIT(test->scenario->object);
+    return api_traits[test->producer].objects & object &&
+           (api_traits[test->consumer].objects & object || handle_is_copy(test->handle));
 }
 
-/* OpenCL never exports memory, and a sync_fd can only come from the side that signals. */
+/* A copy of a signal can only come from the side that signals. */
 static bool arrangement_fits(const struct test_case *test)
 {
-    bool memory = is_memory(test->scenario->object);
-    bool copied = test->handle == HANDLE_SYNC_FD;
+    unsigned object = BIT(test->scenario->object);
+    bool copied = handle_is_copy(test->handle);
     switch (test->arrangement) {
     case PRODUCER_EXPORTS:
-        return !memory || test->producer == API_VULKAN;
+        return api_traits[test->producer].exports & object;
     case CONSUMER_EXPORTS:
-        return !copied && (!memory || test->consumer == API_VULKAN);
+        return !copied && api_traits[test->consumer].exports & object;
     case THIRD_EXPORTS:
         return !copied;
     case CROSS_CONTEXT:
@@ -79,7 +69,8 @@ static bool fits(const struct test_case *test)
     unsigned arrangements = scenario->arrangements ? scenario->arrangements : BIT(ANY_EXPORTER);
     return selected(scenario->handles, BIT(test->handle)) &&
            selected(scenario->pairs, PAIR(test->producer, test->consumer)) &&
-           arrangements & BIT(test->arrangement) && handle_fits(test) && pair_fits(test) &&
+           arrangements & BIT(test->arrangement) &&
+           handle_carries(test->handle, scenario->object) && pair_fits(test) &&
            arrangement_fits(test);
 }
 

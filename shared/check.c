@@ -27,7 +27,7 @@ struct cleanup {
 
 static struct frame *innermost;
 static struct cleanup *latest_cleanup;
-static char *call_trail;
+static char *call_text;
 
 /* The first failure explains the later ones, and nothing milder may hide it. */
 static bool outranks(enum status later, enum status earlier)
@@ -184,9 +184,9 @@ void run_cleanups(struct outcome *outcome)
     }
 }
 
-void set_call_trail(char trail[CALL_TEXT_SIZE])
+void record_calls_in(char text[CALL_TEXT_SIZE])
 {
-    call_trail = trail;
+    call_text = text;
 }
 
 /* Finds the first name that starts with "cl" or "vk", past any macro or structure around it. */
@@ -213,9 +213,9 @@ const char *called_function(const char *call)
 
 void note_call(const char *call)
 {
-    if (!call_trail)
+    if (!call_text)
         return;
     size_t length = strnlen(call, CALL_TEXT_SIZE - 1);
-    memcpy(call_trail, call, length);
-    call_trail[length] = '\0';
+    memcpy(call_text, call, length);
+    call_text[length] = '\0';
 }

@@ -55,12 +55,9 @@ void run_cleanups(struct outcome *outcome);
 
 /*
  * Names the driver call about to be made, so that a crash or hang in it can be attributed.
- * `trail` is where the name goes: memory that the supervising process can read.
+ * `text` is where the name goes: memory that the supervising process can read.
  */
-enum {
-    CALL_TEXT_SIZE = 128
-};
 void note_call(const char *call);
-void set_call_trail(char trail[CALL_TEXT_SIZE]);
+void record_calls_in(char text[CALL_TEXT_SIZE]);
 /* The driver function in the source text of a call: "clFinish" for "khr->clFinish(queue)". */
 const char *called_function(const char *call);

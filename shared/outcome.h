@@ -17,6 +17,11 @@ enum status {
 
 extern const char *const status_names[STATUS_COUNT];
 
+/* Of the text that names the driver call in progress. */
+enum {
+    CALL_TEXT_SIZE = 128
+};
+
 struct outcome {
     enum status status;
     uint32_t suite_error; /* the failure is handoff's own, not the driver's */

@@ -3,11 +3,8 @@
 #include <sys/param.h>
 #include <sys/socket.h>
 
-#include "consumers/opencl/steps.h"
-#include "consumers/vulkan/steps.h"
-#include "shared/opencl/objects.h"
-#include "shared/vulkan/buffer.h"
-#include "shared/vulkan/recording.h"
+#include "worker/compare.h"
+#include "worker/dispatch.h"
 
 enum {
     /* Small enough to be checked while it is still in the cache. */
@@ -16,13 +13,14 @@ enum {
     SOCKET_BUFFER_SIZE = MiB(4),
 };
 
-void report_lap(const struct step *step)
+struct answer report_lap(const struct step *step)
 {
     (void)step;
     static double previous;
     double time = now();
-    this_worker.answer = (int64_t)((time - previous) * 1e9);
+    double lap = time - previous;
     previous = time;
+    return (struct answer){ANSWER_NANOSECONDS, .nanoseconds = (uint64_t)(lap * 1e9)};
 }
 
 void make_stream(const struct step *step)
@@ -35,22 +33,13 @@ void make_stream(const struct step *step)
     SYSTEM_OK(setsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BUFFER_SIZE}, sizeof(int)));
 }
 
-static void send_bytes(const struct step *step, const char *bytes)
+void send_data(const struct step *step)
 {
+    const char *bytes = collect_readout(step, step->access.size);
     int stream = handle_of(step)->fd;
     note_call("send");
     for (size_t done = 0, size = step->access.size; done < size;)
         done += SYSTEM_OK(send(stream, bytes + done, size - done, MSG_NOSIGNAL));
-}
-
-void opencl_send_data(const struct step *step)
-{
-    send_bytes(step, opencl_collect(step));
-}
-
-void vulkan_send_data(const struct step *step)
-{
-    send_bytes(step, vulkan_collect(step));
 }
 
 static void receive_piece(int stream, char *bytes, size_t size)
@@ -77,24 +66,7 @@ static void receive_bytes(const struct step *step, char *bytes)
         fail_case("was sent %s", describe_mismatch(&access->content, bytes, 0, access->size));
 }
 
-void opencl_receive_data(const struct step *step)
+void receive_data(const struct step *step)
 {
-    /* Kept, because faulting in fresh pages for each frame would slow the copy unfairly. */
-    static char *bytes;
-    if (!bytes)
-        bytes = must_alloc(LONGEST_ACCESS);
-    struct opencl_queue *queue = opencl_queue(step);
-    receive_bytes(step, bytes);
-    CL_ENQUEUE(queue, clEnqueueWriteBuffer, opencl_memory(step)->object, CL_TRUE, 0,
-               step->access.size, bytes);
-}
-
-void vulkan_receive_data(const struct step *step)
-{
-    struct vulkan_session *session = vulkan_session(step);
-    struct vulkan_memory *upload = vulkan_stage(session, &session->upload, step->access.size);
-    /* The device may still be copying the previous frame out of it. */
-    vulkan_drain(session);
-    receive_bytes(step, upload->mapped);
-    vulkan_copy(upload, vulkan_memory(step), (VkBufferCopy){.size = step->access.size});
+    worker_api()->upload(step, receive_bytes);
 }

@@ -1,12 +1,10 @@
 #include "worker/compare.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-#include "consumers/opencl/steps.h"
-#include "consumers/vulkan/steps.h"
 #include "shared/image/mismatch.h"
-#include "shared/opencl/objects.h"
-#include "shared/vulkan/memory.h"
+#include "worker/dispatch.h"
 
 static void compare_words(const struct access *access, const void *data)
 {
@@ -23,7 +21,7 @@ static enum layout_relation compare_pixels(const struct access *access, const vo
     struct image_verdict verdict =
         judge_image(image, pitches, &access->content, pixels, access->layout);
     /* The picture goes with the reason: that of a failure, or else of the first advice. */
-    struct picture *picture = &this_worker.trail->picture;
+    struct picture *picture = &this_worker.progress->picture;
     if (verdict.status == STATUS_FAIL || (verdict.status == STATUS_WARN && picture->width == 0))
         draw_image_mismatch(image, access->content.current, pixels, picture);
     if (verdict.status == STATUS_FAIL)
@@ -33,26 +31,27 @@ static enum layout_relation compare_pixels(const struct access *access, const vo
     return verdict.layout;
 }
 
-static void compare(const struct access *access, char *staged, const struct memory_spec *spec,
-                    const struct memory_layout *layout)
+char *collect_readout(const struct step *step, uint64_t size)
 {
-    char *data = staged + access->offset;
-    if (is_image(spec))
-        this_worker.answer = compare_pixels(access, data, &spec->image, layout->pitches);
+    struct readout readout = worker_api()->collect(step);
+    if (size > readout.size)
+        suite_error("the script used %" PRIu64 " bytes of a read that gave %" PRIu64, size,
+                    readout.size);
+    return readout.bytes;
+}
+
+struct answer compare_readout(const struct step *step)
+{
+    const struct access *access = &step->access;
+    const struct memory_description memory = worker_api()->describe_memory(step);
+    uint64_t size = readout_size(&memory.spec, access);
+    char *data = collect_readout(step, access->offset + size) + access->offset;
+    enum layout_relation layout = LAYOUT_SAME;
+    if (is_image(&memory.spec))
+        layout = compare_pixels(access, data, &memory.spec.image, memory.layout.pitches);
     else
         compare_words(access, data);
     /* These bytes must not answer for a later read that does nothing. */
-    memset(data, 0, staged_size(spec, access));
-}
-
-void opencl_compare(const struct step *step)
-{
-    const struct opencl_memory *memory = opencl_memory(step);
-    compare(&step->access, opencl_collect(step), &memory->spec, &memory->layout);
-}
-
-void vulkan_compare(const struct step *step)
-{
-    const struct vulkan_memory *memory = vulkan_memory(step);
-    compare(&step->access, vulkan_collect(step), &memory->spec, &memory->layout);
+    memset(data, 0, size);
+    return (struct answer){ANSWER_LAYOUT, .layout = layout};
 }

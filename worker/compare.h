@@ -1,7 +1,8 @@
 #pragma once
 
-#include "shared/steps/step.h"
+#include "ipc/step.h"
 
+/* Waits for the latest read, which must have given at least `size` bytes. */
+char *collect_readout(const struct step *step, uint64_t size);
 /* Serves OP_CHECK. */
-void opencl_compare(const struct step *step);
-void vulkan_compare(const struct step *step);
+struct answer compare_readout(const struct step *step);

@@ -17,41 +17,42 @@ static int move_descriptor(int fd, int least)
     return moved;
 }
 
-void renumber_handle(const struct step *step)
+struct answer renumber_handle(const struct step *step)
 {
     struct held_handle *handle = handle_of(step);
-    if (step->value == STDIN_FILENO)
+    if (step->fd_number == STDIN_FILENO)
         close(STDIN_FILENO);
     long highest_allowed = sysconf(_SC_OPEN_MAX) - 1;
-    handle->fd = move_descriptor(handle->fd, (int)MIN((long)step->value, highest_allowed));
-    this_worker.answer = handle->fd;
+    handle->fd = move_descriptor(handle->fd, (int)MIN((long)step->fd_number, highest_allowed));
+    return report_handle_number(step);
 }
 
-void report_handle_size(const struct step *step)
+struct answer report_handle_size(const struct step *step)
 {
     int fd = handle_of(step)->fd;
-    this_worker.answer = lseek(fd, 0, SEEK_END);
-    lseek(fd, 0, SEEK_SET);
+    off64_t end = lseek64(fd, 0, SEEK_END);
+    lseek64(fd, 0, SEEK_SET);
+    return (struct answer){ANSWER_BYTES, .bytes = end};
 }
 
-void report_handle_number(const struct step *step)
+struct answer report_handle_number(const struct step *step)
 {
-    this_worker.answer = handle_of(step)->fd;
+    return (struct answer){ANSWER_FD_NUMBER, .fd_number = handle_of(step)->fd};
 }
 
-void report_handle_file(const struct step *step)
+struct answer report_handle_file(const struct step *step)
 {
-    struct stat file;
-    this_worker.answer =
-        fstat(handle_of(step)->fd, &file) == 0 ? (int64_t)mix_seed(file.st_dev, file.st_ino) : 0;
+    struct stat64 file;
+    bool is_open = fstat64(handle_of(step)->fd, &file) == 0;
+    return (struct answer){ANSWER_FILE, .file = is_open ? mix_seed(file.st_dev, file.st_ino) : 0};
 }
 
-void plant_file(const struct step *step)
+struct answer plant_file(const struct step *step)
 {
-    int number = (int)step->value;
+    int number = (int)step->fd_number;
     int fd = (int)SYSTEM_OK(memfd_create("handoff-bystander", MFD_CLOEXEC));
     if (fd != number)
         fd = move_descriptor(fd, number);
     handle_hold(step, fd, HANDLE_OPAQUE_FD);
-    this_worker.answer = fd == number;
+    return (struct answer){ANSWER_TRUTH, .truth = fd == number};
 }

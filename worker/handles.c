@@ -29,6 +29,10 @@ void receive_handle(const struct step *step)
     enum ipc_result result = ipc_expect(MAILBOX_FD, MESSAGE_HANDLE, &note, sizeof note, &fd, 1);
     if (result != IPC_OK)
         suite_error("could not receive a handle: %s", ipc_describe(result));
+    if (note.type >= HANDLE_TYPE_COUNT || !is_boolean(&note.layout.dedicated)) {
+        close(fd);
+        suite_error("received a handle with a malformed note");
+    }
     handle_hold(step, fd, note.type)->note = note;
     if (note.id != step->handle)
         suite_error("received handle #%u instead of #%u", note.id, step->handle);
@@ -45,44 +49,43 @@ void empty_mailbox(void)
 
 void hold_duplicate(const struct step *step)
 {
-    const struct held_handle *original = object_get(step, step->objects[0]);
+    const struct held_handle *original = object_get(step, step->objects[0], HANDLES);
     int fd = original->fd == -1 ? -1 : (int)SYSTEM_OK(fcntl(original->fd, F_DUPFD_CLOEXEC, 0));
     handle_hold(step, fd, original->note.type)->note.layout = original->note.layout;
 }
 
 void make_handle(const struct step *step)
 {
-    int fd = step->value == ALREADY_SIGNALLED
-                 ? -1
-                 : (int)SYSTEM_OK(open("/dev/null", O_RDWR | O_CLOEXEC));
-    handle_hold(step, fd, step->sync.handle);
+    int fd = step->made.bogus ? (int)SYSTEM_OK(open("/dev/null", O_RDWR | O_CLOEXEC)) : -1;
+    handle_hold(step, fd, step->made.type);
 }
 
-void poll_handle(const struct step *step)
+struct answer poll_handle(const struct step *step)
 {
     struct pollfd watched = {.fd = handle_of(step)->fd, .events = POLLIN};
-    const struct timespec timeout = {step->value / 1000000000, step->value % 1000000000};
+    const struct timespec timeout = {step->timeout / 1000000000, step->timeout % 1000000000};
     note_call("poll");
     if (watched.fd != -1)
         SYSTEM_OK(TEMP_FAILURE_RETRY(ppoll(&watched, 1, &timeout, NULL)));
     if (watched.revents & (POLLERR | POLLNVAL))
         fail_case("poll reports an error on the sync_fd");
-    this_worker.answer = watched.fd == -1 || watched.revents & POLLIN;
+    return (struct answer){ANSWER_TRUTH, .truth = watched.fd == -1 || watched.revents & POLLIN};
 }
 
-void report_handle_flags(const struct step *step)
+struct answer report_handle_flags(const struct step *step)
 {
-    this_worker.answer = fcntl(handle_of(step)->fd, F_GETFD);
+    return (struct answer){ANSWER_FD_FLAGS, .fd_flags = fcntl(handle_of(step)->fd, F_GETFD)};
 }
 
-void count_descriptors(const struct step *step)
+struct answer count_descriptors(const struct step *step)
 {
     (void)step;
     DIR *folder = opendir("/proc/self/fd");
     if (!folder)
         fail_case("has no descriptor left to count descriptors with");
-    this_worker.answer = 0;
+    uint32_t count = 0;
     while (readdir(folder))
-        this_worker.answer++;
+        count++;
     closedir(folder);
+    return (struct answer){ANSWER_COUNT, .count = count};
 }

@@ -1,7 +1,7 @@
-/* Steps on descriptors, the same for both APIs. Each serves the op of its name. */
+/* Steps on descriptors, the same for every API. Each serves the op of its name. */
 #pragma once
 
-#include "shared/steps/step.h"
+#include "ipc/step.h"
 
 /* A case that skips half way may leave a handle on its way to this worker. */
 void empty_mailbox(void);
@@ -10,6 +10,6 @@ void send_handle(const struct step *step, int mailbox);
 void receive_handle(const struct step *step);
 void hold_duplicate(const struct step *step);
 void make_handle(const struct step *step);
-void poll_handle(const struct step *step);
-void report_handle_flags(const struct step *step);
-void count_descriptors(const struct step *step);
+struct answer poll_handle(const struct step *step);
+struct answer report_handle_flags(const struct step *step);
+struct answer count_descriptors(const struct step *step);

@@ -11,64 +11,78 @@
 #include <unistd.h>
 
 #include "ipc/channel.h"
-#include "shared/fixture/entry.h"
-#include "shared/probe.h"
-#include "shared/steps/objects.h"
 #include "worker/dispatch.h"
 
-static enum api api;
+struct exchange {
+    struct ipc_message *request;
+    struct reply reply;
+};
 
 static void serve_probe(const struct ipc_message *request)
 {
     json_t *devices = json_array();
-    (api == API_OPENCL ? opencl_describe_devices : vulkan_describe_devices)(devices);
+    worker_api()->describe_devices(devices);
     SYSTEM_OK(json_dumpfd(devices, request->fds[0], JSON_COMPACT));
     json_decref(devices);
 }
 
-static void serve_solo(const struct ipc_message *request)
+static void serve_case(const struct ipc_message *message)
 {
-    const struct solo_request *solo = request->payload;
-    const struct test_case *test = find_case(solo->name);
-    if (!test || !test->solo)
-        suite_error("there is no single-process case %s", solo->name);
-    fixture_run(&(struct solo_run){
+    const struct case_request *request = message->payload;
+    if (!memchr(request->name, '\0', sizeof request->name) ||
+        !is_boolean(&request->in_fresh_process))
+        suite_error("received a malformed request for a case");
+    const struct test_case *test = find_case(request->name);
+    if (!test || !test->solo || !worker_api()->run_case)
+        suite_error("this worker has no single-process case %s", request->name);
+    if (request->in_fresh_process && !test->solo->run_in_fresh_process)
+        suite_error("%s has no part for a fresh process", request->name);
+    worker_api()->run_case(&(struct solo_run){
         .record = test->solo,
-        .body = solo->in_fresh_process ? test->solo->run_in_fresh_process : test->solo->run,
+        .body = request->in_fresh_process ? test->solo->run_in_fresh_process : test->solo->run,
         .device_index = this_worker.device_index,
-        .seed = solo->seed,
-        .saved_file = request->fds[0],
+        .seed = request->seed,
+        .saved_file = message->fds[0],
     });
 }
 
-static void serve(void *message)
+static struct answer serve_steps(const struct ipc_message *request)
 {
-    const struct ipc_message *request = message;
-    if (request->type == MESSAGE_PROBE && request->fd_count == 1)
+    struct batch batch = {request->payload, request->size / sizeof(struct step),
+                          request->fd_count ? request->fds[0] : -1};
+    serve_batch(&batch);
+    return batch.answer;
+}
+
+static void serve(void *argument)
+{
+    struct exchange *exchange = argument;
+    const struct ipc_message *request = exchange->request;
+    if (request->type == MESSAGE_PROBE && request->fd_count == 1 && request->size == 0)
         serve_probe(request);
-    else if (request->type == MESSAGE_SOLO && request->fd_count == 1 &&
-             request->size == sizeof(struct solo_request))
-        serve_solo(request);
-    else if (request->type == MESSAGE_STEPS && request->size % sizeof(struct step) == 0)
-        serve_batch(&(struct batch){api, request->payload, request->size / sizeof(struct step),
-                                    request->fd_count ? request->fds[0] : -1});
+    else if (request->type == MESSAGE_CASE && request->fd_count == 1 &&
+             request->size == sizeof(struct case_request))
+        serve_case(request);
+    else if (request->type == MESSAGE_STEPS && request->fd_count <= 1 &&
+             request->size % sizeof(struct step) == 0)
+        exchange->reply.answer = serve_steps(request);
     else
         suite_error("received a malformed request");
 }
 
 /* Cleaning up can hang on a broken driver, so a failure is reported first. */
-static void answer(struct ipc_message *request)
+static void reply_to(struct ipc_message *request)
 {
-    struct reply reply = {0};
-    attempt(serve, request, &reply.outcome);
-    if (reply.outcome.status != STATUS_FAIL)
-        run_cleanups(&reply.outcome);
+    struct exchange exchange = {request};
+    struct reply *reply = &exchange.reply;
+    attempt(serve, &exchange, &reply->outcome);
+    if (reply->outcome.status != STATUS_FAIL)
+        run_cleanups(&reply->outcome);
     ipc_close_fds(request);
 
-    reply.answer = this_worker.answer;
     fflush(stdout);
-    ipc_send(CONTROL_FD, &(struct ipc_message){MESSAGE_REPLY, &reply, sizeof reply});
-    run_cleanups(&reply.outcome);
+    ipc_send(CONTROL_FD, &(struct ipc_message){MESSAGE_REPLY, reply, sizeof *reply});
+    run_cleanups(&reply->outcome);
 }
 
 static void adopt_descriptors(void)
@@ -78,11 +92,32 @@ static void adopt_descriptors(void)
             suite_error("only `handoff run` starts workers; a --wrap command must keep "
                         "descriptors %d to %d open",
                         CONTROL_FD, FIRST_FREE_FD - 1);
-    this_worker.trail =
-        mmap(NULL, sizeof *this_worker.trail, PROT_READ | PROT_WRITE, MAP_SHARED, TRAIL_FD, 0);
-    if (this_worker.trail == MAP_FAILED)
+    this_worker.progress = mmap(NULL, sizeof *this_worker.progress, PROT_READ | PROT_WRITE,
+                                MAP_SHARED, PROGRESS_FD, 0);
+    if (this_worker.progress == MAP_FAILED)
         suite_error("only `handoff run` starts workers");
-    set_call_trail(this_worker.trail->call);
+}
+
+/* Until the versions are known to match, the greetings are all that either side may touch. */
+static void greet_lane(struct greetings *greetings)
+{
+    greetings->worker = our_greeting();
+    const char *mismatch = greeting_mismatch(&greetings->lane);
+    if (mismatch)
+        suite_error("the handoff that started this worker %s", mismatch);
+}
+
+static void read_arguments(int argc, char **argv)
+{
+    enum api api = 0;
+    while (api < API_COUNT && strcmp(argv[1], api_names[api]) != 0)
+        api++;
+    const char *bad_index;
+    this_worker.device_index = strtonum(argv[2], 0, INT_MAX, &bad_index);
+    if (api == API_COUNT || bad_index)
+        suite_error("a worker cannot serve device '%s' of the API '%s'", argv[2], argv[1]);
+    choose_api(api);
+    this_worker.validate = argc > 3;
 }
 
 int worker_main(int argc, char **argv)
@@ -91,19 +126,19 @@ int worker_main(int argc, char **argv)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (argc < 3)
         suite_error("only `handoff run` starts workers");
-    api = strcmp(argv[1], api_names[API_OPENCL]) == 0 ? API_OPENCL : API_VULKAN;
-    this_worker.device_index = strtonum(argv[2], 0, INT_MAX, NULL);
-    this_worker.validate = argc > 3;
     adopt_descriptors();
+    greet_lane(&this_worker.progress->greetings);
+    read_arguments(argc, argv);
+    record_calls_in(this_worker.progress->call);
 
     static union {
         struct step steps[BATCH_LIMIT];
-        struct solo_request solo;
+        struct case_request single_process;
     } payload;
     struct ipc_message request;
     enum ipc_result result;
     while ((result = ipc_receive(CONTROL_FD, &payload, sizeof payload, &request)) == IPC_OK)
-        answer(&request);
+        reply_to(&request);
     if (result != IPC_CLOSED)
         suite_error("worker: %s", ipc_describe(result));
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cases/external_memory/import.h"
+#include "shared/opencl/handles.h"
 
 #define IMPORT_TYPES CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR
 #define LINEAR_TYPES CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR
@@ -84,9 +85,12 @@ static bool compare_with_string(const struct fixture *f, cl_uint type, const cha
 
 static void device_types(struct fixture *f)
 {
-    bool listed = compare_with_string(f, OPAQUE_FD, "cl_khr_external_memory_opaque_fd");
-    listed |= compare_with_string(f, CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
-                                  "cl_khr_external_memory_dma_buf");
+    bool listed = false;
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
+        const struct opencl_handle_type *type = &opencl_handle_types[handle];
+        if (type->memory)
+            listed |= compare_with_string(f, type->memory, type->memory_extension);
+    }
     if (listed && !has(f, "external_memory"))
         return;
     require(f, "external_memory");

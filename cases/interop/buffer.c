@@ -78,7 +78,8 @@ static void try_memory_types(struct stage *s, struct memory_spec spec)
 {
     spec.handle = memory_handle(s);
     struct actor *exporter = choose_exporter(s->producer, s->consumer, OBJECT_BUFFER, spec.handle);
-    uint32_t types = ask(exporter, (struct step){OP_QUERY_TYPES, .memory = spec});
+    uint32_t types =
+        answered_memory_types(ask(exporter, (struct step){OP_QUERY_TYPES, .memory = spec}));
     if (types == 0 && spec.mapped)
         skip_case("the Vulkan device advertises no host-visible memory type for the buffer");
     if (types == 0)

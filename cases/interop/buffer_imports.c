@@ -57,7 +57,7 @@ static void imported_by_exporter(struct stage *s)
 
 static int64_t heap_usage(struct actor *actor)
 {
-    return ask(actor, (struct step){OP_HEAP_USAGE});
+    return answered_bytes(ask(actor, (struct step){OP_HEAP_USAGE}));
 }
 
 /* The figure is an estimate, so this only advises. */

@@ -4,23 +4,26 @@
 
 static int64_t file_of(const struct bystander *bystander)
 {
-    return ask(bystander->importer, (struct step){OP_HANDLE_FILE, .handle = bystander->handle->id});
+    return (int64_t)answered_file(
+        ask(bystander->importer, (struct step){OP_HANDLE_FILE, .handle = bystander->handle->id}));
 }
 
 struct bystander await_number(struct handle *handle, struct actor *importer)
 {
     pass_handle(handle, importer);
-    return (struct bystander){importer,
-                              ask(importer, (struct step){OP_HANDLE_NUMBER, .handle = handle->id})};
+    return (struct bystander){
+        importer,
+        answered_fd_number(ask(importer, (struct step){OP_HANDLE_NUMBER, .handle = handle->id}))};
 }
 
 void try_number(struct bystander *bystander, const char *when)
 {
     if (bystander->handle)
         return;
-    struct handle *planted = new_handle(bystander->importer, HANDLE_OPAQUE_FD,
-                                        (struct step){OP_PLANT_FILE, .value = bystander->number});
-    if (!join(bystander->importer)) {
+    struct handle *planted =
+        new_handle(bystander->importer, HANDLE_OPAQUE_FD,
+                   (struct step){OP_PLANT_FILE, .fd_number = bystander->number});
+    if (!answered_truth(join(bystander->importer))) {
         close_handle(planted);
         return;
     }

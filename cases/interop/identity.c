@@ -1,49 +1,51 @@
 /* Two processes must be able to tell that they have the same device. No case here shares anything.
  */
-#include <inttypes.h>
 #include <string.h>
 
 #include "orchestrator/stage/script.h"
 
-static uint64_t identify(struct actor *actor, enum identity_part part)
+static struct device_identity identify(struct actor *actor)
 {
-    return ask(actor, (struct step){OP_IDENTIFY, .value = part});
+    return answered_identity(ask(actor, (struct step){OP_IDENTIFY}));
 }
 
-static const char *uuid_of(struct actor *actor, enum identity_part uuid)
+static const char *uuid_text(const uint8_t uuid[UUID_SIZE])
 {
-    return case_printf("%016" PRIx64 "%016" PRIx64, identify(actor, uuid),
-                       identify(actor, uuid + 1));
+    const char *text = "";
+    for (size_t i = 0; i < UUID_SIZE; i++)
+        text = case_printf("%s%02x", text, uuid[i]);
+    return text;
 }
 
 /* NULL if both sides give the same. */
-static const char *difference(struct stage *s, enum identity_part uuid)
+static const char *difference(struct stage *s, const char *of, const uint8_t *near,
+                              const uint8_t *far)
 {
-    const char *near = uuid_of(s->producer, uuid), *far = uuid_of(s->consumer, uuid);
-    if (strcmp(near, far) == 0)
+    if (memcmp(near, far, UUID_SIZE) == 0)
         return NULL;
-    return case_printf("the %s UUID is %s in the producer (%s) and %s in the consumer (%s)",
-                       uuid == DEVICE_UUID ? "device" : "driver", near,
-                       api_titles[s->producer->api], far, api_titles[s->consumer->api]);
+    return case_printf("the %s UUID is %s in the producer (%s) and %s in the consumer (%s)", of,
+                       uuid_text(near), api_titles[s->producer->api], uuid_text(far),
+                       api_titles[s->consumer->api]);
 }
 
 static void across_processes(struct stage *s)
 {
-    const char *differs = difference(s, DEVICE_UUID);
-    if (differs || (differs = difference(s, DRIVER_UUID)))
+    const struct device_identity near = identify(s->producer), far = identify(s->consumer);
+    const char *differs = difference(s, "device", near.device_uuid, far.device_uuid);
+    if (differs || (differs = difference(s, "driver", near.driver_uuid, far.driver_uuid)))
         fail_case("%s", differs);
 }
 
 /* Only the bus can say that two devices with different UUIDs are one. */
 static void across_apis(struct stage *s)
 {
-    const char *differs = difference(s, DEVICE_UUID);
-    uint64_t address = identify(s->producer, PCI_ADDRESS);
-    if (differs && address != 0 && address == identify(s->consumer, PCI_ADDRESS))
+    const struct device_identity near = identify(s->producer), far = identify(s->consumer);
+    const char *differs = difference(s, "device", near.device_uuid, far.device_uuid);
+    if (differs && near.has_pci && far.has_pci && memcmp(&near.pci, &far.pci, sizeof near.pci) == 0)
         fail_case("both devices have the same PCI address, but %s", differs);
     if (differs)
         skip_case("nothing says that the two devices are one: %s", differs);
-    differs = difference(s, DRIVER_UUID);
+    differs = difference(s, "driver", near.driver_uuid, far.driver_uuid);
     if (differs)
         advise("%s, so a program that compares both will not share (A-12)", differs);
 }

@@ -4,7 +4,7 @@
 
 #include "cases/interop/bystander.h"
 
-static int64_t inspect(struct handle *handle, enum op op)
+static struct answer inspect(struct handle *handle, enum op op)
 {
     return ask(handle->holder, (struct step){op, .handle = handle->id});
 }
@@ -20,7 +20,8 @@ static void exports_are_new(struct stage *s)
 {
     struct memory *frame = written_by_exporter(s, KiB(4));
     struct handle *handles[] = {export_memory(frame), export_memory(frame)};
-    if (inspect(handles[0], OP_HANDLE_NUMBER) == inspect(handles[1], OP_HANDLE_NUMBER))
+    if (answered_fd_number(inspect(handles[0], OP_HANDLE_NUMBER)) ==
+        answered_fd_number(inspect(handles[1], OP_HANDLE_NUMBER)))
         fail_case("two exports gave the same descriptor");
     for (size_t i = 0; i < COUNT_OF(handles); i++)
         if (!(handle_flags(handles[i]) & FD_CLOEXEC))
@@ -35,7 +36,7 @@ static void size_by_lseek(struct stage *s)
     struct memory *frame = written_by_exporter(s, KiB(64) + 4);
     struct handle *handle = export_memory(frame);
     pass_handle(handle, s->consumer);
-    int64_t size = inspect(handle, OP_HANDLE_SIZE);
+    int64_t size = answered_bytes(inspect(handle, OP_HANDLE_SIZE));
     if (size < (int64_t)frame->spec.size)
         fail_case("lseek gives %" PRId64 " as the size of a dma_buf of %" PRIu64 " bytes", size,
                   frame->spec.size);
@@ -69,7 +70,8 @@ static void any_number(struct stage *s)
         struct handle *handle = export_memory(frame);
         pass_handle(handle, s->consumer);
         int64_t number =
-            ask(s->consumer, (struct step){OP_RENUMBER, .handle = handle->id, .value = numbers[i]});
+            answered_fd_number(ask(s->consumer, (struct step){OP_RENUMBER, .handle = handle->id,
+                                                              .fd_number = numbers[i]}));
         if (number < numbers[i])
             remark("the high number was %" PRId64 ", the last that ulimit -n allows", number);
         import_and_read(s, frame, handle);

@@ -88,8 +88,8 @@ struct event_timing {
 static struct event_timing time_signal_event(struct stage *s, struct link *ready, double length)
 {
     slow_down(s->producer, length);
-    int64_t nanoseconds = ask(
-        s->producer, (struct step){OP_AWAITED_SIGNAL, .count = 1, .objects = {ready->near->id}});
+    uint64_t nanoseconds = answered_nanoseconds(ask(
+        s->producer, (struct step){OP_AWAITED_SIGNAL, .count = 1, .objects = {ready->near->id}}));
     double completed = now();
     double lead = await_stall(s->producer) ? now() - completed : 0;
     finish(s->producer);

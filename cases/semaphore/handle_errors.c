@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "cases/semaphore/semaphores.h"
+#include "shared/opencl/handles.h"
 
 /* Above any limit on descriptors, so that no other thread can open it meanwhile. */
 #define NEVER_OPEN INT_MAX
@@ -42,8 +43,12 @@ static void export_foreign_device(struct fixture *f)
 
 static void export_other_type(struct fixture *f)
 {
-    handle_kind other = kind_of_case(f) == SYNC_FD ? OPAQUE_FD : SYNC_FD;
-    expect_export_refused(f, signaled_source(f), f->device, other, CL_INVALID_VALUE);
+    cl_semaphore_khr source = signaled_source(f);
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
+        handle_kind other = opencl_handle_types[handle].semaphore;
+        if (other && other != kind_of_case(f))
+            expect_export_refused(f, source, f->device, other, CL_INVALID_VALUE);
+    }
 }
 
 static void expect_not_exportable(const struct fixture *f, cl_semaphore_khr semaphore)

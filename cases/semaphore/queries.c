@@ -1,5 +1,6 @@
 /* What platforms, devices, semaphores and their events say about themselves. */
 #include "cases/semaphore/semaphores.h"
+#include "shared/opencl/handles.h"
 
 #define SEMAPHORE_INFO(f, type, semaphore, name)                                                   \
     INFO(type, (f)->khr->clGetSemaphoreInfoKHR, semaphore, name)
@@ -60,8 +61,12 @@ static bool compare_with_string(const struct fixture *f, handle_kind kind, const
 
 static void device_handle_types(struct fixture *f)
 {
-    bool listed = compare_with_string(f, OPAQUE_FD, "cl_khr_external_semaphore_opaque_fd");
-    listed |= compare_with_string(f, SYNC_FD, "cl_khr_external_semaphore_sync_fd");
+    bool listed = false;
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
+        const struct opencl_handle_type *type = &opencl_handle_types[handle];
+        if (type->semaphore)
+            listed |= compare_with_string(f, type->semaphore, type->semaphore_extension);
+    }
     if (listed && !has(f, "external_semaphore"))
         return;
     require(f, "external_semaphore");

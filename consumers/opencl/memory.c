@@ -53,7 +53,7 @@ static void report_refusal(const struct step *step, cl_int code)
     const char *refusal =
         case_printf("refused to import %s: clCreateImageWithProperties returned %s",
                     image_title(&step->memory.image), opencl_error_name(code));
-    if (step->value == MUST_ACCEPT)
+    if (step->duty == MUST_ACCEPT)
         fail_case("%s", refusal);
     advise("%s; the layout is implementation-defined", refusal);
 }
@@ -66,33 +66,37 @@ static void require_room(const struct step *step)
         skip_case("the OpenCL device's CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64 " bytes", *limit);
 }
 
-void opencl_import_memory(const struct step *step)
+static bool import_memory(const struct step *step)
 {
     const struct memory_spec *spec = &step->memory;
     const struct memory_layout *layout = &handle_of(step)->note.layout;
-    this_worker.answer = false;
     if (is_image(spec) && !can_describe(&spec->image, layout))
-        return;
+        return false;
 
     require_room(step);
     cl_int code = CL_INVALID_VALUE;
     cl_mem object = try_import(step, &code);
-    if (step->value == MUST_REFUSE) {
+    if (step->duty == MUST_REFUSE) {
         if (object || code == CL_SUCCESS)
             fail_case("accepted an import with %s",
                       spec->kernels == MAY_NOT_ACCESS ? "contradictory flags" : "a size of zero");
-        return;
+        return false;
     }
     if (is_image(spec) && code != CL_SUCCESS) {
         report_refusal(step, code);
-        return;
+        return false;
     }
     opencl_check_made(object, code,
                       is_image(spec) ? "clCreateImageWithProperties"
                                      : "clCreateBufferWithProperties");
     *opencl_new_memory(step) = (struct opencl_memory){object, *spec, *layout};
     handle_surrender(step);
-    this_worker.answer = true;
+    return true;
+}
+
+struct answer opencl_import_memory(const struct step *step)
+{
+    return (struct answer){ANSWER_TRUTH, .truth = import_memory(step)};
 }
 
 void opencl_acquire(const struct step *step)

@@ -9,7 +9,7 @@ static struct opencl_reading *begin_reading(const struct step *step)
 {
     struct opencl_reading *reading = &opencl_session(step)->reading;
     reading->source = opencl_memory(step);
-    reading->size = staged_size(&reading->source->spec, &step->access);
+    reading->size = readout_size(&reading->source->spec, &step->access);
     if (reading->host_size < reading->size) {
         free(reading->host);
         reading->host = must_alloc(reading->size);
@@ -23,7 +23,7 @@ static struct opencl_reading *begin_reading(const struct step *step)
 static cl_mem download_buffer(const struct step *step)
 {
     struct opencl_session *session = opencl_session(step);
-    return opencl_stage(session, &session->download, session->reading.size);
+    return opencl_staging_buffer(session, &session->download, session->reading.size);
 }
 
 static void read_by_kernel(const struct step *step, cl_mem source)
@@ -120,11 +120,11 @@ static void fetch_mapping(struct opencl_reading *reading)
     CL_ENQUEUE(reading->queue, clEnqueueUnmapMemObject, reading->source->object, reading->mapped);
 }
 
-void *opencl_collect(const struct step *step)
+struct readout opencl_collect(const struct step *step)
 {
     struct opencl_reading *reading = &opencl_session(step)->reading;
     if (!reading->queue)
-        return reading->host;
+        return (struct readout){reading->host, reading->size};
 
     if (reading->route != BY_TRANSFER && reading->route != BY_MAP)
         fetch_download(step, reading);
@@ -132,5 +132,5 @@ void *opencl_collect(const struct step *step)
     if (reading->route == BY_MAP)
         fetch_mapping(reading);
     reading->queue = NULL;
-    return reading->host;
+    return (struct readout){reading->host, reading->size};
 }

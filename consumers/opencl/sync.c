@@ -19,7 +19,7 @@ void opencl_import_sync(const struct step *step)
     /* The conversion sign-extends -1, as the property needs (U-06). */
     const cl_properties import[] = {opencl_semaphore_handle(handle->note.type),
                                     (cl_properties)handle->fd};
-    if (step->value == MUST_REFUSE) {
+    if (step->duty == MUST_REFUSE) {
         import_without_type(step, import);
         return;
     }

@@ -2,11 +2,12 @@
 
 #include "shared/vulkan/memory.h"
 
-static uint32_t dma_buf_types(const struct vulkan_session *session, int fd)
+static uint32_t importable_types(const struct vulkan_session *session,
+                                 const struct held_handle *handle)
 {
     VkMemoryFdPropertiesKHR properties = {VK_STRUCTURE_TYPE_MEMORY_FD_PROPERTIES_KHR};
     VK_OK(session->khr.vkGetMemoryFdPropertiesKHR(
-        session->device, VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT, fd, &properties));
+        session->device, vulkan_memory_handle(handle->note.type), handle->fd, &properties));
     return properties.memoryTypeBits;
 }
 
@@ -15,11 +16,12 @@ static void adopt_layout(struct vulkan_memory *memory, const struct held_handle 
                          uint32_t types)
 {
     memory->layout = handle->note.layout;
-    if (handle->note.type != HANDLE_DMA_BUF)
+    if (!handle_crosses_drivers(handle->note.type))
         return;
-    types &= dma_buf_types(memory->session, handle->fd);
+    types &= importable_types(memory->session, handle);
     if (types == 0 && memory->spec.mapped)
-        skip_case("the Vulkan device advertises no host-visible memory type for the dma_buf");
+        skip_case("the Vulkan device advertises no host-visible memory type for the %s",
+                  handle_type_names[handle->note.type]);
     memory->layout.memory_type =
         vulkan_pick_type(memory->session, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
 }
@@ -43,20 +45,20 @@ static void import_bogus(struct vulkan_memory *memory, const struct held_handle 
                   vulkan_result_name(result));
 }
 
-void vulkan_import_memory(const struct step *step)
+struct answer vulkan_import_memory(const struct step *step)
 {
     const struct held_handle *handle = handle_of(step);
     struct vulkan_memory *memory = vulkan_new_memory(step);
     uint32_t types = vulkan_create_resource(memory, true);
-    if (step->value == MUST_REFUSE) {
+    if (step->duty == MUST_REFUSE) {
         import_bogus(memory, handle, types);
-        return;
+        return (struct answer){ANSWER_TRUTH, .truth = false};
     }
     adopt_layout(memory, handle, types);
     vulkan_check(try_import(memory, handle), "vkAllocateMemory");
     handle_surrender(step);
     vulkan_bind(memory);
-    this_worker.answer = true;
+    return (struct answer){ANSWER_TRUTH, .truth = true};
 }
 
 void vulkan_acquire(const struct step *step)

@@ -38,8 +38,9 @@ void vulkan_read(const struct step *step)
     const struct access *access = &step->access;
     struct vulkan_memory *source = vulkan_memory(step);
     struct vulkan_session *session = source->session;
+    session->read_size = readout_size(&source->spec, access);
     struct vulkan_memory *download =
-        vulkan_stage(session, &session->download, staged_size(&source->spec, access));
+        vulkan_staging_buffer(session, &session->download, session->read_size);
     if (access->route == BY_MAP)
         read_by_map(source, access, download);
     else if (source->image && reads_texels(access->route))
@@ -52,10 +53,12 @@ void vulkan_read(const struct step *step)
         vulkan_copy(source, download, (VkBufferCopy){access->offset, 0, access->size});
 }
 
-void *vulkan_collect(const struct step *step)
+struct readout vulkan_collect(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
+    if (!session->download)
+        return (struct readout){0};
     if (session->recording.spare_used > 0)
         vulkan_drain(session);
-    return session->download->mapped;
+    return (struct readout){session->download->mapped, session->read_size};
 }

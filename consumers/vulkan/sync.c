@@ -3,26 +3,30 @@
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
 
-static VkResult import_payload(const struct vulkan_sync *sync, const struct held_handle *handle,
-                               bool temporary)
+static VkResult import_fence(const struct vulkan_sync *sync, const struct held_handle *handle,
+                             bool temporary)
 {
-    const struct vulkan_session *session = sync->session;
-    const VkImportFenceFdInfoKHR fence = {
+    const VkImportFenceFdInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_IMPORT_FENCE_FD_INFO_KHR,
         .fence = sync->fence,
         .flags = temporary ? VK_FENCE_IMPORT_TEMPORARY_BIT : 0,
         .handleType = vulkan_fence_handle(handle->note.type),
         .fd = handle->fd,
     };
-    const VkImportSemaphoreFdInfoKHR semaphore = {
+    return sync->session->khr.vkImportFenceFdKHR(sync->session->device, &info);
+}
+
+static VkResult import_semaphore(const struct vulkan_sync *sync, const struct held_handle *handle,
+                                 bool temporary)
+{
+    const VkImportSemaphoreFdInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_FD_INFO_KHR,
         .semaphore = sync->semaphore,
         .flags = temporary ? VK_SEMAPHORE_IMPORT_TEMPORARY_BIT : 0,
         .handleType = vulkan_semaphore_handle(handle->note.type),
         .fd = handle->fd,
     };
-    return sync->fence ? session->khr.vkImportFenceFdKHR(session->device, &fence)
-                       : session->khr.vkImportSemaphoreFdKHR(session->device, &semaphore);
+    return sync->session->khr.vkImportSemaphoreFdKHR(sync->session->device, &info);
 }
 
 void vulkan_import_sync(const struct step *step)
@@ -30,11 +34,11 @@ void vulkan_import_sync(const struct step *step)
     const struct held_handle *handle = handle_of(step);
     if (!object_exists(step, step->objects[0]))
         vulkan_create_sync(step);
-    const struct vulkan_sync *sync = vulkan_sync(step);
+    const struct vulkan_sync *sync = vulkan_sync(step, ANY_SYNC);
     const char *call = sync->fence ? "vkImportFenceFdKHR" : "vkImportSemaphoreFdKHR";
     note_call(call);
-    VkResult result =
-        import_payload(sync, handle, step->sync.temporary || handle->note.type == HANDLE_SYNC_FD);
+    bool temporary = step->sync.temporary || handle_is_copy(handle->note.type);
+    VkResult result = (sync->fence ? import_fence : import_semaphore)(sync, handle, temporary);
 
     if (!step->sync.bogus) {
         vulkan_check(result, call);
@@ -52,24 +56,25 @@ void vulkan_import_sync(const struct step *step)
 void vulkan_wait(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
-    VkFence fence;
+    struct vulkan_fences fences;
     vulkan_flush(step);
-    session->recording.waits = vulkan_list_syncs(step, &fence);
-    if (fence)
-        VK_OK(vkWaitForFences(session->device, 1, &fence, VK_TRUE, UINT64_MAX));
+    session->recording.waits = vulkan_list_syncs(step, &fences);
+    if (fences.count > 0)
+        VK_OK(vkWaitForFences(session->device, fences.count, fences.objects, VK_TRUE, UINT64_MAX));
 }
 
-void vulkan_host_wait(const struct step *step)
+struct answer vulkan_host_wait(const struct step *step)
 {
-    const struct vulkan_sync *sync = vulkan_sync(step);
+    const struct vulkan_sync *sync = vulkan_sync(step, TIMELINES | FENCES);
     const struct vulkan_session *session = sync->session;
     const VkSemaphoreWaitInfo timeline = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                           .semaphoreCount = 1,
                                           .pSemaphores = &sync->semaphore,
-                                          .pValues = &step->value};
+                                          .pValues = step->values};
     vulkan_flush(step);
-    this_worker.answer =
+    bool satisfied =
         sync->fence
             ? VK_READY(vkWaitForFences(session->device, 1, &sync->fence, VK_TRUE, step->timeout))
             : VK_READY(session->khr.vkWaitSemaphoresKHR(session->device, &timeline, step->timeout));
+    return (struct answer){ANSWER_TRUTH, .truth = satisfied};
 }

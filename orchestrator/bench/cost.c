@@ -20,7 +20,7 @@ static void start_clock(struct actor *actor)
 
 static void stop_clock(struct actor *actor, struct samples *samples)
 {
-    add_sample(samples, (double)ask(actor, (struct step){OP_LAP}) / 1e3);
+    add_sample(samples, (double)answered_nanoseconds(ask(actor, (struct step){OP_LAP})) / 1e3);
 }
 
 static void share_one_frame(struct stage *s, struct sharing *sharing)

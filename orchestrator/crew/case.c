@@ -22,11 +22,11 @@ struct assignment {
 
 static void ask_solo(struct worker *worker, const struct assignment *job, bool in_fresh_process)
 {
-    struct solo_request request = {.seed = job->seed, .in_fresh_process = in_fresh_process};
+    struct case_request request = {.seed = job->seed, .in_fresh_process = in_fresh_process};
     strlcpy(request.name, job->test->name, sizeof request.name);
     SYSTEM_OK(lseek(job->saved_file, 0, SEEK_SET));
     worker_ask(worker,
-               &(struct ipc_message){MESSAGE_SOLO, &request, sizeof request, {job->saved_file}, 1});
+               &(struct ipc_message){MESSAGE_CASE, &request, sizeof request, {job->saved_file}, 1});
     worker_await(worker);
 }
 
@@ -103,9 +103,9 @@ static json_t *gather_logs(void)
 static json_t *gather_picture(void)
 {
     for (size_t slot = 0; slot < POOL_SIZE; slot++) {
-        if (!took_part(pool[slot]) || !pool[slot]->trail)
+        if (!took_part(pool[slot]) || !pool[slot]->progress)
             continue;
-        struct picture *picture = &pool[slot]->trail->picture;
+        struct picture *picture = &pool[slot]->progress->picture;
         size_t width = picture->width, height = picture->height;
         picture->width = 0;
         if (width > 0 && width <= PICTURE_SIDE && height > 0 && height <= PICTURE_SIDE)

@@ -21,7 +21,7 @@ const char *worker_title(const struct worker *worker, uint32_t context)
 /* Ends the request. Returns the step the worker had reached, or NULL if it had no steps. */
 static const struct step *close_request(struct worker *worker)
 {
-    size_t taken = worker->busy ? MIN(worker->trail->step + (size_t)1, worker->batch_size) : 0;
+    size_t taken = worker->busy ? MIN(worker->progress->step + (size_t)1, worker->batch_size) : 0;
     for (size_t i = 0; i < taken; i++)
         transcript_add(worker->roles[worker->batch[i].context], &worker->batch[i]);
     worker->busy = false;
@@ -29,11 +29,30 @@ static const struct step *close_request(struct worker *worker)
     return taken ? &worker->batch[taken - 1] : NULL;
 }
 
+/* A worker greets before it loads a driver, so no driver is to blame for what it did instead. */
+static void require_greeting(struct worker *worker, const char *what)
+{
+    if (worker->greeted)
+        return;
+    const struct greeting greeting = worker->progress->greetings.worker;
+    const char *mismatch = greeting_mismatch(&greeting);
+    worker->greeted = !mismatch;
+    if (worker->greeted)
+        return;
+    close_request(worker);
+    if (is_greeting(&greeting))
+        suite_error("%s is another version of handoff: it %s", worker_title(worker, 0), mismatch);
+    suite_error("%s %s before it named its protocol version: it is an older handoff, is no "
+                "handoff, or could not start",
+                worker_title(worker, 0), what);
+}
+
 static _Noreturn void blame(struct worker *worker, enum status status, const char *what)
 {
+    require_greeting(worker, what);
     char call[CALL_TEXT_SIZE] = "";
     if (worker->busy)
-        memcpy(call, worker->trail->call, sizeof call - 1);
+        memcpy(call, worker->progress->call, sizeof call - 1);
     const struct step *step = close_request(worker);
     end_case(status, "%s %s%s%s", worker_title(worker, step ? step->context : 0), what,
              step ? case_printf(" at the step \"%s\"", op_name(step->op)) : "",
@@ -67,8 +86,8 @@ static _Noreturn void blame_for_message(struct worker *worker, enum ipc_result r
 
 void worker_ask(struct worker *worker, const struct ipc_message *request)
 {
-    worker->trail->step = 0;
-    worker->trail->call[0] = '\0';
+    worker->progress->step = 0;
+    worker->progress->call[0] = '\0';
     worker->busy = true;
     enum ipc_result result = ipc_send(worker->control, request);
     if (result != IPC_OK)
@@ -138,7 +157,7 @@ static void await_message(struct worker *worker)
     while (!watch(worker, MIN(timeout, NAP_SECONDS))) {
         notice_exits();
         sample_if_tight(worker);
-        uint32_t reached = worker->trail->step;
+        uint32_t reached = worker->progress->step;
         if (reached > step && reached < worker->batch_size) {
             step = reached;
             deadline = awake_time() + timeout;
@@ -170,16 +189,31 @@ static void adopt_outcome(const struct worker *worker, const struct step *step,
     advise("%s", reason);
 }
 
-int64_t worker_await(struct worker *worker)
+static bool is_well_formed(const struct worker *worker, const struct reply *reply)
+{
+    const struct outcome *outcome = &reply->outcome;
+    if (outcome->status >= STATUS_COUNT || !memchr(outcome->reason, '\0', sizeof outcome->reason))
+        return false;
+    /* Any other status ends the case, and nothing reads the answer. */
+    if (outcome->status != STATUS_PASS && outcome->status != STATUS_WARN)
+        return true;
+    return answer_is_well_formed(&reply->answer,
+                                 worker->batch_size > 0
+                                     ? step_kinds[worker->batch[worker->batch_size - 1].op].answer
+                                     : ANSWER_NONE);
+}
+
+struct answer worker_await(struct worker *worker)
 {
     await_message(worker);
     struct reply reply;
     enum ipc_result result =
         ipc_expect(worker->control, MESSAGE_REPLY, &reply, sizeof reply, NULL, 0);
+    if (result != IPC_CLOSED)
+        require_greeting(worker, "replied");
     if (result != IPC_OK)
         blame_for_message(worker, result);
-    if ((unsigned)reply.outcome.status >= STATUS_COUNT ||
-        !memchr(reply.outcome.reason, '\0', sizeof reply.outcome.reason))
+    if (!is_well_formed(worker, &reply))
         blame(worker, STATUS_CRASH, "sent nonsense (a malformed reply)");
 
     adopt_outcome(worker, close_request(worker), &reply.outcome);

@@ -11,7 +11,7 @@ void worker_ask(struct worker *worker, const struct ipc_message *request);
 /* Sends `worker->batch`. `mailbox` is for its OP_SEND step, or -1. */
 void worker_ask_batch(struct worker *worker, int mailbox);
 /* Returns the answer of the batch's last step. */
-int64_t worker_await(struct worker *worker);
+struct answer worker_await(struct worker *worker);
 
 /* Lets it exit by itself. Anything but a prompt and clean exit ends the case. */
 void worker_retire(struct worker *worker);

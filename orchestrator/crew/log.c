@@ -4,7 +4,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "shared/steps/protocol.h"
+#include "ipc/protocol.h"
 
 /* More than a pipe holds, so one drain takes everything written before it began. */
 enum {

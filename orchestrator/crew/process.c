@@ -108,15 +108,17 @@ static void connect_log(struct worker *worker, int fds[FIRST_FREE_FD])
     fds[STDERR_FILENO] = (int)SYSTEM_OK(fcntl(ends[1], F_DUPFD_CLOEXEC, 0));
 }
 
-static void share_trail(struct worker *worker, int *fd)
+static void share_progress(struct worker *worker, int *fd)
 {
-    *fd = (int)SYSTEM_OK(memfd_create("handoff-trail", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-    SYSTEM_OK(ftruncate(*fd, sizeof *worker->trail));
+    *fd = (int)SYSTEM_OK(memfd_create("handoff-progress", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    SYSTEM_OK(ftruncate(*fd, sizeof *worker->progress));
     SYSTEM_OK(fcntl(*fd, F_ADD_SEALS, F_SEAL_SHRINK));
-    void *trail = mmap(NULL, sizeof *worker->trail, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
-    if (trail == MAP_FAILED)
+    void *progress =
+        mmap(NULL, sizeof *worker->progress, PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
+    if (progress == MAP_FAILED)
         suite_error("no memory to share with a worker");
-    worker->trail = trail;
+    worker->progress = progress;
+    worker->progress->greetings.lane = our_greeting();
 }
 
 void worker_start(struct worker *worker, const struct crew_setup *setup)
@@ -132,7 +134,7 @@ void worker_start(struct worker *worker, const struct crew_setup *setup)
     connect_log(worker, fds);
     connect_pair(&worker->control, &fds[CONTROL_FD]);
     connect_pair(&worker->mailbox, &fds[MAILBOX_FD]);
-    share_trail(worker, &fds[TRAIL_FD]);
+    share_progress(worker, &fds[PROGRESS_FD]);
 
     const char **words = command_line(worker, setup);
     worker->earlier_oom_kills = count_oom_kills();
@@ -205,7 +207,7 @@ void worker_dispose(struct worker *worker)
     close_fd(&worker->control);
     close_fd(&worker->mailbox);
     close_fd(&worker->log.fd);
-    if (worker->trail)
-        munmap(worker->trail, sizeof *worker->trail);
+    if (worker->progress)
+        munmap(worker->progress, sizeof *worker->progress);
     free(worker);
 }

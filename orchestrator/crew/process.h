@@ -3,10 +3,11 @@
 
 #include <sys/types.h>
 
+#include "ipc/protocol.h"
 #include "orchestrator/crew/crew.h"
 #include "orchestrator/crew/log.h"
 #include "orchestrator/crew/shortage.h"
-#include "shared/steps/protocol.h"
+#include "shared/check.h"
 
 struct worker {
     enum api api;
@@ -15,7 +16,8 @@ struct worker {
     int exit_status; /* as waitpid() gives it, once reaped */
     int control;
     int mailbox; /* the sending end, lent to workers that have a handle for this one */
-    struct trail *trail;
+    struct progress *progress;
+    bool greeted; /* in our protocol; remembered, since a driver may scribble on the progress */
     struct worker_log log;
     bool opened[CONTEXT_COUNT];
     size_t earlier_cases;

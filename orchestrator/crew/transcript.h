@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "shared/steps/step.h"
+#include "ipc/step.h"
 
 void transcript_clear(void);
 /* `role` must last until the transcript is next cleared. */

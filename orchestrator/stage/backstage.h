@@ -11,7 +11,7 @@ struct seat {
     struct worker *worker; /* hired at the first step */
     struct seat *host;     /* whose process this second context is in, or NULL */
     uint32_t context;
-    int64_t answer;
+    struct answer answer;
     bool gone;
     /* Objects to destroy once the context is next idle. */
     object_id spent[256];
@@ -51,7 +51,7 @@ void return_id(struct stage *stage, object_id id);
 /* Adds a step, filling in its context and queue. It is sent when another actor's turn comes. */
 void take_step(struct actor *actor, struct step step);
 /* Takes a step and waits for its answer. */
-int64_t ask(struct actor *actor, struct step step);
+struct answer ask(struct actor *actor, struct step step);
 void step_on(struct actor *actor, enum op op, object_id object);
 /* Sends everything gathered, and waits for every actor. */
 void join_all(struct stage *stage);

@@ -104,7 +104,7 @@ static void check_regions(struct actor *actor, struct memory *memory, uint64_t o
     }
     /* An image has one region, and its first read across the APIs settles how later ones count. */
     if (layout == LAYOUT_UNTRIED && !guards)
-        payload->layout = join(actor);
+        payload->layout = answered_layout(join(actor));
 }
 
 /* The data goes first, since it says more about a fault than a guard band does. */

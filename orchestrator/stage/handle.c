@@ -40,10 +40,10 @@ void offer_handle(struct actor *actor, struct handle *handle, struct step step)
 {
     pass_handle(handle, actor);
     const struct step inspect = {OP_HANDLE_FILE, .handle = handle->id};
-    int64_t file = ask(actor, inspect);
+    uint64_t file = answered_file(ask(actor, inspect));
     step.handle = handle->id;
     take_step(actor, step);
-    if (ask(actor, inspect) != file)
+    if (answered_file(ask(actor, inspect)) != file)
         fail_case("the %s's driver refused an import, and closed the application's descriptor",
                   actor->seat->role);
 }
@@ -69,26 +69,25 @@ void close_handle(struct handle *handle)
 
 struct handle *signalled_sync_fd(struct actor *actor)
 {
-    return new_handle(
-        actor, HANDLE_SYNC_FD,
-        (struct step){OP_MAKE_HANDLE, .value = ALREADY_SIGNALLED, .sync.handle = HANDLE_SYNC_FD});
+    return new_handle(actor, HANDLE_SYNC_FD,
+                      (struct step){OP_MAKE_HANDLE, .made.type = HANDLE_SYNC_FD});
 }
 
 struct handle *bogus_handle(struct actor *actor, enum handle_type type)
 {
-    return new_handle(actor, type,
-                      (struct step){OP_MAKE_HANDLE, .value = NOT_A_HANDLE, .sync.handle = type});
+    return new_handle(actor, type, (struct step){OP_MAKE_HANDLE, .made = {type, .bogus = true}});
 }
 
 bool becomes_ready(struct handle *handle, double seconds)
 {
-    return ask(handle->holder, (struct step){OP_POLL_HANDLE, .handle = handle->id,
-                                             .value = (uint64_t)(seconds * 1e9)});
+    return answered_truth(ask(handle->holder, (struct step){OP_POLL_HANDLE, .handle = handle->id,
+                                                            .timeout = (uint64_t)(seconds * 1e9)}));
 }
 
 int handle_flags(struct handle *handle)
 {
-    return (int)ask(handle->holder, (struct step){OP_HANDLE_FLAGS, .handle = handle->id});
+    return answered_fd_flags(
+        ask(handle->holder, (struct step){OP_HANDLE_FLAGS, .handle = handle->id}));
 }
 
 static void count_descriptors(struct backstage *backstage, int64_t counts[CAST_LIMIT])
@@ -97,7 +96,7 @@ static void count_descriptors(struct backstage *backstage, int64_t counts[CAST_L
         struct actor *actor = backstage->cast[i];
         if (actor->seat->worker && !actor->seat->gone) {
             finish(actor);
-            counts[i] = ask(actor, (struct step){OP_COUNT_FDS});
+            counts[i] = answered_count(ask(actor, (struct step){OP_COUNT_FDS}));
             /* At the limit a leak stops growing, and would pass. */
             if ((rlim_t)counts[i] + IPC_MAX_FDS >= process_limits()->descriptors)
                 fail_case("the %s has run out of descriptors", actor->seat->role);

@@ -7,15 +7,15 @@ static bool find_routes(struct stage *stage, struct actor *exporter, struct memo
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         if (sides[i]->api == API_VULKAN)
             vulkan_imports |= !same_context(sides[i], exporter);
-        else if (!(spec->routes[API_OPENCL] =
-                       ask(sides[i], (struct step){OP_QUERY_IMAGE, .memory = *spec})))
+        else if (!(spec->routes[API_OPENCL] = answered_routes(
+                       ask(sides[i], (struct step){OP_QUERY_IMAGE, .memory = *spec}))))
             return false;
     }
-    spec->routes[API_VULKAN] =
-        ask(exporter, (struct step){OP_QUERY_IMAGE, .value = vulkan_imports, .memory = *spec});
+    spec->routes[API_VULKAN] = answered_routes(ask(
+        exporter, (struct step){OP_QUERY_IMAGE, .also_imported = vulkan_imports, .memory = *spec}));
     if (!spec->routes[API_VULKAN] || !spec->mapped)
         return spec->routes[API_VULKAN] != 0;
-    return ask(exporter, (struct step){OP_QUERY_TYPES, .memory = *spec}) != 0;
+    return answered_memory_types(ask(exporter, (struct step){OP_QUERY_TYPES, .memory = *spec}));
 }
 
 static struct memory *offer_image(struct stage *stage, struct memory_spec spec)

@@ -58,9 +58,9 @@ static void add_to_step(struct step *step, const struct link *link, const struct
 {
     if (step->count == STEP_OBJECTS)
         suite_error("a step may name at most %d objects", STEP_OBJECTS);
-    step->objects[step->count++] = sync->id;
     if (sync->spec.kind == OBJECT_TIMELINE)
-        step->value = link->rounds;
+        step->values[step->count] = link->rounds;
+    step->objects[step->count++] = sync->id;
 }
 
 /* Exporting a sync_fd resets a fence; an opaque_fd's last signal must be awaited and undone. */

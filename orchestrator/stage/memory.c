@@ -69,7 +69,7 @@ static struct step import_step(const struct memory *memory, const struct handle 
                          .count = 1,
                          .objects = {memory->id},
                          .handle = handle->id,
-                         .value =
+                         .duty =
                              memory->payload->layout == LAYOUT_UNTRIED ? MAY_REFUSE : MUST_ACCEPT,
                          .memory = memory->spec};
 }
@@ -92,7 +92,7 @@ bool offer_memory(struct actor *actor, struct memory *memory)
         return true;
     struct handle *handle = export_memory(memory);
     pass_handle(handle, actor);
-    bool accepted = ask(actor, import_step(memory, handle));
+    bool accepted = answered_truth(ask(actor, import_step(memory, handle)));
     if (accepted)
         return_id(actor->stage, handle->id);
     else
@@ -111,7 +111,7 @@ void expect_import_refused(struct actor *actor, struct memory_spec spec, struct 
 {
     offer_handle(actor, handle,
                  (struct step){OP_IMPORT_MEMORY, .count = 1, .objects = {claim_id(actor->stage)},
-                               .value = MUST_REFUSE, .memory = spec});
+                               .duty = MUST_REFUSE, .memory = spec});
 }
 
 void free_memory(struct actor *actor, struct memory *memory)
@@ -210,7 +210,7 @@ struct memory *make_part(struct actor *actor, struct memory *whole, uint64_t ori
     part->origin = origin;
     split_payload(whole->payload, origin, size, false);
     take_step(actor, (struct step){OP_CREATE_PART, .count = 2, .objects = {part->id, whole->id},
-                                   .value = origin, .memory = part->spec});
+                                   .origin = origin, .memory = part->spec});
     return part;
 }
 

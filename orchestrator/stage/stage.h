@@ -5,9 +5,9 @@
  */
 #pragma once
 
+#include "ipc/step.h"
 #include "shared/catalogue.h"
 #include "shared/check.h"
-#include "shared/steps/step.h"
 
 /* One queue of one context of one worker. */
 struct actor {
@@ -54,7 +54,7 @@ void follow(struct actor *follower, struct actor *leader);
 /* Lets the actor's latest steps run while the script goes on, since a driver may block in them. */
 void leave_running(struct actor *actor);
 /* Waits until the actor has served all its steps. Returns the answer of the last one. */
-int64_t join(struct actor *actor);
+struct answer join(struct actor *actor);
 
 /* The process ends, with its objects as they are. The actor cannot be used again. */
 void exit_process(struct actor *actor);

@@ -10,8 +10,8 @@ static struct calibration calibrations[API_COUNT] = {
 
 static void enqueue(struct actor *actor, struct chain chain, double seconds, bool unwatched)
 {
-    take_step(actor, (struct step){OP_STALL, .value = (uint64_t)(seconds * 1e9),
-                                   .stall = {chain.links, chain.spins, unwatched}});
+    take_step(actor, (struct step){OP_STALL, .stall = {chain.links, chain.spins, unwatched,
+                                                       (uint64_t)(seconds * 1e9)}});
 }
 
 static double time_chain(void *actor, struct chain chain)
@@ -46,10 +46,10 @@ void pad_submission(struct actor *actor, double seconds)
 
 bool stall_pending(struct actor *actor)
 {
-    return ask(actor, (struct step){OP_POLL_STALL});
+    return answered_truth(ask(actor, (struct step){OP_POLL_STALL}));
 }
 
 bool await_stall(struct actor *actor)
 {
-    return ask(actor, (struct step){OP_AWAIT_STALL});
+    return answered_truth(ask(actor, (struct step){OP_AWAIT_STALL}));
 }

@@ -79,14 +79,14 @@ void step_on(struct actor *actor, enum op op, object_id object)
     take_step(actor, (struct step){op, .count = 1, .objects = {object}});
 }
 
-int64_t join(struct actor *actor)
+struct answer join(struct actor *actor)
 {
     serve_gathered(actor->stage->backstage);
     await_if_busy(actor);
     return actor->seat->answer;
 }
 
-int64_t ask(struct actor *actor, struct step step)
+struct answer ask(struct actor *actor, struct step step)
 {
     take_step(actor, step);
     return join(actor);
@@ -145,7 +145,7 @@ void destroy_when_idle(struct actor *actor, object_id object)
 
 void follow(struct actor *follower, struct actor *leader)
 {
-    take_step(follower, (struct step){OP_FOLLOW, .value = leader->queue});
+    take_step(follower, (struct step){OP_FOLLOW, .leader = leader->queue});
 }
 
 static struct worker *write_out(struct actor *actor)

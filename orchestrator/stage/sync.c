@@ -14,7 +14,12 @@ struct sync_spec sync_spec_of(struct stage *stage)
 
 static struct step step_for(const struct sync *sync, enum op op, uint64_t value)
 {
-    return (struct step){op, .count = 1, .objects = {sync->id}, .value = value, .sync = sync->spec};
+    return (struct step){op, .count = 1, .objects = {sync->id}, .values = {value}};
+}
+
+static struct step step_with_spec(const struct sync *sync, enum op op, enum import_duty duty)
+{
+    return (struct step){op, .count = 1, .objects = {sync->id}, .duty = duty, .sync = sync->spec};
 }
 
 static struct sync *name_sync(struct actor *actor, struct sync_spec spec)
@@ -29,7 +34,7 @@ struct sync *create_sync(struct actor *actor, struct sync_spec spec)
     if (spec.exportable)
         require_offer(actor->api, spec.kind, spec.handle, "export");
     struct sync *sync = name_sync(actor, spec);
-    take_step(actor, step_for(sync, OP_CREATE_SYNC, 0));
+    take_step(actor, step_with_spec(sync, OP_CREATE_SYNC, MUST_ACCEPT));
     return sync;
 }
 
@@ -48,7 +53,7 @@ struct handle *export_sync(struct sync *sync)
 static void import(struct sync *sync, struct handle *handle, bool temporary)
 {
     require_offer(sync->owner->api, sync->spec.kind, handle->type, "import");
-    struct step step = step_for(sync, OP_IMPORT_SYNC, 0);
+    struct step step = step_with_spec(sync, OP_IMPORT_SYNC, MUST_ACCEPT);
     step.sync.temporary = temporary;
     spend_handle(sync->owner, handle, step);
 }
@@ -69,7 +74,7 @@ struct sync *import_sync(struct actor *actor, struct handle *handle)
 void expect_untyped_import_refused(struct actor *actor, struct handle *handle)
 {
     struct sync *refused = name_sync(actor, sync_spec_of(actor->stage));
-    offer_handle(actor, handle, step_for(refused, OP_IMPORT_SYNC, MUST_REFUSE));
+    offer_handle(actor, handle, step_with_spec(refused, OP_IMPORT_SYNC, MUST_REFUSE));
 }
 
 void import_into(struct sync *sync, struct handle *handle)
@@ -111,12 +116,12 @@ bool host_wait(struct sync *sync, uint64_t value, double seconds)
     struct step step = step_for(sync, OP_HOST_WAIT, value);
     step.timeout = (uint64_t)(seconds * 1e9);
     note_wait(sync->owner);
-    return ask(sync->owner, step);
+    return answered_truth(ask(sync->owner, step));
 }
 
 uint64_t query_sync(struct sync *sync)
 {
-    return ask(sync->owner, step_for(sync, OP_QUERY_SYNC, 0));
+    return answered_payload(ask(sync->owner, step_for(sync, OP_QUERY_SYNC, 0)));
 }
 
 void reset_fence(struct sync *fence)

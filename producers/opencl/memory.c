@@ -19,10 +19,10 @@ static void fill_by_kernel(const struct step *step, cl_mem target, uint64_t offs
     opencl_launch_groups(step, fill, howmany(access->size, 4));
 }
 
-static cl_mem stage_upload(const struct step *step, struct word_mask mask)
+static cl_mem filled_upload(const struct step *step, struct word_mask mask)
 {
     struct opencl_session *session = opencl_session(step);
-    cl_mem upload = opencl_stage(session, &session->upload, roundup(step->access.size, 4));
+    cl_mem upload = opencl_staging_buffer(session, &session->upload, roundup(step->access.size, 4));
     fill_by_kernel(step, upload, 0, mask);
     return upload;
 }
@@ -30,7 +30,7 @@ static cl_mem stage_upload(const struct step *step, struct word_mask mask)
 static void write_by_copy(const struct step *step, cl_mem target)
 {
     struct opencl_queue *queue = opencl_queue(step);
-    cl_mem upload = stage_upload(step, WHOLE_WORDS);
+    cl_mem upload = filled_upload(step, WHOLE_WORDS);
     CL_ENQUEUE(queue, clEnqueueCopyBuffer, upload, target, 0, step->access.offset,
                step->access.size);
 }
@@ -91,7 +91,7 @@ static void write_image(const struct step *step, cl_mem target, const struct ima
     struct word_mask mask = format_mask(image->format);
     struct opencl_box box = opencl_image_box(image);
     if (step->access.route == BY_COPY) {
-        cl_mem upload = stage_upload(step, mask);
+        cl_mem upload = filled_upload(step, mask);
         CL_ENQUEUE(queue, clEnqueueCopyBufferToImage, upload, target, 0, box.origin, box.region);
     } else if (step->access.route == BY_TRANSFER) {
         CL_ENQUEUE(queue, clEnqueueWriteImage, target, CL_TRUE, box.origin, box.region, 0, 0,
@@ -122,7 +122,7 @@ void opencl_transform(const struct step *step)
 {
     cl_kernel transform = opencl_session(step)->transform;
     cl_ulong first = step->access.offset / 4;
-    CL_ARGUMENT(transform, 1, opencl_memory(step)->object);
+    CL_ARGUMENT(transform, 1, opencl_memory_of(step, 0, BUFFERS)->object);
     CL_ARGUMENT(transform, 2, first);
     CL_ARGUMENT(transform, 3, step->access.transform);
     opencl_launch_groups(step, transform, step->access.size / 4);
@@ -134,4 +134,17 @@ void opencl_release(const struct step *step)
     cl_mem objects[STEP_OBJECTS];
     opencl_list_memory(step, objects);
     CL_ENQUEUE(queue, CL_KHR(step, clEnqueueReleaseExternalMemObjectsKHR), step->count, objects);
+}
+
+void opencl_upload(const struct step *step, byte_source *produce)
+{
+    /* Kept, because faulting in fresh pages for each frame would slow the copy unfairly. */
+    static char *bytes;
+    if (!bytes)
+        bytes = must_alloc(LONGEST_ACCESS);
+    struct opencl_queue *queue = opencl_queue(step);
+    cl_mem target = opencl_memory_of(step, 0, BUFFERS)->object;
+    produce(step, bytes);
+    CL_ENQUEUE(queue, clEnqueueWriteBuffer, target, CL_TRUE, step->access.offset, step->access.size,
+               bytes);
 }

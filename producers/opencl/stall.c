@@ -8,7 +8,7 @@ void opencl_stall(const struct step *step)
     struct opencl_queue *queue = opencl_queue(step);
     CL_ARGUMENT(session->spin, 0, session->stall_state);
     CL_ARGUMENT(session->spin, 1, step->stall.spins);
-    for (uint32_t link = 0; link < step->stall.links; link++)
+    for (uint32_t i = 0; i < step->stall.dispatches; i++)
         opencl_launch(queue, session->spin, 1);
     if (step->stall.unwatched)
         return;
@@ -19,16 +19,19 @@ void opencl_stall(const struct step *step)
     opencl_flush(step);
 }
 
-void opencl_poll_stall(const struct step *step)
+struct answer opencl_poll_stall(const struct step *step)
 {
+    cl_event end = opencl_session(step)->stall_end;
+    if (!end)
+        suite_error("the script asked about a stall before it began one");
     cl_int status;
-    CL_OK(clGetEventInfo(opencl_session(step)->stall_end, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                         sizeof status, &status, NULL));
-    this_worker.answer = status > CL_COMPLETE;
+    CL_OK(clGetEventInfo(end, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    return (struct answer){ANSWER_TRUTH, .truth = status > CL_COMPLETE};
 }
 
-void opencl_await_stall(const struct step *step)
+struct answer opencl_await_stall(const struct step *step)
 {
-    opencl_poll_stall(step);
+    struct answer pending = opencl_poll_stall(step);
     CL_OK(clWaitForEvents(1, &opencl_session(step)->stall_end));
+    return pending;
 }

@@ -33,15 +33,15 @@ void opencl_signal(const struct step *step)
     opencl_flush(step);
 }
 
-void opencl_awaited_signal(const struct step *step)
+struct answer opencl_awaited_signal(const struct step *step)
 {
     cl_event signalled;
     CL_OK(CL_KHR(step, clEnqueueSignalSemaphoresKHR)(
         opencl_queue(step)->queue, 1, &opencl_semaphore(step)->object, NULL, 0, NULL, &signalled));
-    opencl_poll_stall(step);
+    bool pending = opencl_poll_stall(step).truth;
     double start = now();
     CL_OK(clWaitForEvents(1, &signalled));
-    if (this_worker.answer)
-        this_worker.answer = (int64_t)((now() - start) * 1e9);
+    double held = pending ? now() - start : 0;
     CL_OK(clReleaseEvent(signalled));
+    return (struct answer){ANSWER_NANOSECONDS, .nanoseconds = (uint64_t)(held * 1e9)};
 }

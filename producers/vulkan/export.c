@@ -81,11 +81,12 @@ static int export_fd(const struct vulkan_memory *memory)
     return fd;
 }
 
-void vulkan_query_types(const struct step *step)
+struct answer vulkan_query_types(const struct step *step)
 {
     struct vulkan_memory sample = {vulkan_session(step), step->memory};
-    this_worker.answer = vulkan_create_resource(&sample, true);
+    uint32_t types = vulkan_create_resource(&sample, true);
     vulkan_destroy_memory(&sample);
+    return (struct answer){ANSWER_MEMORY_TYPES, .memory_types = types};
 }
 
 void vulkan_create_memory(const struct step *step)

@@ -22,11 +22,12 @@ static void prepare_fence(struct vulkan_session *session)
 void vulkan_stall(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
-    VkDescriptorBufferInfo state = {vulkan_stage(session, &session->stall_state, 4)->buffer, 0, 4};
+    VkDescriptorBufferInfo state = {
+        vulkan_staging_buffer(session, &session->stall_state, 4)->buffer, 0, 4};
     VkCommandBuffer commands = vulkan_bind_buffers(session, session->spin_pipeline, state, state);
     vkCmdPushConstants(commands, session->buffer_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                        sizeof step->stall.spins, &step->stall.spins);
-    for (uint32_t link = 0; link < step->stall.links; link++) {
+    for (uint32_t i = 0; i < step->stall.dispatches; i++) {
         vkCmdDispatch(commands, 1, 1, 1);
         vulkan_barrier(commands);
     }
@@ -37,14 +38,18 @@ void vulkan_stall(const struct step *step)
     vulkan_submit(session, NULL, session->stall_end);
 }
 
-void vulkan_poll_stall(const struct step *step)
+struct answer vulkan_poll_stall(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
-    this_worker.answer = !VK_READY(vkGetFenceStatus(session->device, session->stall_end));
+    if (!session->stall_end)
+        suite_error("the script asked about a stall before it began one");
+    bool over = VK_READY(vkGetFenceStatus(session->device, session->stall_end));
+    return (struct answer){ANSWER_TRUTH, .truth = !over};
 }
 
-void vulkan_await_stall(const struct step *step)
+struct answer vulkan_await_stall(const struct step *step)
 {
-    vulkan_poll_stall(step);
+    struct answer pending = vulkan_poll_stall(step);
     await_end(vulkan_session(step));
+    return pending;
 }

@@ -5,37 +5,48 @@
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
 
-void vulkan_export_sync(const struct step *step)
+static int export_fence(const struct vulkan_sync *sync)
 {
-    const struct vulkan_sync *sync = vulkan_sync(step);
-    const struct vulkan_session *session = sync->session;
-    const VkFenceGetFdInfoKHR fence = {.sType = VK_STRUCTURE_TYPE_FENCE_GET_FD_INFO_KHR,
-                                       .fence = sync->fence,
-                                       .handleType = vulkan_fence_handle(sync->spec.handle)};
-    const VkSemaphoreGetFdInfoKHR semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
-                                               .semaphore = sync->semaphore,
-                                               .handleType =
-                                                   vulkan_semaphore_handle(sync->spec.handle)};
+    const VkFenceGetFdInfoKHR info = {.sType = VK_STRUCTURE_TYPE_FENCE_GET_FD_INFO_KHR,
+                                      .fence = sync->fence,
+                                      .handleType = vulkan_fence_handle(sync->spec.handle)};
     int fd = INT_MIN;
-    if (sync->fence)
-        VK_OK(session->khr.vkGetFenceFdKHR(session->device, &fence, &fd));
-    else
-        VK_OK(session->khr.vkGetSemaphoreFdKHR(session->device, &semaphore, &fd));
-    handle_hold(step, fd, sync->spec.handle);
+    VK_OK(sync->session->khr.vkGetFenceFdKHR(sync->session->device, &info, &fd));
+    return fd;
 }
 
+static int export_semaphore(const struct vulkan_sync *sync)
+{
+    const VkSemaphoreGetFdInfoKHR info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
+                                          .semaphore = sync->semaphore,
+                                          .handleType = vulkan_semaphore_handle(sync->spec.handle)};
+    int fd = INT_MIN;
+    VK_OK(sync->session->khr.vkGetSemaphoreFdKHR(sync->session->device, &info, &fd));
+    return fd;
+}
+
+void vulkan_export_sync(const struct step *step)
+{
+    const struct vulkan_sync *sync = vulkan_sync(step, ANY_SYNC);
+    handle_hold(step, sync->fence ? export_fence(sync) : export_semaphore(sync), sync->spec.handle);
+}
+
+/* A submission has one fence. That of an empty one still follows all that went before it. */
 void vulkan_signal(const struct step *step)
 {
-    VkFence fence;
-    struct vulkan_semaphores signals = vulkan_list_syncs(step, &fence);
-    vulkan_submit(vulkan_session(step), &signals, fence);
+    struct vulkan_session *session = vulkan_session(step);
+    struct vulkan_fences fences;
+    struct vulkan_semaphores signals = vulkan_list_syncs(step, &fences);
+    vulkan_submit(session, &signals, fences.count > 0 ? fences.objects[0] : VK_NULL_HANDLE);
+    for (uint32_t i = 1; i < fences.count; i++)
+        vulkan_submit(session, NULL, fences.objects[i]);
 }
 
 void vulkan_host_signal(const struct step *step)
 {
-    const struct vulkan_sync *sync = vulkan_sync(step);
+    const struct vulkan_sync *sync = vulkan_sync(step, TIMELINES);
     const VkSemaphoreSignalInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
                                         .semaphore = sync->semaphore,
-                                        .value = step->value};
+                                        .value = step->values[0]};
     VK_OK(sync->session->khr.vkSignalSemaphoreKHR(sync->session->device, &info));
 }

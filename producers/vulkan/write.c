@@ -7,10 +7,11 @@
 #include "shared/vulkan/image_task.h"
 #include "shared/vulkan/recording.h"
 
-static struct vulkan_memory *stage_upload(struct vulkan_session *session, struct access access,
-                                          struct word_mask mask)
+static struct vulkan_memory *filled_upload(struct vulkan_session *session, struct access access,
+                                           struct word_mask mask)
 {
-    struct vulkan_memory *upload = vulkan_stage(session, &session->upload, roundup(access.size, 4));
+    struct vulkan_memory *upload =
+        vulkan_staging_buffer(session, &session->upload, roundup(access.size, 4));
     access.offset = 0;
     vulkan_fill(upload, &access, mask);
     return upload;
@@ -19,7 +20,7 @@ static struct vulkan_memory *stage_upload(struct vulkan_session *session, struct
 static void copy_to_image(const struct vulkan_memory *target, const struct access *access)
 {
     const struct image_spec *image = &target->spec.image;
-    VkBuffer upload = stage_upload(target->session, *access, format_mask(image->format))->buffer;
+    VkBuffer upload = filled_upload(target->session, *access, format_mask(image->format))->buffer;
     VkCommandBuffer commands = vulkan_record(target->session);
     VkBufferImageCopy whole = vulkan_image_copy(image);
     vkCmdCopyBufferToImage(commands, upload, target->image, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
@@ -53,7 +54,7 @@ static void write_buffer(struct vulkan_memory *target, const struct access *acce
     else if (access->route == BY_MAP)
         write_by_map(target, access);
     else
-        vulkan_copy(stage_upload(target->session, *access, WHOLE_WORDS), target,
+        vulkan_copy(filled_upload(target->session, *access, WHOLE_WORDS), target,
                     (VkBufferCopy){0, access->offset, access->size});
 }
 
@@ -70,10 +71,22 @@ void vulkan_write(const struct step *step)
 
 void vulkan_transform(const struct step *step)
 {
-    vulkan_transform_words(vulkan_memory(step), &step->access);
+    vulkan_transform_words(vulkan_memory_of(step, 0, BUFFERS), &step->access);
 }
 
 void vulkan_release(const struct step *step)
 {
     vulkan_transfer_ownership(step, false);
+}
+
+void vulkan_upload(const struct step *step, byte_source *produce)
+{
+    struct vulkan_session *session = vulkan_session(step);
+    const struct vulkan_memory *target = vulkan_memory_of(step, 0, BUFFERS);
+    struct vulkan_memory *upload =
+        vulkan_staging_buffer(session, &session->upload, step->access.size);
+    /* The device may still be copying the previous frame out of it. */
+    vulkan_drain(session);
+    produce(step, upload->mapped);
+    vulkan_copy(upload, target, (VkBufferCopy){0, step->access.offset, step->access.size});
 }

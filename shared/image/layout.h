@@ -14,6 +14,7 @@ enum layout_relation {
     LAYOUT_UNTRIED,
     LAYOUT_AGREED,   /* a read across the APIs has matched */
     LAYOUT_DIFFERED, /* a read across the APIs has not */
+    LAYOUT_RELATION_COUNT
 };
 
 struct image_verdict {

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "shared/check.h"
+
 enum {
     /* So many bytes in a row do not occur in another place by chance. */
     TELLING_RUN = 8,

@@ -1,9 +1,9 @@
 /* Compares an image with a pattern, and says what kind of wrong it is. */
 #pragma once
 
+#include "shared/image/picture.h"
 #include "shared/image/pixels.h"
 #include "shared/mismatch.h"
-#include "shared/steps/protocol.h"
 
 /*
  * Returns NULL if the packed `pixels` match. Otherwise returns a sentence, valid until the case

@@ -4,6 +4,7 @@
 
 #include "shared/embedded.h"
 #include "shared/opencl/errors.h"
+#include "shared/opencl/handles.h"
 #include "shared/revision.h"
 #include "shared/text.h"
 
@@ -125,25 +126,24 @@ bool opencl_device_lists(cl_device_id device, cl_device_info list, cl_uint value
     return false;
 }
 
+static bool names_extensions(cl_device_id device, const struct opencl_handle_type *row,
+                             cl_uint type)
+{
+    if (type == row->memory)
+        return opencl_has_extension(device, "cl_khr_external_memory") &&
+               opencl_has_extension(device, row->memory_extension);
+    return opencl_has_extension(device, "cl_khr_semaphore") &&
+           opencl_has_extension(device, "cl_khr_external_semaphore") &&
+           opencl_has_extension(device, row->semaphore_extension);
+}
+
 bool opencl_offers_handle(cl_device_id device, cl_device_info list, cl_uint type)
 {
-    static const struct {
-        cl_uint type;
-        const char *extensions[4];
-    } handles[] = {
-        {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
-         {"cl_khr_external_memory", "cl_khr_external_memory_opaque_fd"}},
-        {CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR,
-         {"cl_khr_external_memory", "cl_khr_external_memory_dma_buf"}},
-        {CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
-         {"cl_khr_semaphore", "cl_khr_external_semaphore", "cl_khr_external_semaphore_opaque_fd"}},
-        {CL_SEMAPHORE_HANDLE_SYNC_FD_KHR,
-         {"cl_khr_semaphore", "cl_khr_external_semaphore", "cl_khr_external_semaphore_sync_fd"}},
-    };
-    for (size_t i = 0; i < COUNT_OF(handles); i++)
-        for (const char *const *name = handles[i].extensions; *name; name++)
-            if (handles[i].type == type && !opencl_has_extension(device, *name))
-                return false;
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
+        const struct opencl_handle_type *row = &opencl_handle_types[handle];
+        if ((type == row->memory || type == row->semaphore) && !names_extensions(device, row, type))
+            return false;
+    }
     return opencl_device_lists(device, list, type);
 }
 

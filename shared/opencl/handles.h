@@ -4,14 +4,14 @@
 #include "shared/opencl/api.h"
 #include "shared/terms.h"
 
-static inline cl_uint opencl_memory_handle(enum handle_type handle)
-{
-    return handle == HANDLE_DMA_BUF ? CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR
-                                    : CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR;
-}
+/* Zero where the handle type does not carry that kind of object. */
+struct opencl_handle_type {
+    cl_uint memory, semaphore;
+    const char *memory_extension, *semaphore_extension;
+    bool reimports; /* into a semaphore that exists */
+};
+extern const struct opencl_handle_type opencl_handle_types[HANDLE_TYPE_COUNT];
 
-static inline cl_uint opencl_semaphore_handle(enum handle_type handle)
-{
-    return handle == HANDLE_SYNC_FD ? CL_SEMAPHORE_HANDLE_SYNC_FD_KHR
-                                    : CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR;
-}
+/* It is a suite error to ask for a token that there is not. */
+cl_uint opencl_memory_handle(enum handle_type handle);
+cl_uint opencl_semaphore_handle(enum handle_type handle);

@@ -70,14 +70,15 @@ static bool writes_3d(const struct opencl_session *session)
 }
 
 /* No script's image is larger than every device must allow. */
-void opencl_query_image(const struct step *step)
+struct answer opencl_query_image(const struct step *step)
 {
     const struct opencl_session *session = opencl_session(step);
     const struct image_spec *image = &step->memory.image;
     unsigned routes = BIT(BY_COPY) | BIT(BY_TRANSFER) | BIT(BY_MAP) | BIT(BY_SAMPLER);
     if (image->shape != IMAGE_3D || writes_3d(session))
         routes |= BIT(BY_KERNEL);
-    this_worker.answer = has_format(session->context, image) ? routes : 0;
+    return (struct answer){ANSWER_ROUTES,
+                           .routes = has_format(session->context, image) ? routes : 0};
 }
 
 static cl_kernel find_kernel(struct opencl_session *session, enum image_shape shape, bool writes)

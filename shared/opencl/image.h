@@ -13,7 +13,7 @@ cl_image_desc opencl_image_desc(const struct image_spec *image, struct pitches p
 struct opencl_box opencl_image_box(const struct image_spec *image);
 
 /* Answers the routes that the device has for the step's image, or 0 if it lacks the image. */
-void opencl_query_image(const struct step *step);
+struct answer opencl_query_image(const struct step *step);
 
 /* The kernel for the step's image. The caller sets the arguments from IMAGE_ARGUMENTS on. */
 cl_kernel opencl_image_kernel(const struct step *step, bool writes);

@@ -11,18 +11,32 @@ static void destroy_memory(void *object)
 
 struct opencl_memory *opencl_new_memory(const struct step *step)
 {
-    return object_create(step, step->objects[0], sizeof(struct opencl_memory), destroy_memory);
+    struct opencl_memory *memory =
+        object_create(step, memory_kind(&step->memory), sizeof *memory, destroy_memory);
+    memory->spec = step->memory;
+    return memory;
+}
+
+struct opencl_memory *opencl_memory_of(const struct step *step, uint32_t index, unsigned kinds)
+{
+    return object_get(step, step->objects[index], kinds);
 }
 
 struct opencl_memory *opencl_memory(const struct step *step)
 {
-    return object_get(step, step->objects[0]);
+    return opencl_memory_of(step, 0, ANY_MEMORY);
+}
+
+struct memory_description opencl_describe_memory(const struct step *step)
+{
+    const struct opencl_memory *memory = opencl_memory(step);
+    return (struct memory_description){memory->spec, memory->layout};
 }
 
 void opencl_list_memory(const struct step *step, cl_mem list[STEP_OBJECTS])
 {
     for (uint32_t i = 0; i < step->count; i++)
-        list[i] = ((struct opencl_memory *)object_get(step, step->objects[i]))->object;
+        list[i] = opencl_memory_of(step, i, ANY_MEMORY)->object;
 }
 
 void opencl_create_private(const struct step *step)
@@ -33,8 +47,8 @@ void opencl_create_private(const struct step *step)
 
 void opencl_create_part(const struct step *step)
 {
-    const struct opencl_memory *whole = object_get(step, step->objects[1]);
-    const cl_buffer_region region = {step->value, step->memory.size};
+    const struct opencl_memory *whole = opencl_memory_of(step, 1, BUFFERS);
+    const cl_buffer_region region = {step->origin, step->memory.size};
     const cl_uint *alignment_bits =
         opencl_device_info(opencl_session(step)->device.id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, NULL);
     if (*alignment_bits > 0 && region.origin * 8 % *alignment_bits != 0)
@@ -67,7 +81,7 @@ void opencl_new_semaphore(const struct step *step, const cl_properties *external
     }
 
     struct opencl_semaphore *semaphore =
-        object_create(step, step->objects[0], sizeof *semaphore, destroy_semaphore);
+        object_create(step, OBJECT_SEMAPHORE, sizeof *semaphore, destroy_semaphore);
     semaphore->handle = step->sync.handle;
     semaphore->clReleaseSemaphoreKHR = maker.release;
     semaphore->object = opencl_make_semaphore(maker, properties, step->op == OP_IMPORT_SYNC);
@@ -75,19 +89,20 @@ void opencl_new_semaphore(const struct step *step, const cl_properties *external
 
 struct opencl_semaphore *opencl_semaphore(const struct step *step)
 {
-    return object_get(step, step->objects[0]);
+    return object_get(step, step->objects[0], SEMAPHORES);
 }
 
 void opencl_list_semaphores(const struct step *step, cl_semaphore_khr list[STEP_OBJECTS])
 {
     for (uint32_t i = 0; i < step->count; i++)
-        list[i] = ((struct opencl_semaphore *)object_get(step, step->objects[i]))->object;
+        list[i] =
+            ((struct opencl_semaphore *)object_get(step, step->objects[i], SEMAPHORES))->object;
 }
 
-void opencl_query_sync(const struct step *step)
+struct answer opencl_query_sync(const struct step *step)
 {
     cl_semaphore_payload_khr payload = UINT64_MAX;
     CL_OK(CL_KHR(step, clGetSemaphoreInfoKHR)(
         opencl_semaphore(step)->object, CL_SEMAPHORE_PAYLOAD_KHR, sizeof payload, &payload, NULL));
-    this_worker.answer = (int64_t)payload;
+    return (struct answer){ANSWER_PAYLOAD, .payload = payload};
 }

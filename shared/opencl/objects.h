@@ -16,7 +16,10 @@ struct opencl_semaphore {
 };
 
 struct opencl_memory *opencl_new_memory(const struct step *step);
+/* The step's object at `index`, which must be one of the set of `kinds`. */
+struct opencl_memory *opencl_memory_of(const struct step *step, uint32_t index, unsigned kinds);
 struct opencl_memory *opencl_memory(const struct step *step);
+struct memory_description opencl_describe_memory(const struct step *step);
 void opencl_list_memory(const struct step *step, cl_mem list[STEP_OBJECTS]);
 
 /* Creates the step's semaphore. `external` is its export or import properties, `count` long. */
@@ -26,4 +29,4 @@ void opencl_list_semaphores(const struct step *step, cl_semaphore_khr list[STEP_
 
 void opencl_create_private(const struct step *step);
 void opencl_create_part(const struct step *step);
-void opencl_query_sync(const struct step *step);
+struct answer opencl_query_sync(const struct step *step);

@@ -25,7 +25,8 @@ static void add_semaphore_capabilities(json_t *list, cl_device_id id, enum handl
     cl_uint type = opencl_semaphore_handle(handle);
     bool imports = opencl_offers_handle(id, CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR, type);
     bool exports = opencl_offers_handle(id, CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR, type);
-    bool reimports = imports && handle == HANDLE_SYNC_FD && !opencl_predates(id, "CL-XSEM-18");
+    bool reimports =
+        imports && opencl_handle_types[handle].reimports && !opencl_predates(id, "CL-XSEM-18");
     add_capability(list, imports, OBJECT_SEMAPHORE, handle, "import");
     add_capability(list, exports, OBJECT_SEMAPHORE, handle, "export");
     add_capability(list, reimports, OBJECT_SEMAPHORE, handle, "reimport");
@@ -34,10 +35,12 @@ static void add_semaphore_capabilities(json_t *list, cl_device_id id, enum handl
 static json_t *capabilities(const struct opencl_device *device)
 {
     json_t *list = json_array();
-    add_memory_capabilities(list, device->id, HANDLE_OPAQUE_FD);
-    add_memory_capabilities(list, device->id, HANDLE_DMA_BUF);
-    add_semaphore_capabilities(list, device->id, HANDLE_OPAQUE_FD);
-    add_semaphore_capabilities(list, device->id, HANDLE_SYNC_FD);
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++)
+        if (opencl_handle_types[handle].memory)
+            add_memory_capabilities(list, device->id, handle);
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++)
+        if (opencl_handle_types[handle].semaphore)
+            add_semaphore_capabilities(list, device->id, handle);
 
     const cl_command_queue_properties *queues =
         opencl_device_info(device->id, CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, NULL);

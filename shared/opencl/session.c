@@ -91,7 +91,8 @@ void *opencl_present(void *function, const char *name)
     return function;
 }
 
-cl_mem opencl_stage(struct opencl_session *session, struct opencl_staging *staging, size_t size)
+cl_mem opencl_staging_buffer(struct opencl_session *session, struct opencl_staging *staging,
+                             size_t size)
 {
     if (staging->size < size) {
         if (staging->buffer)
@@ -117,6 +118,24 @@ void opencl_open(const struct step *step)
     opencl_queue(step);
 }
 
+struct answer opencl_identify(const struct step *step)
+{
+    cl_device_id device = opencl_session(step)->device.id;
+    if (!opencl_has_extension(device, "cl_khr_device_uuid"))
+        skip_case("the OpenCL device does not advertise cl_khr_device_uuid");
+    struct device_identity identity = {.has_pci =
+                                           opencl_has_extension(device, "cl_khr_pci_bus_info")};
+    CL_OK(clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, UUID_SIZE, identity.device_uuid, NULL));
+    CL_OK(clGetDeviceInfo(device, CL_DRIVER_UUID_KHR, UUID_SIZE, identity.driver_uuid, NULL));
+    if (identity.has_pci) {
+        cl_device_pci_bus_info_khr pci;
+        CL_OK(clGetDeviceInfo(device, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof pci, &pci, NULL));
+        identity.pci =
+            (struct pci_address){pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function};
+    }
+    return (struct answer){ANSWER_IDENTITY, .identity = identity};
+}
+
 void opencl_finish(const struct step *step)
 {
     opencl_flush(step);
@@ -137,7 +156,7 @@ void opencl_finish_queue(const struct step *step)
 void opencl_follow(const struct step *step)
 {
     struct opencl_queue *follower = opencl_queue(step);
-    struct opencl_queue *leader = queue_of(opencl_session(step), step->value % QUEUE_COUNT);
+    struct opencl_queue *leader = queue_of(opencl_session(step), step->leader);
     if (follower->before_count == COUNT_OF(follower->before))
         suite_error("the script made one command follow too many queues");
     CL_OK(clEnqueueMarkerWithWaitList(leader->queue, 0, NULL,

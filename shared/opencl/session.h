@@ -80,10 +80,12 @@ void opencl_launch_groups(const struct step *step, cl_kernel kernel, cl_uint ite
 void *opencl_present(void *function, const char *name);
 
 /* A private buffer of at least `size` bytes. */
-cl_mem opencl_stage(struct opencl_session *session, struct opencl_staging *staging, size_t size);
+cl_mem opencl_staging_buffer(struct opencl_session *session, struct opencl_staging *staging,
+                             size_t size);
 
 void opencl_flush(const struct step *step);
 void opencl_open(const struct step *step);
+struct answer opencl_identify(const struct step *step);
 void opencl_finish(const struct step *step);
 void opencl_finish_queue(const struct step *step);
 void opencl_follow(const struct step *step);

@@ -3,8 +3,8 @@
 #include <bsd/string.h>
 #include <sys/param.h>
 
+#include "ipc/step.h"
 #include "shared/check.h"
-#include "shared/steps/step.h"
 
 void count_image(struct coverage *coverage, const struct image_spec *image, bool shared)
 {

@@ -1,8 +1,8 @@
 /* What a script asked for, against what the devices let it do, so that a result can say so. */
 #pragma once
 
+#include "ipc/memory_spec.h"
 #include "shared/outcome.h"
-#include "shared/steps/memory_spec.h"
 
 enum direction {
     READING,

@@ -94,24 +94,6 @@ bool vulkan_has_extension(VkPhysicalDevice device, const char *name)
     return false;
 }
 
-VkExternalMemoryHandleTypeFlagBits vulkan_memory_handle(enum handle_type handle)
-{
-    return handle == HANDLE_DMA_BUF ? VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT
-                                    : VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-}
-
-VkExternalSemaphoreHandleTypeFlagBits vulkan_semaphore_handle(enum handle_type handle)
-{
-    return handle == HANDLE_SYNC_FD ? VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT
-                                    : VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
-}
-
-VkExternalFenceHandleTypeFlagBits vulkan_fence_handle(enum handle_type handle)
-{
-    return handle == HANDLE_SYNC_FD ? VK_EXTERNAL_FENCE_HANDLE_TYPE_SYNC_FD_BIT
-                                    : VK_EXTERNAL_FENCE_HANDLE_TYPE_OPAQUE_FD_BIT;
-}
-
 VkExternalMemoryProperties vulkan_buffer_sharing(VkPhysicalDevice device, enum handle_type handle)
 {
     const VkPhysicalDeviceExternalBufferInfo info = {

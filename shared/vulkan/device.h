@@ -1,8 +1,8 @@
 /* Finding Vulkan devices and asking what they offer. */
 #pragma once
 
-#include "shared/terms.h"
 #include "shared/vulkan/errors.h"
+#include "shared/vulkan/handles.h"
 
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
 
@@ -16,9 +16,5 @@ VkPhysicalDeviceIDProperties vulkan_identity(VkPhysicalDevice device);
 
 const VkExtensionProperties *vulkan_extensions(VkPhysicalDevice device, uint32_t *count);
 bool vulkan_has_extension(VkPhysicalDevice device, const char *name);
-
-VkExternalMemoryHandleTypeFlagBits vulkan_memory_handle(enum handle_type handle);
-VkExternalSemaphoreHandleTypeFlagBits vulkan_semaphore_handle(enum handle_type handle);
-VkExternalFenceHandleTypeFlagBits vulkan_fence_handle(enum handle_type handle);
 
 VkExternalMemoryProperties vulkan_buffer_sharing(VkPhysicalDevice device, enum handle_type handle);

@@ -127,24 +127,22 @@ static bool stores_without_format(const struct vulkan_session *session,
 }
 
 /* Shaders read only sampled images, so no feature for reading without a format is needed. */
-void vulkan_query_image(const struct step *step)
+struct answer vulkan_query_image(const struct step *step)
 {
     static const unsigned choices[] = {BIT(BY_COPY) | BIT(BY_SAMPLER) | BIT(BY_KERNEL),
                                        BIT(BY_COPY) | BIT(BY_SAMPLER), BIT(BY_COPY)};
     const struct vulkan_session *session = vulkan_session(step);
     VkExternalMemoryFeatureFlags needed =
         VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT |
-        (step->value ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0);
+        (step->also_imported ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0);
     struct memory_spec spec = step->memory;
-    this_worker.answer = 0;
     for (size_t i = stores_without_format(session, &spec.image) ? 0 : 1; i < COUNT_OF(choices);
          i++) {
         spec.routes[API_VULKAN] = choices[i];
-        if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures)) {
-            this_worker.answer = choices[i];
-            return;
-        }
+        if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures))
+            return (struct answer){ANSWER_ROUTES, .routes = choices[i]};
     }
+    return (struct answer){ANSWER_ROUTES, .routes = 0};
 }
 
 /* Only the pitches that the shape has are defined. */

@@ -10,7 +10,7 @@
 VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
                                                 const struct memory_spec *spec);
 /* Answers the routes that the device has for the step's image, or 0 if it cannot share it. */
-void vulkan_query_image(const struct step *step);
+struct answer vulkan_query_image(const struct step *step);
 
 void vulkan_create_image(struct vulkan_memory *memory);
 /* Takes a fresh image into the general layout. An imported one is there already. */

@@ -23,15 +23,26 @@ struct vulkan_memory *vulkan_new_memory(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
     struct vulkan_memory *memory =
-        object_create(step, step->objects[0], sizeof *memory, vulkan_destroy_memory);
+        object_create(step, memory_kind(&step->memory), sizeof *memory, vulkan_destroy_memory);
     memory->session = session;
     memory->spec = step->memory;
     return memory;
 }
 
+struct vulkan_memory *vulkan_memory_of(const struct step *step, uint32_t index, unsigned kinds)
+{
+    return object_get(step, step->objects[index], kinds);
+}
+
 struct vulkan_memory *vulkan_memory(const struct step *step)
 {
-    return object_get(step, step->objects[0]);
+    return vulkan_memory_of(step, 0, ANY_MEMORY);
+}
+
+struct memory_description vulkan_describe_memory(const struct step *step)
+{
+    const struct vulkan_memory *memory = vulkan_memory(step);
+    return (struct memory_description){memory->spec, memory->layout};
 }
 
 static void create_buffer(struct vulkan_memory *memory, bool external)
@@ -131,6 +142,9 @@ void vulkan_bind(struct vulkan_memory *memory)
 
 char *vulkan_map(struct vulkan_memory *memory)
 {
+    const VkMemoryType *type = &memory->session->memory.memoryTypes[memory->layout.memory_type];
+    if (!memory->allocation || !(type->propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
+        suite_error("the script mapped an object that has no host-visible allocation of its own");
     if (!memory->mapped)
         VK_OK(vkMapMemory(memory->session->device, memory->allocation, 0, VK_WHOLE_SIZE, 0,
                           &memory->mapped));
@@ -150,19 +164,19 @@ void vulkan_create_private(const struct step *step)
 /* The part borrows the allocation, so it keeps none of its own. */
 void vulkan_create_part(const struct step *step)
 {
-    const struct vulkan_memory *whole = object_get(step, step->objects[1]);
+    const struct vulkan_memory *whole = vulkan_memory_of(step, 1, BUFFERS);
     struct vulkan_memory *part = vulkan_new_memory(step);
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     create_buffer(part, true);
     ask_needs(part, &needs);
-    if (whole->layout.dedicated || step->value % needs.memoryRequirements.alignment != 0 ||
-        step->value + needs.memoryRequirements.size > whole->layout.allocation_size)
+    if (whole->layout.dedicated || step->origin % needs.memoryRequirements.alignment != 0 ||
+        step->origin + needs.memoryRequirements.size > whole->layout.allocation_size)
         skip_case("the Vulkan device's requirements allow no second buffer at offset %" PRIu64,
-                  step->value);
-    VK_OK(vkBindBufferMemory(part->session->device, part->buffer, whole->allocation, step->value));
+                  step->origin);
+    VK_OK(vkBindBufferMemory(part->session->device, part->buffer, whole->allocation, step->origin));
 }
 
-void vulkan_heap_usage(const struct step *step)
+struct answer vulkan_heap_usage(const struct step *step)
 {
     VkPhysicalDevice device = vulkan_session(step)->physical;
     if (!vulkan_has_extension(device, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME))
@@ -172,9 +186,10 @@ void vulkan_heap_usage(const struct step *step)
     VkPhysicalDeviceMemoryProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
                                              &budget};
     vkGetPhysicalDeviceMemoryProperties2(device, &all);
-    this_worker.answer = 0;
+    int64_t used = 0;
     for (uint32_t heap = 0; heap < all.memoryProperties.memoryHeapCount; heap++)
-        this_worker.answer += (int64_t)budget.heapUsage[heap];
+        used += (int64_t)budget.heapUsage[heap];
+    return (struct answer){ANSWER_BYTES, .bytes = used};
 }
 
 /* Every buffer can have coherent host memory. Cached is many times quicker for the host to read. */
@@ -188,8 +203,8 @@ static uint32_t pick_staging_type(const struct vulkan_session *session, uint32_t
     return vulkan_pick_type(session, types, VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 }
 
-struct vulkan_memory *vulkan_stage(struct vulkan_session *session, struct vulkan_memory **staging,
-                                   uint64_t size)
+struct vulkan_memory *vulkan_staging_buffer(struct vulkan_session *session,
+                                            struct vulkan_memory **staging, uint64_t size)
 {
     if (!*staging)
         *staging = must_alloc(sizeof **staging);
@@ -209,10 +224,10 @@ struct vulkan_memory *vulkan_stage(struct vulkan_session *session, struct vulkan
     return memory;
 }
 
-/* A dma_buf may go to another driver, which only the foreign family covers. */
+/* Only the foreign family covers another driver. */
 static uint32_t outside_family(const struct vulkan_memory *memory)
 {
-    return memory->spec.handle == HANDLE_DMA_BUF && memory->session->has_foreign_family
+    return handle_crosses_drivers(memory->spec.handle) && memory->session->has_foreign_family
                ? VK_QUEUE_FAMILY_FOREIGN_EXT
                : VK_QUEUE_FAMILY_EXTERNAL;
 }
@@ -253,7 +268,7 @@ void vulkan_transfer_ownership(const struct step *step, bool acquiring)
     VkImageMemoryBarrier images[STEP_OBJECTS];
     uint32_t buffer_count = 0, image_count = 0;
     for (uint32_t i = 0; i < step->count; i++) {
-        const struct vulkan_memory *memory = object_get(step, step->objects[i]);
+        const struct vulkan_memory *memory = vulkan_memory_of(step, i, ANY_MEMORY);
         if (memory->image)
             images[image_count++] = image_transfer(memory, acquiring);
         else

@@ -16,7 +16,10 @@ struct vulkan_memory {
 
 /* The step's object, with no resource yet. */
 struct vulkan_memory *vulkan_new_memory(const struct step *step);
+/* The step's object at `index`, which must be one of the set of `kinds`. */
+struct vulkan_memory *vulkan_memory_of(const struct step *step, uint32_t index, unsigned kinds);
 struct vulkan_memory *vulkan_memory(const struct step *step);
+struct memory_description vulkan_describe_memory(const struct step *step);
 void vulkan_destroy_memory(void *memory);
 
 /* Creates the resource of `memory->spec`, and returns the memory types that suit it. */
@@ -34,12 +37,12 @@ char *vulkan_map(struct vulkan_memory *memory);
                            VK_WHOLE_SIZE})
 
 /* Makes `*staging` a mapped private buffer of at least `size` bytes. May wait for the device. */
-struct vulkan_memory *vulkan_stage(struct vulkan_session *session, struct vulkan_memory **staging,
-                                   uint64_t size);
+struct vulkan_memory *vulkan_staging_buffer(struct vulkan_session *session,
+                                            struct vulkan_memory **staging, uint64_t size);
 
 /* Records the queue family transfer of the step's objects, from or to the outside (U-10). */
 void vulkan_transfer_ownership(const struct step *step, bool acquiring);
 
 void vulkan_create_private(const struct step *step);
 void vulkan_create_part(const struct step *step);
-void vulkan_heap_usage(const struct step *step);
+struct answer vulkan_heap_usage(const struct step *step);

@@ -79,23 +79,27 @@ static void add_fence_capabilities(json_t *list, VkPhysicalDevice device, enum h
                    features & VK_EXTERNAL_FENCE_FEATURE_IMPORTABLE_BIT);
 }
 
+/* A handle type names no extension for the objects that it does not carry. */
+static bool offers(VkPhysicalDevice device, const char *extension)
+{
+    return extension && vulkan_has_extension(device, extension);
+}
+
 static json_t *capabilities(VkPhysicalDevice device)
 {
     json_t *list = json_array();
-    if (vulkan_has_extension(device, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME))
-        add_memory_capabilities(list, device, HANDLE_OPAQUE_FD);
-    if (vulkan_has_extension(device, VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME))
-        add_memory_capabilities(list, device, HANDLE_DMA_BUF);
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++)
+        if (offers(device, vulkan_handle_types[handle].memory_extension))
+            add_memory_capabilities(list, device, handle);
 
-    bool semaphores = vulkan_has_extension(device, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
     bool timelines = vulkan_has_extension(device, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
-    bool fences = vulkan_has_extension(device, VK_KHR_EXTERNAL_FENCE_FD_EXTENSION_NAME);
-    for (enum handle_type handle = HANDLE_OPAQUE_FD; handle <= HANDLE_SYNC_FD; handle++) {
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
+        bool semaphores = offers(device, vulkan_handle_types[handle].semaphore_extension);
         if (semaphores)
             add_semaphore_capabilities(list, device, OBJECT_SEMAPHORE, handle);
         if (semaphores && timelines)
             add_semaphore_capabilities(list, device, OBJECT_TIMELINE, handle);
-        if (fences)
+        if (offers(device, vulkan_handle_types[handle].fence_extension))
             add_fence_capabilities(list, device, handle);
     }
     return list;

@@ -1,5 +1,7 @@
 #include "shared/vulkan/session.h"
 
+#include <string.h>
+
 #include "shared/embedded.h"
 #include "shared/vulkan/recording.h"
 
@@ -34,19 +36,39 @@ static struct vulkan_extensions load_extensions(VkDevice device)
 #undef LOAD
 }
 
+struct extension_list {
+    const char *names[2 + 3 * HANDLE_TYPE_COUNT];
+    uint32_t count;
+};
+
+static void enable_if_offered(struct extension_list *list, VkPhysicalDevice physical,
+                              const char *name)
+{
+    if (!name)
+        return;
+    for (uint32_t i = 0; i < list->count; i++)
+        if (strcmp(list->names[i], name) == 0)
+            return;
+    if (vulkan_has_extension(physical, name))
+        list->names[list->count++] = name;
+}
+
+static struct extension_list choose_extensions(VkPhysicalDevice physical)
+{
+    struct extension_list list = {0};
+    enable_if_offered(&list, physical, VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME);
+    enable_if_offered(&list, physical, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
+    for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
+        enable_if_offered(&list, physical, vulkan_handle_types[handle].memory_extension);
+        enable_if_offered(&list, physical, vulkan_handle_types[handle].semaphore_extension);
+        enable_if_offered(&list, physical, vulkan_handle_types[handle].fence_extension);
+    }
+    return list;
+}
+
 void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physical)
 {
-    static const char *const wanted[] = {
-        VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,   VK_EXT_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME,
-        VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME,
-        VK_KHR_EXTERNAL_FENCE_FD_EXTENSION_NAME,    VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME,
-    };
-    const char *enabled[COUNT_OF(wanted)];
-    uint32_t enabled_count = 0;
-    for (size_t i = 0; i < COUNT_OF(wanted); i++)
-        if (vulkan_has_extension(physical, wanted[i]))
-            enabled[enabled_count++] = wanted[i];
-
+    const struct extension_list extensions = choose_extensions(physical);
     session->physical = physical;
     session->family = compute_family(physical);
     session->has_foreign_family =
@@ -72,8 +94,8 @@ void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physi
         .pNext = has_timelines ? &timelines : NULL,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = enabled_count,
-        .ppEnabledExtensionNames = enabled,
+        .enabledExtensionCount = extensions.count,
+        .ppEnabledExtensionNames = extensions.names,
         .pEnabledFeatures = &features,
     };
     VK_OK(vkCreateDevice(physical, &info, NULL, &session->device));
@@ -168,4 +190,23 @@ struct vulkan_session *vulkan_session(const struct step *step)
 void vulkan_open(const struct step *step)
 {
     vulkan_session(step);
+}
+
+struct answer vulkan_identify(const struct step *step)
+{
+    VkPhysicalDevice device = vulkan_session(step)->physical;
+    const VkPhysicalDeviceIDProperties uuids = vulkan_identity(device);
+    struct device_identity identity = {
+        .has_pci = vulkan_has_extension(device, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)};
+    memcpy(identity.device_uuid, uuids.deviceUUID, UUID_SIZE);
+    memcpy(identity.driver_uuid, uuids.driverUUID, UUID_SIZE);
+    if (identity.has_pci) {
+        VkPhysicalDevicePCIBusInfoPropertiesEXT pci = {
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+        VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &pci};
+        vkGetPhysicalDeviceProperties2(device, &all);
+        identity.pci =
+            (struct pci_address){pci.pciDomain, pci.pciBus, pci.pciDevice, pci.pciFunction};
+    }
+    return (struct answer){ANSWER_IDENTITY, .identity = identity};
 }

@@ -62,6 +62,7 @@ struct vulkan_session {
     VkPipeline buffer_pipeline, spin_pipeline;
     struct vulkan_image_tools image_writing, image_reading;
     struct vulkan_memory *upload, *download, *stall_state;
+    uint64_t read_size; /* of what the latest read left in `download` */
     VkFence stall_end;
 };
 
@@ -71,6 +72,7 @@ void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physi
 struct vulkan_session *vulkan_session(const struct step *step);
 bool vulkan_session_is_open(const struct step *step);
 void vulkan_open(const struct step *step);
+struct answer vulkan_identify(const struct step *step);
 
 VkDescriptorSetLayout vulkan_create_set_layout(struct vulkan_session *session,
                                                const VkDescriptorSetLayoutBinding *bindings,

@@ -38,7 +38,7 @@ static void create_semaphore(struct vulkan_sync *sync)
 void vulkan_create_sync(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
-    struct vulkan_sync *sync = object_create(step, step->objects[0], sizeof *sync, destroy_sync);
+    struct vulkan_sync *sync = object_create(step, step->sync.kind, sizeof *sync, destroy_sync);
     *sync = (struct vulkan_sync){session, step->sync};
     if (sync->spec.kind == OBJECT_FENCE)
         create_fence(sync);
@@ -46,42 +46,42 @@ void vulkan_create_sync(const struct step *step)
         create_semaphore(sync);
 }
 
-struct vulkan_sync *vulkan_sync(const struct step *step)
+struct vulkan_sync *vulkan_sync(const struct step *step, unsigned kinds)
 {
-    return object_get(step, step->objects[0]);
+    return object_get(step, step->objects[0], kinds);
 }
 
-struct vulkan_semaphores vulkan_list_syncs(const struct step *step, VkFence *fence)
+struct vulkan_semaphores vulkan_list_syncs(const struct step *step, struct vulkan_fences *fences)
 {
     struct vulkan_semaphores list = {0};
-    *fence = VK_NULL_HANDLE;
+    fences->count = 0;
     for (uint32_t i = 0; i < step->count; i++) {
-        const struct vulkan_sync *sync = object_get(step, step->objects[i]);
+        const struct vulkan_sync *sync = object_get(step, step->objects[i], ANY_SYNC);
         if (sync->fence) {
-            *fence = sync->fence;
+            fences->objects[fences->count++] = sync->fence;
             continue;
         }
         list.any_timeline |= sync->spec.kind == OBJECT_TIMELINE;
-        list.values[list.count] = step->value;
+        list.values[list.count] = step->values[i];
         list.objects[list.count++] = sync->semaphore;
     }
     return list;
 }
 
-void vulkan_query_sync(const struct step *step)
+struct answer vulkan_query_sync(const struct step *step)
 {
-    const struct vulkan_sync *sync = vulkan_sync(step);
+    const struct vulkan_sync *sync = vulkan_sync(step, TIMELINES | FENCES);
     const struct vulkan_session *session = sync->session;
     uint64_t value = UINT64_MAX;
     if (sync->fence)
         value = VK_READY(vkGetFenceStatus(session->device, sync->fence));
     else
         VK_OK(session->khr.vkGetSemaphoreCounterValueKHR(session->device, sync->semaphore, &value));
-    this_worker.answer = (int64_t)value;
+    return (struct answer){ANSWER_PAYLOAD, .payload = value};
 }
 
 void vulkan_reset_fence(const struct step *step)
 {
-    const struct vulkan_sync *sync = vulkan_sync(step);
+    const struct vulkan_sync *sync = vulkan_sync(step, FENCES);
     VK_OK(vkResetFences(sync->session->device, 1, &sync->fence));
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ipc/protocol.h"
 #include "shared/rules.h"
-#include "shared/steps/protocol.h"
 #include "tests/cli/harness.h"
 
 #define LIST_ALL "handoff list '*' 'stress.*'"
@@ -37,7 +37,7 @@ static void names_are_sorted_unique_and_well_formed(void **state)
     complaints = 0;
     for (const char *name, *previous = ""; *(name = strsep(&rest, "\n")); previous = name) {
         insist(regexec(&grammar, name, 0, NULL, 0) == 0, name, "is malformed", "");
-        insist(strlen(name) < sizeof((struct solo_request){0}).name, name, "is too long", "");
+        insist(strlen(name) < sizeof((struct case_request){0}).name, name, "is too long", "");
         insist(strcmp(previous, name) < 0, name, "repeats or comes before", previous);
     }
     free(listing);

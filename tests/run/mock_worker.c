@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 #include "ipc/channel.h"
-#include "shared/steps/protocol.h"
+#include "ipc/protocol.h"
+#include "shared/check.h"
 
 static char **real_worker;
 
@@ -99,6 +100,41 @@ static void send_bad_status(void)
     send_reply(&reply);
 }
 
+static void send_wrong_answer(void)
+{
+    send_reply(&(struct reply){.answer.type = ANSWER_FILE});
+}
+
+static void greet(struct greeting greeting)
+{
+    SYSTEM_OK(pwrite(PROGRESS_FD, &greeting, sizeof greeting,
+                     offsetof(struct progress, greetings.worker)));
+}
+
+static void speak_next_version(void)
+{
+    struct greeting greeting = our_greeting();
+    greeting.version++;
+    greet(greeting);
+    send_reply(&(struct reply){0});
+}
+
+static void know_other_steps(void)
+{
+    struct greeting greeting = our_greeting();
+    greeting.tables++;
+    greet(greeting);
+    crash();
+}
+
+/* As in handoff 0.1.0, which had no greeting and a shorter reply. */
+static void reply_as_released(void)
+{
+    static char reply[1040];
+    greet((struct greeting){0});
+    ipc_send(CONTROL_FD, &(struct ipc_message){MESSAGE_REPLY, reply, sizeof reply});
+}
+
 static void send_escapes(void)
 {
     fputs("log \033[2J \xff \xc2\x9b\n", stderr);
@@ -121,6 +157,10 @@ static const struct {
     {"late", work_late},
     {"slow", fail_slowly},
     {"leak", leak_descriptors},
+    {"answer", send_wrong_answer},
+    {"newer", speak_next_version},
+    {"steps", know_other_steps},
+    {"released", reply_as_released},
 };
 
 /* Only peeks, so that the real worker still finds the request. Its second word is the type. */
@@ -142,6 +182,7 @@ int main(int argc, char **argv)
         open("mischief", O_CREAT | O_EXCL | O_WRONLY, 0600) < 0)
         return execvp(real_worker[0], real_worker);
 
+    greet(our_greeting());
     for (size_t i = 0; i < COUNT_OF(mischiefs); i++)
         if (strcmp(argv[2], mischiefs[i].name) == 0)
             mischiefs[i].run();

@@ -72,6 +72,13 @@ static void an_unknown_status_is_not_believed(void **state)
     run_with("status", 1, "crash");
 }
 
+static void an_answer_of_another_type_is_not_believed(void **state)
+{
+    (void)state;
+    run_with("answer", 1, "crash");
+    expect_output("a malformed reply");
+}
+
 static void drivers_cannot_write_to_the_terminal(void **state)
 {
     (void)state;
@@ -140,6 +147,7 @@ int main(void)
         PROGRAM_TEST(a_flood_leaves_the_end_of_the_log),
         PROGRAM_TEST(noise_is_not_a_reply),
         PROGRAM_TEST(an_unknown_status_is_not_believed),
+        PROGRAM_TEST(an_answer_of_another_type_is_not_believed),
         PROGRAM_TEST(drivers_cannot_write_to_the_terminal),
         PROGRAM_TEST(a_driver_that_crashes_the_probe_fails_the_run),
         PROGRAM_TEST(a_wrapper_that_does_not_exist_is_bad_usage),

@@ -3,8 +3,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "ipc/protocol.h"
 #include "orchestrator/crew/log.h"
-#include "shared/steps/protocol.h"
 #include "tests/shared/support.h"
 
 static struct worker_log worker;

@@ -1,4 +1,4 @@
-#include "shared/steps/protocol.h"
+#include "ipc/protocol.h"
 #include "tests/shared/support.h"
 #include "tests/stage/simulation.h"
 

@@ -20,7 +20,7 @@ static double clock_now = 1, stall_end, signalled_at;
 int simulated_clock(clockid_t clock, struct timespec *time) __asm__("__wrap_clock_gettime");
 struct worker *simulated_hire(enum api api, const char *role) __asm__("__wrap_hire_worker");
 void simulated_ask(struct worker *worker, int mailbox) __asm__("__wrap_worker_ask_batch");
-int64_t simulated_await(struct worker *worker) __asm__("__wrap_worker_await");
+struct answer simulated_await(struct worker *worker) __asm__("__wrap_worker_await");
 
 int simulated_clock(clockid_t clock, struct timespec *time)
 {
@@ -48,13 +48,13 @@ void simulated_ask(struct worker *worker, int mailbox)
 
 static void stall(const struct step *step, double *idle_at)
 {
-    bool calibrating = step->value == 0;
+    bool calibrating = step->stall.nanoseconds == 0;
     if (calibrating || !driver.skips_stalls)
-        *idle_at += (double)step->stall.links * step->stall.spins * spin_seconds;
+        *idle_at += (double)step->stall.dispatches * step->stall.spins * spin_seconds;
     if (step->stall.unwatched)
         return;
     stall_end = *idle_at + (calibrating ? 0 : driver.status_delay);
-    traffic.longest_stall = fmax(traffic.longest_stall, (double)step->value / 1e9);
+    traffic.longest_stall = fmax(traffic.longest_stall, (double)step->stall.nanoseconds / 1e9);
 }
 
 static void wait_for_signal(double *idle_at)
@@ -87,15 +87,16 @@ static bool serve(const struct step *step, double *idle_at)
     return pending;
 }
 
-int64_t simulated_await(struct worker *worker)
+struct answer simulated_await(struct worker *worker)
 {
-    bool answer = false;
+    bool pending = false;
     for (size_t i = 0; i < worker->batch_size; i++)
-        answer = serve(&worker->batch[i], &((struct simulated_worker *)worker)->idle_at);
+        pending = serve(&worker->batch[i], &((struct simulated_worker *)worker)->idle_at);
+    enum answer_type type = step_kinds[worker->batch[worker->batch_size - 1].op].answer;
     worker->batch_size = 0;
     worker->busy = false;
     clock_now += message_seconds;
-    return answer;
+    return (struct answer){type, .truth = pending};
 }
 
 static void perform(void *test)

@@ -12,7 +12,7 @@ static void steps_read_as_a_few_words(void **state)
         struct step step;
         const char *words;
     } trials[] = {
-        {{OP_STALL, .value = 8000000}, "stall 8 ms"},
+        {{OP_STALL, .stall.nanoseconds = 8000000}, "stall 8 ms"},
         {{OP_CREATE_MEMORY, .count = 1, .objects = {1}, .memory.size = 7}, "allocate #1 (7 bytes)"},
         {{OP_CREATE_SYNC, .count = 1, .objects = {2}, .sync.kind = OBJECT_FENCE},
          "create #2 (fence)"},
@@ -24,10 +24,11 @@ static void steps_read_as_a_few_words(void **state)
          "read #1 (by map) on queue 2"},
         {{OP_WAIT, .queue = QUEUE_OUT_OF_ORDER, .count = 2, .objects = {4, 5}},
          "wait #4 #5 out of order"},
-        {{OP_SIGNAL, .count = 1, .objects = {4}, .value = 1ULL << 32},
+        {{OP_SIGNAL, .count = 1, .objects = {4}, .values = {1ULL << 32}},
          "signal #4 (value 4294967296)"},
+        {{OP_WAIT, .count = 2, .objects = {4, 5}, .values = {7, 9}}, "wait #4 #5 (values 7 9)"},
         {{OP_POLL_STALL}, ""},
-        {{OP_STALL, .value = 0}, ""},
+        {{OP_STALL}, ""},
     };
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         char words[128];
@@ -40,7 +41,7 @@ static void every_op_has_a_name_and_fits_any_buffer(void **state)
 {
     (void)state;
     for (enum op op = 0; op < OP_COUNT; op++) {
-        const struct step step = {op, .count = STEP_OBJECTS, .value = any_number()};
+        const struct step step = {op, .count = STEP_OBJECTS, .values = {0, any_number()}};
         char whole[256];
         assert_non_null(op_name(op));
         step_describe(&step, whole, sizeof whole);

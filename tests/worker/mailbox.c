@@ -18,7 +18,7 @@ static void post(object_id id, int fd)
 static void serve(struct step step)
 {
     struct outcome outcome = {0};
-    attempt(serve_batch, &(struct batch){API_VULKAN, &step, 1, -1}, &outcome);
+    attempt(serve_batch, &(struct batch){&step, 1, -1}, &outcome);
     assert_string_equal(outcome.reason, "");
 }
 
@@ -39,9 +39,10 @@ static void the_next_case_receives_only_its_own_handle(void **state)
 static int open_mailbox(void **state)
 {
     (void)state;
-    static struct trail trail;
+    static struct progress progress;
     int ends[2];
-    this_worker.trail = &trail;
+    choose_api(API_VULKAN);
+    this_worker.progress = &progress;
     /* Taken first, so that neither end of the pair gets this number. */
     assert_int_equal(dup2(STDERR_FILENO, MAILBOX_FD), MAILBOX_FD);
     assert_int_equal(ipc_pair(ends), IPC_OK);

@@ -1,22 +1,24 @@
 /* What passes between a lane and its workers, and from worker to worker. */
 #pragma once
 
-#include "shared/check.h"
-#include "shared/steps/step.h"
+#include "ipc/greeting.h"
+#include "ipc/step.h"
+#include "shared/image/picture.h"
+#include "shared/outcome.h"
 
 /* The descriptors a worker starts with. */
 enum {
     CONTROL_FD = 3,
     MAILBOX_FD,
-    TRAIL_FD,
+    PROGRESS_FD,
     FIRST_FREE_FD
 };
 
 enum message_type {
     MESSAGE_PROBE = 1, /* with a file, which receives the devices as JSON */
     MESSAGE_STEPS,     /* up to BATCH_LIMIT steps, with a mailbox if one of them is OP_SEND */
-    MESSAGE_SOLO,      /* solo_request, with the case's saved file */
-    MESSAGE_REPLY,     /* reply: the answer to each of the above */
+    MESSAGE_CASE,      /* case_request, with the case's saved file */
+    MESSAGE_REPLY,     /* reply: one for each of the above */
     MESSAGE_HANDLE,    /* handle_note, with the descriptor: from one worker to another's mailbox */
 };
 
@@ -24,40 +26,35 @@ enum {
     BATCH_LIMIT = 64
 };
 
-struct solo_request {
+/* For a single-process case. */
+struct case_request {
     char name[200];
-    uint64_t seed;
+    wire_u64 seed;
     bool in_fresh_process;
 };
+WIRE_SIZE(struct case_request, 216);
 
 struct reply {
-    int64_t answer; /* of the last step */
+    struct answer answer; /* of the last step, if the batch reached its end */
     struct outcome outcome;
 };
+WIRE_SIZE(struct reply, 1096);
 
 struct handle_note {
     object_id id;
     enum handle_type type;
     struct memory_layout layout;
 };
-
-enum {
-    PICTURE_SIDE = 64
-};
-
-/* A reduced view of an image that did not match, as RGB8. */
-struct picture {
-    uint32_t width, height;
-    uint8_t expected[PICTURE_SIDE * PICTURE_SIDE * 3];
-    uint8_t actual[PICTURE_SIDE * PICTURE_SIDE * 3];
-};
+WIRE_SIZE(struct handle_note, 48);
 
 /* Memory that a worker shares with its lane, which can read it even after a crash. */
-struct trail {
+struct progress {
+    struct greetings greetings;
     uint32_t step; /* index in the current batch */
     char call[CALL_TEXT_SIZE];
     struct picture picture;
 };
+WIRE_SIZE(struct progress, 24740);
 
 /* Lines of a worker's log that start like this are faults of handoff itself. */
 #define REFERENCE_MISUSE_PREFIX "handoff-reference: misuse: "

@@ -1,8 +1,7 @@
 /* What a step says about a semaphore, a timeline or a fence. */
 #pragma once
 
-#include <stdbool.h>
-
+#include "ipc/wire.h"
 #include "shared/terms.h"
 
 struct sync_spec {

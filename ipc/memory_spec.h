@@ -1,9 +1,7 @@
 /* What a step says about a buffer or an image. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
+#include "ipc/wire.h"
 #include "shared/image/layout.h"
 #include "shared/mismatch.h"
 #include "shared/terms.h"
@@ -25,10 +23,11 @@ enum permission {
     MAY_ONLY_READ,
     MAY_ONLY_WRITE,
     MAY_NOT_ACCESS, /* for kernels, a contradiction that no import may accept */
+    PERMISSION_COUNT
 };
 
 struct memory_spec {
-    uint64_t size; /* of an image: that of its packed pixels */
+    wire_u64 size; /* of an image: that of its packed pixels */
     enum handle_type handle;
     bool dedicated;
     bool device_list;      /* OpenCL names its device when it imports */
@@ -37,7 +36,7 @@ struct memory_spec {
     uint32_t barred_types; /* a BIT() for each Vulkan memory type not to use */
     enum permission kernels, host;
     struct image_spec image;
-    unsigned routes[API_COUNT]; /* for an image, a BIT() for each route that the API has */
+    uint32_t routes[API_COUNT]; /* for an image, a BIT() for each route that the API has */
 };
 
 static inline bool is_image(const struct memory_spec *spec)
@@ -45,13 +44,18 @@ static inline bool is_image(const struct memory_spec *spec)
     return spec->image.shape != NOT_AN_IMAGE;
 }
 
+static inline enum object_kind memory_kind(const struct memory_spec *spec)
+{
+    return is_image(spec) ? OBJECT_IMAGE : OBJECT_BUFFER;
+}
+
 /* What an importer must know of the allocation. It travels with the descriptor. */
 struct memory_layout {
-    uint64_t allocation_size;
+    wire_u64 allocation_size;
     uint32_t memory_type;
     bool dedicated;
     /* Of a linear image. */
-    uint64_t first_pixel;
+    wire_u64 first_pixel;
     struct pitches pitches;
 };
 
@@ -63,12 +67,12 @@ enum {
 /* An image is always accessed whole. */
 struct access {
     enum route route;
-    uint64_t offset; /* in the object; for OP_CHECK, in what was read */
-    uint64_t size;
-    uint64_t position; /* of the first byte, in the pattern */
+    wire_u64 offset; /* in the object; for OP_CHECK, in what was read */
+    wire_u64 size;
+    wire_u64 position; /* of the first byte, in the pattern */
     struct expectation content;
     struct transform transform;
-    enum layout_relation layout; /* for OP_CHECK of an image, which answers the next one */
+    enum layout_relation layout; /* for OP_CHECK of an image */
 };
 
 /* Whether reading an image this way gives a texel for each pixel, and not packed pixels. */
@@ -77,8 +81,8 @@ static inline bool reads_texels(enum route route)
     return route == BY_KERNEL || route == BY_SAMPLER;
 }
 
-/* How many bytes a read leaves in the staging area. */
-static inline uint64_t staged_size(const struct memory_spec *spec, const struct access *access)
+/* How many bytes a read leaves for the host to compare. */
+static inline uint64_t readout_size(const struct memory_spec *spec, const struct access *access)
 {
     return is_image(spec) && reads_texels(access->route)
                ? pixel_count(&spec->image) * sizeof(union texel)

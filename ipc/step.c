@@ -1,0 +1,123 @@
+#include "ipc/step.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "shared/util.h"
+
+const struct step_kind step_kinds[OP_COUNT] = {
+#define STEP(id, ...) {__VA_ARGS__},
+#include "ipc/steps.def"
+#undef STEP
+};
+
+struct text {
+    char *bytes;
+    size_t size;
+};
+
+const char *op_name(enum op op)
+{
+    return step_kinds[op].name;
+}
+
+const char *route_name(enum route route)
+{
+    static const char *const names[ROUTE_COUNT] = {"kernel", "copy", "transfer",
+                                                   "map",    "fill", "sampler"};
+    return names[route];
+}
+
+PRINTF_LIKE(2, 3) static void append(struct text text, const char *format, ...)
+{
+    size_t used = strlen(text.bytes);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.bytes + used, text.size - used, format, arguments);
+    va_end(arguments);
+}
+
+static void print_memory(struct text text, const struct memory_spec *spec)
+{
+    char what[64];
+    if (is_image(spec))
+        image_describe(&spec->image, what, sizeof what);
+    else
+        snprintf(what, sizeof what, "%" PRIu64 " bytes", spec->size);
+    append(text, " (%s%s", what, spec->dedicated ? ", dedicated" : "");
+    if (spec->barred_types)
+        append(text, ", memory type %d", __builtin_ctz(~spec->barred_types));
+    append(text, ")");
+}
+
+static void print_values(struct text text, const struct step *step)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < step->count; i++)
+        any |= step->values[i] > 0;
+    if (!any)
+        return;
+    append(text, step->count == 1 ? " (value" : " (values");
+    for (uint32_t i = 0; i < step->count; i++)
+        append(text, " %" PRIu64, step->values[i]);
+    append(text, ")");
+}
+
+static void print_detail(struct text text, const struct step *step)
+{
+    switch (step_kinds[step->op].printing) {
+    case UNPRINTED:
+    case PRINTED:
+        break;
+    case PRINTED_WITH_LENGTH:
+        append(text, " %.3g ms", (double)step->stall.nanoseconds / 1e6);
+        break;
+    case PRINTED_WITH_NUMBER:
+        append(text, " (number %u)", step->fd_number);
+        break;
+    case PRINTED_WITH_MEMORY:
+        print_memory(text, &step->memory);
+        break;
+    case PRINTED_WITH_ORIGIN:
+        append(text, " (at byte %" PRIu64 ")", step->origin);
+        break;
+    case PRINTED_WITH_FLAW:
+        if (step->duty == MUST_REFUSE)
+            append(text, " (flawed on purpose)");
+        break;
+    case PRINTED_WITH_CONTENT:
+        if (step->access.content.current.generation == 0)
+            append(text, " (poison)");
+        else
+            append(text, " (generation %u, by %s)", step->access.content.current.generation,
+                   route_name(step->access.route));
+        break;
+    case PRINTED_WITH_ROUTE:
+        append(text, " (by %s)", route_name(step->access.route));
+        break;
+    case PRINTED_WITH_KIND:
+        append(text, " (%s)", object_kind_names[step->sync.kind]);
+        break;
+    case PRINTED_WITH_VALUES:
+        print_values(text, step);
+        break;
+    }
+}
+
+void step_describe(const struct step *step, char *text, size_t size)
+{
+    static const char *const queues[QUEUE_COUNT] = {"", " on queue 2", " out of order"};
+    const struct text words = {text, size};
+    text[0] = '\0';
+    bool calibrating = step->op == OP_STALL && step->stall.nanoseconds == 0;
+    if (step_kinds[step->op].printing == UNPRINTED || calibrating)
+        return;
+
+    append(words, "%s", op_name(step->op));
+    for (uint32_t i = 0; i < step->count; i++)
+        append(words, " #%u", step->objects[i]);
+    print_detail(words, step);
+    append(words, "%s", queues[step->queue]);
+}
