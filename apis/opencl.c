@@ -15,6 +15,7 @@ const struct api_operations OPERATIONS_OF_API_OPENCL = {
     .handlers =
         {
             [OP_OPEN] = {opencl_open},
+            [OP_TEAR_DOWN] = {opencl_tear_down},
             [OP_FINISH] = {opencl_finish},
             [OP_FINISH_QUEUE] = {opencl_finish_queue},
             [OP_IDENTIFY] = {.answer = opencl_identify},

@@ -6,6 +6,7 @@
 #include "shared/vulkan/image.h"
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
+#include "shared/vulkan/teardown.h"
 
 /* Vulkan's one queue is ordered by the barrier after each command. */
 static void already_ordered(const struct step *step)
@@ -22,6 +23,7 @@ const struct api_operations OPERATIONS_OF_API_VULKAN = {
     .handlers =
         {
             [OP_OPEN] = {vulkan_open},
+            [OP_TEAR_DOWN] = {vulkan_tear_down},
             [OP_FINISH] = {vulkan_finish},
             [OP_FINISH_QUEUE] = {vulkan_finish},
             [OP_IDENTIFY] = {.answer = vulkan_identify},

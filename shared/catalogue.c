@@ -81,6 +81,11 @@ static char *case_name(const struct test_case *test, const char *variant)
     const struct scenario *scenario = test->scenario;
     const char *arrangement = arrangement_names[test->arrangement];
     char name[TEXT_SIZE];
+    if (scenario->alone) {
+        snprintf(name, sizeof name, "process.%s.%s%s%s", api_short_names[test->producer],
+                 scenario->name, *variant ? "." : "", variant);
+        return strdup(name);
+    }
     snprintf(name, sizeof name, "%s.%s-%s.%s.%s.%s%s%s%s%s",
              scenario->stress ? "stress" : "interop", api_short_names[test->producer],
              api_short_names[test->consumer], object_kind_names[scenario->object],
@@ -115,7 +120,7 @@ static void add_variants(struct test_case test)
          variant->name; variant++) {
         test.name = case_name(&test, variant->name);
         test.rules = rules_of_pair(&test);
-        test.needs = strdup(needs);
+        test.needs = strdup(scenario->alone ? "" : needs);
         test.argument = variant->argument;
         add(test);
     }

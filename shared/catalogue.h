@@ -60,6 +60,7 @@ struct scenario {
     unsigned arrangements;          /* BIT(arrangement); 0 means ANY_EXPORTER */
     const struct variant *variants; /* ends with an entry that has no name */
     bool stress;                    /* named stress.* instead of interop.* */
+    bool alone; /* only the producer runs, sharing nothing: named process.API.* */
 };
 
 struct test_case {

@@ -32,6 +32,12 @@ static void reset(const struct step *step)
     empty_mailbox();
 }
 
+static void plan_exit(const struct step *step)
+{
+    (void)step;
+    this_worker.runs_exit_handlers = true;
+}
+
 static void destroy_objects(const struct step *step)
 {
     for (uint32_t i = 0; i < step->count; i++)
@@ -48,6 +54,7 @@ static void send_to_mailbox(const struct step *step)
 /* The steps that are the same for every API. */
 static const struct handler common_handlers[OP_COUNT] = {
     [OP_RESET] = {reset},
+    [OP_PLAN_EXIT] = {plan_exit},
     [OP_SEND] = {send_to_mailbox},
     [OP_DESTROY] = {destroy_objects},
     [OP_RECEIVE] = {receive_handle},

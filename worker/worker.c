@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -120,6 +121,15 @@ static void read_arguments(int argc, char **argv)
     this_worker.validate = argc > 3;
 }
 
+/* What a driver leaves allocated at exit must not become the worker's status. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer looks for this name. */
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+    return this_worker.runs_exit_handlers;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 int worker_main(int argc, char **argv)
 {
     /* The lane asked the same for its child, but under --wrap that is another process. */
@@ -142,7 +152,9 @@ int worker_main(int argc, char **argv)
     if (result != IPC_CLOSED)
         suite_error("worker: %s", ipc_describe(result));
 
-    /* Drivers' exit handlers are slow, and are not what any case is about. */
+    if (this_worker.runs_exit_handlers)
+        exit(0);
+    /* Drivers' exit handlers are slow, so only the cases about them run them. */
     fflush(stdout);
     _exit(0);
 }

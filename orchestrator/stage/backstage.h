@@ -12,6 +12,7 @@ struct seat {
     struct seat *host;     /* whose process this second context is in, or NULL */
     uint32_t context;
     struct answer answer;
+    bool fresh; /* wants a process that has served no other case */
     bool gone;
     /* Objects to destroy once the context is next idle. */
     object_id spent[256];

@@ -1,6 +1,7 @@
 /* Everything a multi-process script can say. */
 #pragma once
 
+#include "orchestrator/stage/exit.h"
 #include "orchestrator/stage/handle.h"
 #include "orchestrator/stage/image.h"
 #include "orchestrator/stage/memory.h"

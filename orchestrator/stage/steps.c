@@ -48,7 +48,7 @@ struct worker *enlist(struct actor *actor)
 
     struct seat *host = seat->host ? seat->host : seat;
     if (!host->worker)
-        host->worker = hire_worker(actor->api, host->role);
+        host->worker = (host->fresh ? hire_fresh_worker : hire_worker)(actor->api, host->role);
     struct worker *worker = seat->worker = host->worker;
     worker->roles[seat->context] = seat->role;
     if (!worker->opened[seat->context] && !worker->busy && worker->batch_size == 0) {

@@ -1,5 +1,6 @@
 #include "shared/opencl/session.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
@@ -163,4 +164,44 @@ void opencl_follow(const struct step *step)
                                       &follower->before[follower->before_count]));
     follower->before_count++;
     CL_OK(clFlush(leader->queue));
+}
+
+static void release_kernels(const cl_kernel *kernels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (kernels[i])
+            CL_OK(clReleaseKernel(kernels[i]));
+}
+
+static void close_session(struct opencl_session *session)
+{
+    if (session->stall_end)
+        CL_OK(clReleaseEvent(session->stall_end));
+    const cl_kernel kernels[] = {session->fill, session->transform, session->gather, session->spin};
+    release_kernels(kernels, COUNT_OF(kernels));
+    for (size_t shape = 0; shape < IMAGE_SHAPE_COUNT; shape++)
+        release_kernels(session->image_kernels[shape], COUNT_OF(session->image_kernels[shape]));
+    CL_OK(clReleaseProgram(session->program));
+    if (session->image_program)
+        CL_OK(clReleaseProgram(session->image_program));
+
+    const cl_mem buffers[] = {session->stall_state, session->upload.buffer,
+                              session->download.buffer};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        if (buffers[i])
+            CL_OK(clReleaseMemObject(buffers[i]));
+    for (size_t i = 0; i < QUEUE_COUNT; i++)
+        if (session->queues[i].queue)
+            CL_OK(clReleaseCommandQueue(session->queues[i].queue));
+    CL_OK(clReleaseContext(session->context));
+    free(session->reading.host);
+    *session = (struct opencl_session){0};
+}
+
+void opencl_tear_down(const struct step *step)
+{
+    (void)step;
+    for (size_t context = 0; context < CONTEXT_COUNT; context++)
+        if (sessions[context].context)
+            close_session(&sessions[context]);
 }

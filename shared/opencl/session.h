@@ -89,3 +89,4 @@ struct answer opencl_identify(const struct step *step);
 void opencl_finish(const struct step *step);
 void opencl_finish_queue(const struct step *step);
 void opencl_follow(const struct step *step);
+void opencl_tear_down(const struct step *step);

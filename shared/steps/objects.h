@@ -7,6 +7,7 @@
 struct worker_state {
     unsigned device_index;
     bool validate;
+    bool runs_exit_handlers;
     struct progress *progress;
 };
 extern struct worker_state this_worker;

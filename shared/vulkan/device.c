@@ -5,6 +5,9 @@
 
 #include "shared/steps/objects.h"
 
+static VkInstance worker_instance;
+static VkDebugUtilsMessengerEXT messenger;
+
 static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                VkDebugUtilsMessageTypeFlagsEXT type,
                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
@@ -25,7 +28,6 @@ static void listen_to_validation(VkInstance instance)
     PFN_vkCreateDebugUtilsMessengerEXT vkCreateDebugUtilsMessengerEXT =
         (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance,
                                                                   "vkCreateDebugUtilsMessengerEXT");
-    static VkDebugUtilsMessengerEXT messenger;
     VK_OK(vkCreateDebugUtilsMessengerEXT(instance, &info, NULL, &messenger));
 }
 
@@ -55,16 +57,26 @@ static VkInstance create_instance(void)
 
 VkPhysicalDevice *vulkan_devices(uint32_t *count)
 {
-    static VkInstance instance;
-    if (!instance)
-        instance = create_instance();
+    if (!worker_instance)
+        worker_instance = create_instance();
     *count = 0;
-    if (!instance)
+    if (!worker_instance)
         return NULL;
-    VK_OK(vkEnumeratePhysicalDevices(instance, count, NULL));
+    VK_OK(vkEnumeratePhysicalDevices(worker_instance, count, NULL));
     VkPhysicalDevice *devices = case_alloc(*count * sizeof *devices);
-    VK_OK(vkEnumeratePhysicalDevices(instance, count, devices));
+    VK_OK(vkEnumeratePhysicalDevices(worker_instance, count, devices));
     return devices;
+}
+
+void vulkan_destroy_instance(void)
+{
+    if (messenger)
+        ((PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
+            worker_instance, "vkDestroyDebugUtilsMessengerEXT"))(worker_instance, messenger, NULL);
+    note_call("vkDestroyInstance");
+    vkDestroyInstance(worker_instance, NULL);
+    messenger = VK_NULL_HANDLE;
+    worker_instance = VK_NULL_HANDLE;
 }
 
 VkPhysicalDeviceIDProperties vulkan_identity(VkPhysicalDevice device)

@@ -12,6 +12,7 @@
 
 /* The devices of the process's one instance, until the case ends. None if there is no driver. */
 VkPhysicalDevice *vulkan_devices(uint32_t *count);
+void vulkan_destroy_instance(void);
 VkPhysicalDeviceIDProperties vulkan_identity(VkPhysicalDevice device);
 
 const VkExtensionProperties *vulkan_extensions(VkPhysicalDevice device, uint32_t *count);

@@ -13,7 +13,8 @@
     "(interop|stress)\\.(cl|vk)-(cl|vk)\\.(buffer|image|semaphore|timeline|fence)"                 \
     "\\.(opaque_fd|sync_fd|dma_buf)(" SEGMENT "){1,2}"
 #define SOLO                                                                                       \
-    "(semaphore|external_memory|api\\.(clone_kernel|program|objects)|svm|device_enqueue|stress)"   \
+    "(semaphore|external_memory|api\\.(clone_kernel|program|objects)|svm|device_enqueue|stress|"   \
+    "process\\.(cl|vk))"                                                                           \
     "(" SEGMENT ")+"
 
 static size_t complaints;

@@ -1,5 +1,6 @@
 #include "layers/faults/common/inject.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -62,6 +63,14 @@ void hang(void)
 {
     for (;;)
         pause();
+}
+
+void at_process_exit(void (*handler)(void))
+{
+    Dl_info layer;
+    allocated(dladdr((void *)handler, &layer) ? dlopen(layer.dli_fname, RTLD_NOW | RTLD_NODELETE)
+                                              : NULL);
+    atexit(handler);
 }
 
 void dawdle(void)

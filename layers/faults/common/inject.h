@@ -28,6 +28,8 @@ bool is_nth_opportunity(unsigned n);
 
 _Noreturn void crash(void);
 _Noreturn void hang(void);
+/* Runs `handler` in exit(), even if the loader has closed the layer by then. */
+void at_process_exit(void (*handler)(void));
 /* The delay of a slow driver. */
 void dawdle(void);
 /* Makes a UUID that no other process sees. */

@@ -60,6 +60,7 @@ void install_queues(cl_icd_dispatch *table);
 void install_latitude(cl_icd_dispatch *table); /* last: it wraps the others */
 void install_svm(cl_icd_dispatch *table);
 void install_svm_commands(cl_icd_dispatch *table);
+void install_teardown(cl_icd_dispatch *table);
 
 void slow_down(void);
 

@@ -53,6 +53,7 @@ cl_int layer_install(cl_icd_dispatch *table)
     install_queues(table);
     install_svm(table);
     install_svm_commands(table);
+    install_teardown(table);
     install_latitude(table);
     return CL_SUCCESS;
 }

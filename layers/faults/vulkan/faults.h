@@ -10,7 +10,7 @@
 #define NEXT(handle) (layer_device_of(handle)->next)
 
 extern const struct layer_hook fence_hooks[], memory_hooks[], query_hooks[], resource_hooks[],
-    semaphore_hooks[], submit_hooks[];
+    semaphore_hooks[], submit_hooks[], teardown_hooks[];
 
 bool hides_extension(const char *name);
 bool is_imported_memory(VkDeviceMemory memory);
