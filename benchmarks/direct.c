@@ -10,8 +10,8 @@
 
 #include "consumers/opencl/steps.h"
 #include "ipc/channel.h"
-#include "orchestrator/cli/status.h"
 #include "producers/vulkan/steps.h"
+#include "shared/exit_status.h"
 #include "shared/opencl/objects.h"
 #include "shared/vulkan/sync.h"
 

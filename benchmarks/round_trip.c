@@ -4,9 +4,12 @@
 #include "benchmarks/direct.h"
 #include "orchestrator/bench/measure.h"
 #include "orchestrator/bench/samples.h"
-#include "orchestrator/cli/status.h"
-#include "orchestrator/machine/device.h"
-#include "orchestrator/machine/machine.h"
+#include "orchestrator/cli/options.h"
+#include "orchestrator/ends/description.h"
+#include "orchestrator/ends/device.h"
+#include "orchestrator/ends/machine.h"
+#include "orchestrator/ends/pool.h"
+#include "shared/exit_status.h"
 #include "worker/worker.h"
 
 enum {
@@ -22,16 +25,16 @@ static struct findings time_by_steps(uint64_t seed)
         API_VULKAN, API_OPENCL};
     measure(&trips, turn_seconds, seed);
     /* Both kinds of turn have two new processes, and the device to themselves. */
-    crew_dismiss();
+    pool_stop();
     if (trips.outcome.status != STATUS_PASS)
         give_up("%s", trips.outcome.reason);
     return trips.findings;
 }
 
-static struct findings time_directly(const struct machine *machine)
+static struct findings time_directly(void)
 {
-    const json_t *const *devices = machine->setup.devices;
-    const int indexes[] = {device_index(devices[API_OPENCL]), device_index(devices[API_VULKAN])};
+    const int indexes[] = {device_index(end_of(SIDE_CONSUMER, API_OPENCL)->device),
+                           device_index(end_of(SIDE_PRODUCER, API_VULKAN)->device)};
     return time_direct_round_trips(indexes, turn_seconds);
 }
 
@@ -44,7 +47,7 @@ int main(int argc, char **argv)
     struct options options =
         parse_options(argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE, &syntax);
     struct machine machine;
-    machine_open(&machine, &options);
+    machine_open(&machine, &options.machine);
     machine_describe(&machine, stdout);
 
     static struct samples ratios;
@@ -52,7 +55,7 @@ int main(int argc, char **argv)
     for (int turn = 0; turn < TURNS; turn++) {
         fflush(stdout);
         double steps = time_by_steps(options.seed).figures[0];
-        double direct = time_directly(&machine).figures[0];
+        double direct = time_directly().figures[0];
         add_sample(&ratios, steps / direct);
         printf("%12.1f%12.1f%8.2f\n", steps, direct, steps / direct);
     }

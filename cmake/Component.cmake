@@ -29,3 +29,21 @@ function(handoff_component name folder)
         target_include_directories(${name} PRIVATE ${barred})
     endif()
 endfunction()
+
+# orchestrator_part(NAME [ABOVE PART...] [LINKS LIBRARY...])
+# Compiles orchestrator/NAME into the `orchestrator` library, and adds it to `components`. Of the
+# other parts it may include only those that it is above. They must come first, which bars a cycle.
+function(orchestrator_part name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ABOVE;LINKS")
+    foreach(part IN LISTS arg_ABOVE)
+        if(NOT TARGET orchestrator_${part})
+            message(FATAL_ERROR "orchestrator/${name} is above ${part}, which must come before it")
+        endif()
+    endforeach()
+    list(TRANSFORM arg_ABOVE PREPEND orchestrator/ OUTPUT_VARIABLE folders)
+    list(TRANSFORM arg_ABOVE PREPEND orchestrator_ OUTPUT_VARIABLE libraries)
+    handoff_component(orchestrator_${name} orchestrator/${name} NO_API
+        SEES ipc shared layers/faults/table ${folders} LINKS ${libraries} ipc shared ${arg_LINKS})
+    target_link_libraries(orchestrator INTERFACE orchestrator_${name})
+    set(components ${components} orchestrator_${name} PARENT_SCOPE)
+endfunction()

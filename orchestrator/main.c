@@ -6,13 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "orchestrator/bench/command.h"
 #include "orchestrator/cli/commands.h"
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
-#include "orchestrator/faults/command.h"
-#include "orchestrator/report/commands.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
+#include "shared/printing.h"
 #include "worker/worker.h"
 
 static const struct command {

@@ -1,4 +1,4 @@
-/* Describing devices in the form of orchestrator/crew/crew.h. Only a worker calls these. */
+/* Describing devices in the form of orchestrator/ends/probe.h. Only a worker calls these. */
 #pragma once
 
 #include <jansson.h>

@@ -2,6 +2,11 @@
 
 #include <jansson.h>
 
+struct words {
+    const char **items;
+    size_t count;
+};
+
 /* A JSON string from any bytes: those that are not valid UTF-8 become visible escapes. */
 json_t *json_text(const char *text);
 

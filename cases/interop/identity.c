@@ -30,6 +30,7 @@ static const char *difference(struct stage *s, const char *of, const uint8_t *ne
 
 static void across_processes(struct stage *s)
 {
+    require_one_driver(s->producer, s->consumer);
     const struct device_identity near = identify(s->producer), far = identify(s->consumer);
     const char *differs = difference(s, "device", near.device_uuid, far.device_uuid);
     if (differs || (differs = difference(s, "driver", near.driver_uuid, far.driver_uuid)))

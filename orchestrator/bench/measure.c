@@ -2,9 +2,9 @@
 
 #include <bsd/string.h>
 
-#include "orchestrator/cli/status.h"
-#include "orchestrator/crew/crew.h"
 #include "orchestrator/results/verdict.h"
+#include "orchestrator/run/case.h"
+#include "shared/exit_status.h"
 
 static const struct figure costs[] = {
     {"export_us", "export (us)"}, {"import_us", "import (us)"}, {0}};
@@ -52,7 +52,7 @@ void measure(struct measurement *measurement, double seconds, uint64_t seed)
     };
     /* No two measurements use the same data, which a warm worker might still hold. */
     static uint32_t taken;
-    json_t *record = crew_run_case(&test, seed, taken++);
+    json_t *record = run_case(&test, seed, taken++);
 
     struct result result;
     const char *bad_field = result_parse(record, &result);

@@ -41,5 +41,5 @@ struct measurement {
     struct findings findings;
 };
 
-/* Runs on this process's crew, for about `seconds`. */
+/* Runs on this process's workers, for about `seconds`. */
 void measure(struct measurement *measurement, double seconds, uint64_t seed);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "orchestrator/bench/measure.h"
-#include "orchestrator/machine/machine.h"
+#include "orchestrator/ends/machine.h"
 
 struct sheet {
     /* By way, then gauge, then pair. Each gauge has the same `pairs` pairs. */

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "orchestrator/bench/sheet.h"
-#include "orchestrator/cli/printing.h"
+#include "shared/printing.h"
 
 #define LABEL "%-27s"
 #define COLUMN "%11s"

@@ -5,4 +5,8 @@ int command_run(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_doctor(int argc, char **argv);
+int command_bench(int argc, char **argv);
+int command_report(int argc, char **argv);
+int command_diff(int argc, char **argv);
+int command_faults(int argc, char **argv);
 int command_exec(int argc, char **argv);

@@ -1,12 +1,14 @@
 #include <stdlib.h>
 
 #include "orchestrator/cli/commands.h"
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
-#include "orchestrator/machine/device.h"
-#include "orchestrator/machine/drivers.h"
-#include "orchestrator/results/fields.h"
+#include "orchestrator/cli/options.h"
+#include "orchestrator/ends/description.h"
+#include "orchestrator/ends/device.h"
+#include "orchestrator/ends/drivers.h"
 #include "orchestrator/run/checkup.h"
+#include "shared/exit_status.h"
+#include "shared/fields.h"
+#include "shared/printing.h"
 #include "shared/text.h"
 
 enum {
@@ -28,9 +30,11 @@ static const struct {
 
 static char *describe_means(const struct cell *cell, const struct machine *machine)
 {
-    bool needs_vulkan =
-        (cell->producer == API_OPENCL || cell->consumer == API_OPENCL) &&
-        !device_can(machine->setup.devices[API_OPENCL], cell->object, cell->handle, "export");
+    const struct end *opencl = cell->producer == API_OPENCL
+                                   ? machine->ends.of[SIDE_PRODUCER][API_OPENCL]
+                                   : machine->ends.of[SIDE_CONSUMER][API_OPENCL];
+    bool needs_vulkan = (cell->producer == API_OPENCL || cell->consumer == API_OPENCL) &&
+                        !end_offers(opencl, cell->object, cell->handle, "export");
     return format_text("%s by %s%s", object_kind_names[cell->object],
                        handle_type_names[cell->handle], needs_vulkan ? " (Vulkan exports)" : "");
 }
@@ -111,8 +115,8 @@ static void print_screen(const struct checkup *checkup, const struct machine *ma
     for (const struct cell *pair = checkup->cells; pair < checkup->cells + PAIR_COUNT; pair++) {
         char *route =
             describe_route(checkup_route(checkup, pair->producer, pair->consumer), machine);
-        bool present =
-            machine->setup.devices[pair->producer] && machine->setup.devices[pair->consumer];
+        bool present = machine->ends.of[SIDE_PRODUCER][pair->producer]->device &&
+                       machine->ends.of[SIDE_CONSUMER][pair->consumer]->device;
         printf("  %s to %s: %s\n", api_titles[pair->producer], api_titles[pair->consumer],
                present ? route : "none, for want of a device");
         free(route);
@@ -165,12 +169,24 @@ static json_t *cells_as_json(const struct checkup *checkup)
     return cells;
 }
 
+static void print_troubles(FILE *out, const struct machine *machine, enum api api)
+{
+    struct end_list ends = machine_ends(machine);
+    for (struct end **end = ends.items; *end; end++) {
+        if ((*end)->api != api)
+            continue;
+        if (end_side_name(*end) && !(*end)->device)
+            print_launcher_line(out, end_side_name(*end), &(*end)->launcher);
+        print_driver_trouble(out, *end);
+    }
+}
+
 static json_t *troubles_as_json(const struct machine *machine)
 {
     json_t *troubles = json_object();
     for (enum api api = 0; api < API_COUNT; api++) {
         struct capture capture;
-        print_driver_trouble(capture_start(&capture), api, &machine->probes[api]);
+        print_troubles(capture_start(&capture), machine, api);
         char *text = capture_finish(&capture);
         if (*text)
             json_object_set_new(troubles, api_names[api], json_text(text));
@@ -185,12 +201,16 @@ static void print_json(const struct checkup *checkup, const struct machine *mach
                                            [PAIRING_BY_UUID] = "uuid",
                                            [PAIRING_FORCED] = "forced",
                                            [PAIRING_MISMATCHED] = "mismatched"};
+    enum pairing pairing = machine->pairings[SIDE_PRODUCER];
+    struct end *const *ends = machine->ends.of[SIDE_PRODUCER];
+    const char *mismatch =
+        pairing == PAIRING_MISMATCHED ? explain_mismatch(ends[API_OPENCL], ends[API_VULKAN]) : NULL;
     json_t *report =
         json_pack("{ss sb ss? so ss ss? so so so}", "version", HANDOFF_VERSION, "emulated",
                   machine->emulated, "fault", machine->fault ? machine->fault->name : NULL,
-                  "devices", machine_chosen_devices(machine), "pairing", pairings[machine->pairing],
-                  "mismatch", machine->setup.mismatch, "troubles", troubles_as_json(machine),
-                  "cells", cells_as_json(checkup), "routes", routes_as_json(checkup));
+                  "devices", machine_chosen_devices(machine), "pairing", pairings[pairing],
+                  "mismatch", mismatch, "troubles", troubles_as_json(machine), "cells",
+                  cells_as_json(checkup), "routes", routes_as_json(checkup));
     json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     putchar('\n');
     json_decref(report);
@@ -200,7 +220,7 @@ static int exit_status_of(const struct checkup *checkup, const struct machine *m
 {
     if (checkup_count(checkup, CELL_UNTESTED))
         return EXIT_TROUBLE;
-    if (checkup_count(checkup, CELL_BROKEN) || machine_is_broken(machine, EVERY_API))
+    if (checkup_count(checkup, CELL_BROKEN) || machine_broken_end(machine, EVERY_API))
         return EXIT_UNEXPECTED;
     return checkup_count(checkup, CELL_WORKS) ? EXIT_AS_EXPECTED : EXIT_NOTHING_SHOWN;
 }
@@ -215,12 +235,14 @@ int command_doctor(int argc, char **argv)
     const struct syntax syntax = {
         NULL, "Tries each way of sharing, and says which ones work on this machine.", flags};
     /* One lane serves every pair with two workers of each API. More would only start drivers. */
-    struct options options = parse_options(
-        argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE | OPTIONS_FAULT | OPTIONS_CASES, &syntax);
+    struct options options = parse_options(argc, argv,
+                                           OPTIONS_DEVICES | OPTIONS_ENDS | OPTIONS_REFERENCE |
+                                               OPTIONS_FAULT | OPTIONS_CASES,
+                                           &syntax);
 
     struct machine machine;
     struct checkup checkup;
-    machine_open(&machine, &options);
+    machine_open(&machine, &options.machine);
     checkup_run(&checkup, &machine, &options);
     (as_json ? print_json : print_screen)(&checkup, &machine);
 

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include "orchestrator/cli/commands.h"
-#include "orchestrator/cli/status.h"
-#include "orchestrator/machine/machine.h"
+#include "orchestrator/cli/options.h"
+#include "orchestrator/ends/description.h"
+#include "orchestrator/ends/machine.h"
+#include "shared/exit_status.h"
 
 int command_exec(int argc, char **argv)
 {
@@ -16,12 +18,12 @@ int command_exec(int argc, char **argv)
     struct options options = parse_options(argc, argv, OPTIONS_REFERENCE | OPTIONS_FAULT, &syntax);
     if (options.operands.count == 0)
         give_up("exec needs a program to run, as in: handoff exec --reference -- clinfo");
-    if (!options.reference && !options.fault)
+    if (!options.machine.reference && !options.machine.fault)
         give_up("exec needs --reference, --fault NAME or both");
 
     /* The loaders drop a bad layer silently, and only a probe shows it. */
     struct machine machine;
-    machine_open(&machine, &options);
+    machine_open(&machine, &options.machine);
     machine_describe_layers(&machine, stderr);
     machine_close(&machine);
 

@@ -7,13 +7,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
+#include "shared/printing.h"
 
 enum {
     FIRST_CODE = 256, /* getopt_long's code for flags[0], above those of short options */
-    HELP_COLUMN = 22,
+    HELP_COLUMN = 27,
 };
 
 void flag_switch(const struct flag *flag, const char *text)

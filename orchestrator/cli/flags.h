@@ -5,8 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "shared/text.h"
+
 enum {
-    MAX_FLAGS = 32 /* of one command */
+    MAX_FLAGS = 48 /* of one command */
 };
 
 struct flag {
@@ -16,11 +18,6 @@ struct flag {
     void (*parse)(const struct flag *flag, const char *text);
     void *target;
     uint32_t limit; /* for flag_count */
-};
-
-struct words {
-    const char **items;
-    size_t count;
 };
 
 /* Parsers, by the type of their target. */

@@ -7,8 +7,8 @@
 #include <sched.h>
 #include <string.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
+#include "shared/exit_status.h"
+#include "shared/printing.h"
 
 enum {
     DEFAULT_MAX_JOBS = 4,
@@ -108,30 +108,51 @@ static struct flag *add_shared_flags(struct flag *flags, unsigned groups, struct
           MAX_FRACTION}},
         {OPTIONS_DEVICES,
          {"cl-device", "D", "the OpenCL device: index, UUID or part of the name", flag_text,
-          &to->devices[API_OPENCL]}},
+          &to->machine.devices[API_OPENCL]}},
         {OPTIONS_DEVICES,
          {"vk-device", "D", "the Vulkan device: index, UUID or part of the name", flag_text,
-          &to->devices[API_VULKAN]}},
+          &to->machine.devices[API_VULKAN]}},
+        {OPTIONS_ENDS,
+         {"producer-device", "D", "the producer's device: index, UUID or part of the name",
+          flag_text, &to->machine.side_devices[SIDE_PRODUCER]}},
+        {OPTIONS_ENDS,
+         {"producer-wrap", "COMMAND", "start the producer's workers under this command", flag_text,
+          &to->machine.launchers[SIDE_PRODUCER].wrap}},
+        {OPTIONS_ENDS,
+         {"producer-program", "PATH", "another build of handoff for the producer's workers",
+          flag_text, &to->machine.launchers[SIDE_PRODUCER].program}},
+        {OPTIONS_ENDS,
+         {"consumer-device", "D", "the consumer's device: index, UUID or part of the name",
+          flag_text, &to->machine.side_devices[SIDE_CONSUMER]}},
+        {OPTIONS_ENDS,
+         {"consumer-wrap", "COMMAND", "start the consumer's workers under this command", flag_text,
+          &to->machine.launchers[SIDE_CONSUMER].wrap}},
+        {OPTIONS_ENDS,
+         {"consumer-program", "PATH", "another build of handoff for the consumer's workers",
+          flag_text, &to->machine.launchers[SIDE_CONSUMER].program}},
         {OPTIONS_REFERENCE,
-         {"reference", NULL, "emulate sharing on the CPU drivers", flag_switch, &to->reference}},
-        {OPTIONS_FAULT, {"fault", "NAME", "inject this fault", flag_fault, &to->fault}},
+         {"reference", NULL, "emulate sharing on the CPU drivers", flag_switch,
+          &to->machine.reference}},
+        {OPTIONS_FAULT, {"fault", "NAME", "inject this fault", flag_fault, &to->machine.fault}},
         {OPTIONS_JOBS,
          {"jobs", "N", "cases to run at once (default: the cores, at most 4)", flag_count,
           &to->jobs, MAX_JOBS}},
         {OPTIONS_CASES,
          {"timeout", "SECONDS", "limit for one step or single-process case (default 60)",
-          flag_seconds, &to->timeout}},
+          flag_seconds, &to->machine.timeout}},
         {OPTIONS_CASES, {"seed", "N", "seed of all test data (default: random)", flag_seed, to}},
         {OPTIONS_WORKERS,
          {"repeat", "N", "run each case N times, with different data", flag_count, &to->repeats,
           MAX_REPEATS}},
         {OPTIONS_WORKERS,
-         {"isolate", NULL, "start fresh workers for every case", flag_switch, &to->isolate}},
+         {"isolate", NULL, "start fresh workers for every case", flag_switch,
+          &to->machine.isolate}},
         {OPTIONS_WORKERS,
-         {"validate", NULL, "enable the Vulkan validation layer", flag_switch, &to->validate}},
+         {"validate", NULL, "enable the Vulkan validation layer", flag_switch,
+          &to->machine.validate}},
         {OPTIONS_WORKERS,
          {"wrap", "COMMAND", "start each worker under this command, such as valgrind", flag_text,
-          &to->wrap}},
+          &to->machine.wrap}},
     };
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if (groups & shared[i].group)
@@ -145,7 +166,7 @@ struct options parse_options(int argc, char **argv, unsigned groups, const struc
         .fraction = 1,
         .fraction_start = 1,
         .jobs = groups & OPTIONS_JOBS ? default_jobs() : 1,
-        .timeout = DEFAULT_TIMEOUT,
+        .machine.timeout = DEFAULT_TIMEOUT,
         .seed = arc4random(),
         .repeats = 1,
     };

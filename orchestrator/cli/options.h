@@ -1,11 +1,8 @@
 /* The options that several commands share. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "layers/faults/table/table.h"
 #include "orchestrator/cli/flags.h"
-#include "shared/terms.h"
+#include "orchestrator/run/options.h"
 
 enum option_group {
     OPTIONS_FILTERS = 1 << 0,   /* --producer --consumer --handle */
@@ -16,31 +13,7 @@ enum option_group {
     OPTIONS_WORKERS = 1 << 5,   /* --repeat --isolate --validate --wrap */
     OPTIONS_FRACTION = 1 << 6,  /* --fraction --fraction-start */
     OPTIONS_JOBS = 1 << 7,      /* --jobs; without it there is one lane */
-};
-
-struct options {
-    struct words operands;
-    unsigned producers, consumers, handles; /* BIT(api) or BIT(handle type); 0 means any */
-    uint32_t fraction, fraction_start;
-    bool with_stress; /* selects stress.* even if no glob names it */
-
-    const char *devices[API_COUNT];
-    bool reference;
-    const struct fault *fault;
-
-    uint32_t jobs;
-    double timeout;
-    uint64_t seed;
-    bool seed_given;
-
-    uint32_t repeats;
-    bool isolate, validate;
-    const char *wrap;
-};
-
-enum {
-    DEFAULT_TIMEOUT = 60,
-    MAX_JOBS = 256,
+    OPTIONS_ENDS = 1 << 8,      /* --producer- and --consumer- device, wrap and program */
 };
 
 /* Parses the flags of `groups` and those of `syntax`. Whatever is not given gets its default. */

@@ -2,8 +2,9 @@
 #include <stdlib.h>
 
 #include "orchestrator/cli/commands.h"
-#include "orchestrator/cli/status.h"
+#include "orchestrator/cli/options.h"
 #include "orchestrator/run/session.h"
+#include "shared/exit_status.h"
 
 static void load(const struct flag *flag, enum expectation_file kind, const char *path)
 {
@@ -67,11 +68,11 @@ int command_run(int argc, char **argv)
         "Runs the cases that match a GLOB, or all of them. '!GLOB' excludes cases.\n"
         "stress.* runs only when a GLOB starts with 'stress'.",
         flags};
-    request.options =
-        parse_options(argc, argv,
-                      OPTIONS_FILTERS | OPTIONS_FRACTION | OPTIONS_DEVICES | OPTIONS_REFERENCE |
-                          OPTIONS_FAULT | OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
-                      &syntax);
+    request.options = parse_options(argc, argv,
+                                    OPTIONS_FILTERS | OPTIONS_FRACTION | OPTIONS_DEVICES |
+                                        OPTIONS_ENDS | OPTIONS_REFERENCE | OPTIONS_FAULT |
+                                        OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
+                                    &syntax);
     request.plan = plan_select(&request.options);
     add_requirements(expectations, required, request.options);
     size_t case_count;

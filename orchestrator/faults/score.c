@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
 #include "orchestrator/results/verdict.h"
+#include "shared/exit_status.h"
+#include "shared/printing.h"
 #include "shared/rules.h"
 
 static const char *const finding_names[FINDING_COUNT] = {

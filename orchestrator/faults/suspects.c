@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "orchestrator/cli/status.h"
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
 
 /* Every id ends in two digits, so none is part of another. */
 bool cites_rule(const struct test_case *test, const char *rule)

@@ -1,7 +1,7 @@
 /* Which cases could notice a fault, and whether they pass without it. */
 #pragma once
 
-#include "orchestrator/machine/machine.h"
+#include "orchestrator/ends/machine.h"
 #include "orchestrator/run/plan.h"
 
 /* Circles of cases around a fault, from the likeliest to notice it outwards. */

@@ -10,11 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
+#include "shared/printing.h"
 
 enum {
     QUICK_SECONDS = 1,
@@ -147,7 +147,8 @@ static void run_cases(struct run *run, enum batch batch, struct machine *machine
     double deadline = DEADLINE_SECONDS + DEADLINE_FACTOR * choose_cases(run, batch);
     /* Under other faults, a slow build or a busy machine would pass for a catch. */
     bool hangs = run->trial->fault->traits & FAULT_HANGING;
-    machine->setup.timeout = hangs ? MIN(deadline, options->timeout) : options->timeout;
+    machine->settings.timeout =
+        hangs ? MIN(deadline, options->machine.timeout) : options->machine.timeout;
     int interruption = run_plan(&run->plan, machine, options, note_result, run);
     if (interruption) {
         remove_reached_file();
@@ -159,11 +160,11 @@ static void run_trial(struct run run, struct options options)
 {
     struct trial *trial = run.trial;
     name_reached_file();
-    options.fault = trial->fault;
+    options.machine.fault = trial->fault;
     options.jobs = 1; /* so that the likeliest cases do come first */
     /* Probed afresh: a fault may change what the devices advertise. */
     struct machine machine;
-    machine_open(&machine, &options);
+    machine_open(&machine, &options.machine);
 
     trial->runs = trial->runs_tripped = 0;
     for (; trial->runs < options.repeats; trial->runs++, options.seed++) {

@@ -1,8 +1,10 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "orchestrator/report/formats.h"
 #include "orchestrator/report/markup.h"
-#include "orchestrator/results/fields.h"
+#include "orchestrator/results/run_record.h"
+#include "shared/fields.h"
 #include "shared/rules.h"
 
 enum junit_kind {
@@ -92,9 +94,12 @@ static void add_properties(xmlNode *suite, const struct merged *merged)
         set_attribute(add_property(properties, "fault"), "value", "%s", merged->fault);
     size_t i;
     const json_t *device;
-    json_array_foreach (merged->devices, i, device)
-        set_attribute(add_property(properties, text_field(device, "api")), "value", "%s, %s",
-                      text_field(device, "name"), text_field(device, "driver"));
+    json_array_foreach (merged->devices, i, device) {
+        char *origin = end_origin(device);
+        set_attribute(add_property(properties, end_label(device)), "value", "%s, %s%s",
+                      text_field(device, "name"), text_field(device, "driver"), origin);
+        free(origin);
+    }
 }
 
 static void set_totals(xmlNode *node, const struct merged *merged)

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/cli/status.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
 
 /* Workers run this same program, and libxml2 brings the system's C++ runtime, beside which a driver
  * that ships a newer one fails to load. So the library is loaded by the first call, not linked. */

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/results/fields.h"
 #include "orchestrator/results/reader.h"
 #include "orchestrator/results/run_record.h"
 #include "shared/check.h"
+#include "shared/fields.h"
+#include "shared/printing.h"
 #include "shared/text.h"
 
 enum {
@@ -64,15 +64,16 @@ static bool check_fit(const struct merged *merged, const json_t *run, const char
     return true;
 }
 
-/* Runs that fit together have like devices, so the API tells them apart. */
+/* Runs that fit together have like devices, so the label tells them apart. */
 static void add_devices(struct merged *merged, const json_t *run)
 {
     size_t i, j;
     json_t *device, *known;
     json_array_foreach (json_object_get(run, "devices"), i, device) {
         bool seen = false;
+        const char *label = strdupa(end_label(device));
         json_array_foreach (merged->devices, j, known)
-            seen |= strcmp(text_field(known, "api"), text_field(device, "api")) == 0;
+            seen |= strcmp(end_label(known), label) == 0;
         if (!seen)
             json_array_append(merged->devices, device);
     }
@@ -176,9 +177,12 @@ void merged_describe(const struct merged *merged, const char *indent)
 {
     size_t i;
     const json_t *device;
-    json_array_foreach (merged->devices, i, device)
-        print_line(stdout, "%s%-8s%s, %s", indent, text_field(device, "api"),
-                   text_field(device, "name"), text_field(device, "driver"));
+    json_array_foreach (merged->devices, i, device) {
+        char *origin = end_origin(device);
+        print_line(stdout, "%s%-6s  %s, %s%s", indent, end_label(device),
+                   text_field(device, "name"), text_field(device, "driver"), origin);
+        free(origin);
+    }
     if (merged->emulated)
         printf("%ssharing is emulated by handoff's reference layers\n", indent);
     if (*merged->fault)

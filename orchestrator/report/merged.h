@@ -1,8 +1,8 @@
 /* The results of one or more folders, taken as one run. */
 #pragma once
 
-#include "orchestrator/results/problem.h"
 #include "orchestrator/results/verdict.h"
+#include "shared/problem.h"
 
 struct merged {
     json_t *runs;           /* the run record of each folder */

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "orchestrator/results/fields.h"
-#include "orchestrator/results/files.h"
 #include "orchestrator/results/run_record.h"
 #include "shared/check.h"
+#include "shared/fields.h"
+#include "shared/files.h"
 
 const char *const csv_status_names[] = {"Pass", "Fail", "Crash", "Timeout", "Skip", "Warn", "Warn"};
 

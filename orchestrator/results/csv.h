@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-#include "orchestrator/results/problem.h"
 #include "orchestrator/results/verdict.h"
+#include "shared/problem.h"
 
 #define RESULTS_CSV "results.csv"
 #define FAILURES_CSV "failures.csv"

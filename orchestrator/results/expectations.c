@@ -7,10 +7,10 @@
 #include <sys/queue.h>
 
 #include "orchestrator/results/csv.h"
-#include "orchestrator/results/fields.h"
-#include "orchestrator/results/files.h"
 #include "orchestrator/results/name_pattern.h"
 #include "shared/check.h"
+#include "shared/fields.h"
+#include "shared/files.h"
 #include "shared/pattern.h"
 #include "shared/text.h"
 

@@ -6,9 +6,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "orchestrator/results/problem.h"
 #include "orchestrator/results/verdict.h"
 #include "shared/catalogue.h"
+#include "shared/problem.h"
 
 enum expectation_file {
     EXPECT_BASELINE,

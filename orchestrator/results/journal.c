@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "orchestrator/results/csv.h"
-#include "orchestrator/results/files.h"
 #include "orchestrator/results/run_record.h"
 #include "shared/check.h"
+#include "shared/files.h"
 
 struct journal {
     char *folder; /* ends with a slash */

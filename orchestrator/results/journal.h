@@ -7,9 +7,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-#include "orchestrator/results/problem.h"
 #include "orchestrator/results/reader.h"
 #include "orchestrator/results/verdict.h"
+#include "shared/problem.h"
 
 struct journal;
 
@@ -27,7 +27,7 @@ struct journal *journal_resume(const char *folder, const json_t *run, result_vis
                                void *context, struct problem *problem);
 
 /*
- * Takes a record of crew_run_case() that has been through expectations_judge(). Unless it passed
+ * Takes a record of run_case() that has been through expectations_judge(). Unless it passed
  * or skipped it should have "rerun", a shell command. After an error the file is still resumable.
  */
 bool journal_append(struct journal *journal, const json_t *record, struct problem *problem);

@@ -4,7 +4,7 @@
 #include <regex.h>
 #include <stdbool.h>
 
-#include "orchestrator/results/problem.h"
+#include "shared/problem.h"
 
 /*
  * Compiles a POSIX extended expression that may also use \d, \w, \s and \b. Refuses what other

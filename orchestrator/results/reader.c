@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/results/fields.h"
-#include "orchestrator/results/files.h"
 #include "orchestrator/results/run_record.h"
+#include "shared/fields.h"
+#include "shared/files.h"
 
 struct reading {
     result_visitor *visit;

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "orchestrator/results/problem.h"
 #include "orchestrator/results/verdict.h"
+#include "shared/problem.h"
 
 #define RESULTS_FILE "results.jsonl"
 

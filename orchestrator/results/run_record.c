@@ -5,7 +5,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "orchestrator/results/fields.h"
+#include "shared/fields.h"
+#include "shared/printing.h"
 
 enum {
     FRACTION_LIMIT = 1000000
@@ -66,6 +67,28 @@ json_t *run_failed_probes(const json_t *run)
     return json_object_get(run, "failed_probes");
 }
 
+/* "" if it serves both sides, as every device does that lists none. */
+static const char *only_side(const json_t *device)
+{
+    const json_t *sides = json_object_get(device, "sides");
+    return json_array_size(sides) == 1 ? text_item(sides, 0) : "";
+}
+
+const char *end_label(const json_t *device)
+{
+    static char label[64];
+    const char *side = only_side(device);
+    snprintf(label, sizeof label, "%s%s%s", side, *side ? " " : "", text_field(device, "api"));
+    return label;
+}
+
+char *end_origin(const json_t *device)
+{
+    const char *program = text_field(device, "program"), *wrap = text_field(device, "wrap");
+    return format_text("%s%s%s%s", *program ? ", from " : "", program, *wrap ? ", under " : "",
+                       wrap);
+}
+
 static bool shard_is_valid(const json_t *run)
 {
     if (!json_object_get(run, "fraction"))
@@ -97,18 +120,33 @@ static bool differ(const json_t *one, const json_t *other, const char *key)
     return (left || right) && !json_equal(left, right);
 }
 
-/* UUIDs and indices are left out: they differ between like machines. */
-static bool drivers_differ(const json_t *one, const json_t *other)
+/* UUIDs and indices differ between like machines. Only an index tells two equal cards apart. */
+static const char *end_obstacle(const json_t *one, const json_t *other, bool merging)
+{
+    static const char ends[] = "the --producer- or --consumer- device, wrap or program";
+    const char *side = only_side(one), *other_side = only_side(other);
+    if (differ(one, other, "api") || (*side && *other_side && strcmp(side, other_side) != 0))
+        return NULL;
+    if (strcmp(side, other_side) != 0 || differ(one, other, "wrap") ||
+        differ(one, other, "program"))
+        return ends;
+    if (differ(one, other, "name") || differ(one, other, "driver") || differ(one, other, "version"))
+        return "the device or its driver";
+    return *side && !merging && differ(one, other, "index") ? ends : NULL;
+}
+
+static const char *ends_obstacle(const json_t *one, const json_t *other, bool merging)
 {
     size_t i, j;
     const json_t *left, *right;
-    json_array_foreach (json_object_get(one, "devices"), i, left)
-        json_array_foreach (json_object_get(other, "devices"), j, right)
-            if (!differ(left, right, "api") &&
-                (differ(left, right, "name") || differ(left, right, "driver") ||
-                 differ(left, right, "version")))
-                return true;
-    return false;
+    json_array_foreach (json_object_get(one, "devices"), i, left) {
+        json_array_foreach (json_object_get(other, "devices"), j, right) {
+            const char *found = end_obstacle(left, right, merging);
+            if (found)
+                return found;
+        }
+    }
+    return NULL;
 }
 
 static size_t device_count(const json_t *run)
@@ -121,8 +159,9 @@ static const char *obstacle(const json_t *one, const json_t *other, bool merging
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         if ((settings[i].binds_merge || !merging) && differ(one, other, settings[i].key))
             return settings[i].description;
-    if (drivers_differ(one, other))
-        return "the device or its driver";
+    const char *in_ends = ends_obstacle(one, other, merging);
+    if (in_ends)
+        return in_ends;
     if (differ(one, other, "selection"))
         return NULL;
     if (differ(one, other, "fraction"))

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "orchestrator/results/problem.h"
+#include "shared/problem.h"
 
 enum {
     RESULTS_FORMAT = 1
@@ -15,7 +15,7 @@ enum {
 struct run_description {
     const char *version; /* handoff's */
     uint64_t seed;
-    const json_t *devices;       /* an array of the chosen entries of crew_probe() */
+    const json_t *devices;       /* one entry for each end that has a device */
     const json_t *failed_probes; /* for each API that the cases need and whose probe failed, why */
     bool emulated;               /* a reference layer is loaded */
     bool validate;
@@ -30,6 +30,11 @@ struct run_description {
 json_t *run_record(const struct run_description *run);
 uint64_t run_seed(const json_t *run);
 json_t *run_failed_probes(const json_t *run);
+
+/* An entry of `devices` as "vulkan", or as "consumer vulkan" if it serves one side. Static text. */
+const char *end_label(const json_t *device);
+/* What started its workers, as ", from PROGRAM, under WRAP" or "". The caller frees it. */
+char *end_origin(const json_t *device);
 
 /* Refuses a newer format, and a record that lacks a field. */
 bool run_check(const json_t *run, struct problem *problem);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "orchestrator/cli/status.h"
-#include "orchestrator/results/fields.h"
+#include "shared/exit_status.h"
+#include "shared/fields.h"
 
 const char *const verdict_names[] = {"ok",      "expected_failure", "known_flake",
                                      "failure", "unexpected_pass",  "required"};

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "orchestrator/cli/status.h"
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
 #include "orchestrator/run/record.h"
+#include "shared/exit_status.h"
 
 struct progress {
     struct checkup *checkup;

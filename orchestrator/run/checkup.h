@@ -1,7 +1,8 @@
 /* Sets what drivers advertise against what works, with a few real cases in each cell. */
 #pragma once
 
-#include "orchestrator/machine/machine.h"
+#include "orchestrator/ends/machine.h"
+#include "orchestrator/run/options.h"
 #include "shared/catalogue.h"
 
 /* A cell keeps the last state in this order that any of its cases gave. */

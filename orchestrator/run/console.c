@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/results/fields.h"
+#include "shared/fields.h"
+#include "shared/printing.h"
 #include "shared/rules.h"
 
 enum {

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
+#include "shared/exit_status.h"
+#include "shared/printing.h"
 
 #define PARENT "handoff-results"
 #define LATEST PARENT "/latest"

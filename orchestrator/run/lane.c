@@ -10,9 +10,10 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include "orchestrator/cli/status.h"
-#include "orchestrator/crew/crew.h"
+#include "orchestrator/ends/pool.h"
+#include "orchestrator/run/case.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
 
 /*
  * A record can be larger than a datagram, so it travels as a line of JSON on a stream. Jobs hold
@@ -28,13 +29,13 @@ static _Noreturn void serve_jobs(uint64_t seed)
     FILE *out = fdopen(LANE_SOCKET, "w");
     struct job job;
     while (out && recv(LANE_SOCKET, &job, sizeof job, MSG_WAITALL) == sizeof job) {
-        json_t *record = crew_run_case(job.test, seed, job.repeat);
+        json_t *record = run_case(job.test, seed, job.repeat);
         json_dumpf(record, out, JSON_COMPACT);
         json_decref(record);
         fputc('\n', out);
         fflush(out);
     }
-    crew_dismiss();
+    pool_stop();
     _exit(out ? EXIT_AS_EXPECTED : EXIT_TROUBLE);
 }
 

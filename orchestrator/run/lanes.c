@@ -8,12 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
-#include "orchestrator/crew/awake.h"
+#include "orchestrator/ends/awake.h"
 #include "orchestrator/run/lane.h"
 #include "orchestrator/run/record.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
+#include "shared/printing.h"
 
 /* One of --jobs. It outlasts the lanes that fill it. */
 struct slot {
@@ -23,7 +23,7 @@ struct slot {
     double stopped_since; /* in awake_time(), or 0 while its lane runs */
 };
 
-struct pool {
+struct dispatcher {
     struct slot slots[MAX_JOBS];
     size_t size;
     struct schedule schedule;
@@ -37,15 +37,15 @@ struct pool {
     bool stopping;
 };
 
-static void deliver(struct pool *pool, struct slot *slot, json_t *record)
+static void deliver(struct dispatcher *dispatcher, struct slot *slot, json_t *record)
 {
-    pool->stopping = !pool->handler(slot->job.test, record, pool->context);
+    dispatcher->stopping = !dispatcher->handler(slot->job.test, record, dispatcher->context);
     json_decref(record);
     slot->job.test = NULL;
 }
 
 /* A lane calls no driver, so its end says nothing about one. */
-static void deliver_loss(struct pool *pool, struct slot *slot, const siginfo_t *how)
+static void deliver_loss(struct dispatcher *dispatcher, struct slot *slot, const siginfo_t *how)
 {
     char *reason =
         how->si_code == CLD_EXITED
@@ -54,14 +54,15 @@ static void deliver_loss(struct pool *pool, struct slot *slot, const siginfo_t *
             : format_text("handoff's own lane (pid %d) was %s by signal %d (%s)", how->si_pid,
                           how->si_code == CLD_STOPPED ? "stopped" : "killed", how->si_status,
                           strsignal(how->si_status));
-    json_t *record = record_without_lane(&slot->job, STATUS_CRASH, reason, pool->machine->emulated);
+    json_t *record =
+        record_without_lane(&slot->job, STATUS_CRASH, reason, dispatcher->machine->emulated);
     json_object_set_new(record, "suite_error", json_true());
     free(reason);
-    deliver(pool, slot, record);
+    deliver(dispatcher, slot, record);
 }
 
 /* A job is suspended and continued one process at a time, so a stopped lane may yet go on. */
-static bool is_lost(const struct pool *pool, struct slot *slot, siginfo_t *how)
+static bool is_lost(const struct dispatcher *dispatcher, struct slot *slot, siginfo_t *how)
 {
     bool ended = lane_has_ended(&slot->lane, how);
     if (!ended || how->si_code != CLD_STOPPED) {
@@ -70,71 +71,73 @@ static bool is_lost(const struct pool *pool, struct slot *slot, siginfo_t *how)
     }
     if (slot->stopped_since == 0)
         slot->stopped_since = awake_time();
-    return awake_time() - slot->stopped_since >= pool->machine->setup.timeout;
+    return awake_time() - slot->stopped_since >= dispatcher->machine->settings.timeout;
 }
 
-static void collect(struct pool *pool, struct slot *slot)
+static void collect(struct dispatcher *dispatcher, struct slot *slot)
 {
     /* In this order, a record that was sent just before the end still counts. */
     siginfo_t how;
-    bool ended = is_lost(pool, slot, &how);
+    bool ended = is_lost(dispatcher, slot, &how);
     json_t *record = slot->job.test ? lane_receive(&slot->lane) : NULL;
     if (record)
-        deliver(pool, slot, record);
+        deliver(dispatcher, slot, record);
     if (!ended)
         return;
     lane_destroy(&slot->lane);
     slot->stopped_since = 0;
     if (slot->job.test)
-        deliver_loss(pool, slot, &how);
+        deliver_loss(dispatcher, slot, &how);
 }
 
-static void assign(struct pool *pool, struct slot *slot)
+static void assign(struct dispatcher *dispatcher, struct slot *slot)
 {
-    if (!schedule_next(&pool->schedule, &slot->place, &slot->job)) {
+    if (!schedule_next(&dispatcher->schedule, &slot->place, &slot->job)) {
         if (slot->lane.pid && slot->lane.socket >= 0)
             lane_dismiss(&slot->lane);
         return;
     }
-    if (!slot->lane.pid && !lane_start(&slot->lane, pool->seed, &pool->callers_mask))
+    if (!slot->lane.pid && !lane_start(&slot->lane, dispatcher->seed, &dispatcher->callers_mask))
         give_up("cannot start a lane: %s; lower --jobs or raise the limit with ulimit",
                 strerror(errno));
     lane_send(&slot->lane, &slot->job);
 }
 
 /* Returns whether any lane is left. */
-static bool tend_slots(struct pool *pool)
+static bool tend_slots(struct dispatcher *dispatcher)
 {
     bool any = false;
-    for (struct slot *slot = pool->slots; slot < pool->slots + pool->size; slot++) {
-        if (slot->lane.pid && !pool->stopping)
-            collect(pool, slot);
-        if (!slot->job.test && !pool->stopping)
-            assign(pool, slot);
+    for (struct slot *slot = dispatcher->slots; slot < dispatcher->slots + dispatcher->size;
+         slot++) {
+        if (slot->lane.pid && !dispatcher->stopping)
+            collect(dispatcher, slot);
+        if (!slot->job.test && !dispatcher->stopping)
+            assign(dispatcher, slot);
         any |= slot->lane.pid != 0;
     }
-    return any && !pool->stopping;
+    return any && !dispatcher->stopping;
 }
 
-static void wait_for_news(struct pool *pool)
+static void wait_for_news(struct dispatcher *dispatcher)
 {
-    struct pollfd watched[MAX_JOBS + 1] = {{pool->signals, POLLIN}};
+    struct pollfd watched[MAX_JOBS + 1] = {{dispatcher->signals, POLLIN}};
     nfds_t count = 1;
-    for (const struct slot *slot = pool->slots; slot < pool->slots + pool->size; slot++)
+    for (const struct slot *slot = dispatcher->slots; slot < dispatcher->slots + dispatcher->size;
+         slot++)
         if (slot->job.test)
             watched[count++] = (struct pollfd){slot->lane.socket, POLLIN};
     poll(watched, count, (int)(NAP_SECONDS * 1000));
 
     struct signalfd_siginfo news;
-    while (read(pool->signals, &news, sizeof news) == sizeof news) {
+    while (read(dispatcher->signals, &news, sizeof news) == sizeof news) {
         if (news.ssi_signo == SIGCHLD)
             continue;
-        pool->interruption = (int)news.ssi_signo;
-        pool->stopping = true;
+        dispatcher->interruption = (int)news.ssi_signo;
+        dispatcher->stopping = true;
     }
 }
 
-static void watch_signals(struct pool *pool)
+static void watch_signals(struct dispatcher *dispatcher)
 {
     static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
     sigset_t watched;
@@ -147,31 +150,31 @@ static void watch_signals(struct pool *pool)
         if (action.sa_handler != SIG_IGN)
             sigaddset(&watched, interruptions[i]);
     }
-    sigprocmask(SIG_BLOCK, &watched, &pool->callers_mask);
-    pool->signals = (int)SYSTEM_OK(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK));
+    sigprocmask(SIG_BLOCK, &watched, &dispatcher->callers_mask);
+    dispatcher->signals = (int)SYSTEM_OK(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
 int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,
              result_handler *handler, void *context)
 {
-    struct pool pool = {.size = options->jobs,
-                        .schedule = schedule_new(plan),
-                        .machine = machine,
-                        .seed = options->seed,
-                        .handler = handler,
-                        .context = context};
-    crew_configure(&machine->setup);
-    watch_signals(&pool);
+    struct dispatcher dispatcher = {.size = options->jobs,
+                                    .schedule = schedule_new(plan),
+                                    .machine = machine,
+                                    .seed = options->seed,
+                                    .handler = handler,
+                                    .context = context};
+    machine_use(machine);
+    watch_signals(&dispatcher);
 
-    while (tend_slots(&pool))
-        wait_for_news(&pool);
+    while (tend_slots(&dispatcher))
+        wait_for_news(&dispatcher);
 
-    for (size_t i = 0; i < pool.size; i++)
-        lane_destroy(&pool.slots[i].lane);
-    close(pool.signals);
-    sigprocmask(SIG_SETMASK, &pool.callers_mask, NULL);
-    schedule_free(&pool.schedule);
-    return pool.interruption;
+    for (size_t i = 0; i < dispatcher.size; i++)
+        lane_destroy(&dispatcher.slots[i].lane);
+    close(dispatcher.signals);
+    sigprocmask(SIG_SETMASK, &dispatcher.callers_mask, NULL);
+    schedule_free(&dispatcher.schedule);
+    return dispatcher.interruption;
 }
 
 void die_by_signal(int signal_number)

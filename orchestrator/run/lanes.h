@@ -3,11 +3,11 @@
 
 #include <jansson.h>
 
-#include "orchestrator/machine/machine.h"
+#include "orchestrator/ends/machine.h"
 #include "orchestrator/run/plan.h"
 
 /*
- * Gets the record of crew_run_case(), which it may change and must json_incref() to keep.
+ * Gets the record of run_case(), which it may change and must json_incref() to keep.
  * Returning false stops the run: cases in flight are killed and get no result.
  */
 typedef bool result_handler(const struct test_case *test, json_t *record, void *context);

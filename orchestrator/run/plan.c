@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/cli/status.h"
 #include "shared/check.h"
+#include "shared/exit_status.h"
 
 static bool starts_with(const char *text, const char *prefix)
 {

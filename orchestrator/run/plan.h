@@ -1,7 +1,7 @@
 /* Which cases a command runs, and how often. */
 #pragma once
 
-#include "orchestrator/cli/options.h"
+#include "orchestrator/run/options.h"
 #include "shared/catalogue.h"
 
 struct plan {

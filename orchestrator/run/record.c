@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/crew/crew.h"
-#include "orchestrator/machine/layers.h"
-#include "orchestrator/results/fields.h"
+#include "orchestrator/ends/layers.h"
+#include "orchestrator/run/case.h"
+#include "shared/fields.h"
+#include "shared/printing.h"
 
 json_t *record_without_lane(const struct job *job, enum status status, const char *reason,
                             bool emulated)
@@ -24,19 +24,33 @@ static void print_flag(FILE *out, const char *flag, const char *value)
     print_shell_word(out, value);
 }
 
+static void print_side_flags(FILE *out, const struct machine_settings *settings, enum side side)
+{
+    const char *const flags[][2] = {{"device", settings->side_devices[side]},
+                                    {"wrap", settings->launchers[side].wrap},
+                                    {"program", settings->launchers[side].program}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        char flag[32];
+        snprintf(flag, sizeof flag, "--%s-%s", side_names[side], flags[i][0]);
+        print_flag(out, flag, flags[i][1]);
+    }
+}
+
 static void print_settings(FILE *out, const struct options *options)
 {
     fprintf(out, " --seed %" PRIu64 " --isolate", options->seed);
-    if (options->reference)
+    if (options->machine.reference)
         fputs(" --reference", out);
-    if (options->validate)
+    if (options->machine.validate)
         fputs(" --validate", out);
-    if (options->timeout != DEFAULT_TIMEOUT)
-        fprintf(out, " --timeout %g", options->timeout);
-    print_flag(out, "--fault", options->fault ? options->fault->name : NULL);
-    print_flag(out, "--cl-device", options->devices[API_OPENCL]);
-    print_flag(out, "--vk-device", options->devices[API_VULKAN]);
-    print_flag(out, "--wrap", options->wrap);
+    if (options->machine.timeout != DEFAULT_TIMEOUT)
+        fprintf(out, " --timeout %g", options->machine.timeout);
+    print_flag(out, "--fault", options->machine.fault ? options->machine.fault->name : NULL);
+    print_flag(out, "--cl-device", options->machine.devices[API_OPENCL]);
+    print_flag(out, "--vk-device", options->machine.devices[API_VULKAN]);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        print_side_flags(out, &options->machine, side);
+    print_flag(out, "--wrap", options->machine.wrap);
 }
 
 void record_add_rerun(json_t *record, const struct options *options, bool required)

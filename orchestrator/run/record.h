@@ -3,11 +3,11 @@
 
 #include <jansson.h>
 
-#include "orchestrator/cli/options.h"
+#include "orchestrator/run/options.h"
 #include "orchestrator/run/schedule.h"
 #include "shared/outcome.h"
 
-/* The record of a job that no lane answered: the fields of crew_run_case(). */
+/* The record of a job that no lane answered: the fields of run_case(). */
 json_t *record_without_lane(const struct job *job, enum status status, const char *reason,
                             bool emulated);
 

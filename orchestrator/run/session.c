@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/cli/printing.h"
-#include "orchestrator/cli/status.h"
+#include "orchestrator/ends/description.h"
 #include "orchestrator/results/journal.h"
 #include "orchestrator/results/run_record.h"
 #include "orchestrator/run/console.h"
@@ -14,7 +13,9 @@
 #include "orchestrator/run/lanes.h"
 #include "orchestrator/run/record.h"
 #include "orchestrator/run/summary.h"
+#include "shared/exit_status.h"
 #include "shared/pattern.h"
+#include "shared/printing.h"
 #include "shared/text.h"
 
 struct session {
@@ -55,10 +56,16 @@ static json_t *failed_probes(const struct session *session)
 {
     json_t *reasons = json_object();
     unsigned needed = plan_apis(&session->request->plan);
-    for (enum api api = 0; api < API_COUNT; api++)
-        if (machine_is_broken(&session->machine, needed & BIT(api)))
-            json_object_set_new(reasons, api_names[api],
-                                json_text(session->machine.probes[api].outcome.reason));
+    for (enum api api = 0; api < API_COUNT; api++) {
+        const struct end *end = machine_broken_end(&session->machine, needed & BIT(api));
+        if (!end)
+            continue;
+        const char *side = end_side_name(end), *cause = end->probe->outcome.reason;
+        char *reason =
+            side ? format_text("on the %s's side, %s", side, cause) : format_text("%s", cause);
+        json_object_set_new(reasons, api_names[api], json_text(reason));
+        free(reason);
+    }
     return reasons;
 }
 
@@ -73,7 +80,7 @@ static json_t *describe_run(const struct session *session)
         .devices = devices,
         .failed_probes = failed,
         .emulated = machine->emulated,
-        .validate = options->validate,
+        .validate = options->machine.validate,
         .fault = machine->fault ? machine->fault->name : NULL,
         .repeat = options->repeats,
         .fraction = options->fraction,
@@ -149,7 +156,7 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
         return false;
 
     summary_add(&session->summary, test, &result);
-    console_show(&result, session->request->options.wrap ? LOG_WHOLE : LOG_END);
+    console_show(&result, wraps_any_worker(&session->machine.settings) ? LOG_WHOLE : LOG_END);
     console_progress(journal_tally(session->journal), session->planned);
     return !ferror(stdout) || complain(&session->problem, "could not write to standard output");
 }
@@ -178,7 +185,7 @@ static bool record_listed_skips(struct session *session)
 static int conclude(const struct session *session)
 {
     int status = journal_exit_status(session->journal);
-    if (machine_is_broken(&session->machine, plan_apis(&session->request->plan))) {
+    if (machine_broken_end(&session->machine, plan_apis(&session->request->plan))) {
         puts("A driver failed when it was probed, which fails the run; see the first lines.");
         return status;
     }
@@ -206,7 +213,7 @@ int run_session(struct session_request *request)
     double start = now();
     struct session session = {request, .planned = request->plan.count * request->plan.repeats};
     survive_failed_writes();
-    machine_open(&session.machine, &request->options);
+    machine_open(&session.machine, &request->options.machine);
     open_journal(&session);
     announce(&session);
 

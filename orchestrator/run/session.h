@@ -1,8 +1,8 @@
 /* A run that is recorded in a folder, judged against expectations, and shown as it goes. */
 #pragma once
 
-#include "orchestrator/cli/options.h"
 #include "orchestrator/results/expectations.h"
+#include "orchestrator/run/options.h"
 #include "orchestrator/run/plan.h"
 
 struct session_request {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/cli/printing.h"
 #include "orchestrator/results/expectations.h"
+#include "shared/printing.h"
 
 enum {
     MAX_REASONS = 1000,

@@ -42,8 +42,11 @@ struct backstage {
 void cast_principals(struct stage *stage);
 /* Hires the actor's worker and lets its driver start loading. */
 struct worker *enlist(struct actor *actor);
-/* Whether the chosen OpenCL and Vulkan devices may share this type of handle. */
-bool crosses_apis(enum handle_type handle);
+bool has_ability(const struct end *end, enum object_kind object, enum handle_type handle,
+                 const char *ability);
+void require_ability(const struct end *end, enum object_kind object, enum handle_type handle,
+                     const char *ability);
+void require_sharing(const struct actor *one, const struct actor *other, enum handle_type handle);
 bool same_context(const struct actor *one, const struct actor *other);
 
 object_id claim_id(struct stage *stage);

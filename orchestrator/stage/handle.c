@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "orchestrator/crew/exchange.h"
+#include "orchestrator/ends/exchange.h"
 #include "orchestrator/stage/backstage.h"
 
 struct handle *new_handle(struct actor *actor, enum handle_type type, struct step step)
@@ -19,6 +19,7 @@ void pass_handle(struct handle *handle, struct actor *to)
     struct backstage *backstage = to->stage->backstage;
     if (same_context(handle->holder, to))
         return;
+    require_sharing(handle->holder, to, handle->type);
     int mailbox = enlist(to)->mailbox;
     if (backstage->mailbox != -1 && backstage->mailbox != mailbox)
         join(handle->holder);

@@ -1,6 +1,7 @@
 /* Making, sharing and owning memory. What it holds is in content.c. */
 #include "orchestrator/stage/memory.h"
 
+#include "orchestrator/ends/end.h"
 #include "orchestrator/stage/content.h"
 
 enum {
@@ -138,12 +139,16 @@ enum handle_type memory_handle(struct stage *stage)
     const struct test_case *test = stage->test;
     if (is_memory(test->scenario->object))
         return test->handle;
-    bool all_vulkan = test->producer == API_VULKAN && test->consumer == API_VULKAN;
+    const struct end *producer = stage->producer->end, *consumer = stage->consumer->end;
+    const struct end *exporter = producer->api != API_VULKAN && consumer->api == API_VULKAN
+                                     ? consumer
+                                     : end_of(SIDE_PRODUCER, API_VULKAN);
     for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++)
-        if ((all_vulkan || crosses_apis(handle)) &&
-            offers(API_VULKAN, OBJECT_BUFFER, handle, "export") &&
-            offers(test->producer, OBJECT_BUFFER, handle, "import") &&
-            offers(test->consumer, OBJECT_BUFFER, handle, "import"))
+        if (!why_ends_cannot_share(exporter, producer, handle) &&
+            !why_ends_cannot_share(exporter, consumer, handle) &&
+            end_offers(exporter, OBJECT_BUFFER, handle, "export") &&
+            end_offers(producer, OBJECT_BUFFER, handle, "import") &&
+            end_offers(consumer, OBJECT_BUFFER, handle, "import"))
             return handle;
     return HANDLE_OPAQUE_FD;
 }
@@ -183,7 +188,7 @@ struct memory *share_buffer(struct stage *stage, uint64_t size)
 static struct memory *written_as(struct stage *stage, struct memory_spec spec)
 {
     spec.handle = memory_handle(stage);
-    require_offer(stage->producer->api, OBJECT_BUFFER, spec.handle, "export");
+    require_ability(stage->producer->end, OBJECT_BUFFER, spec.handle, "export");
     struct actor *exporter =
         choose_exporter(stage->producer, stage->consumer, OBJECT_BUFFER, spec.handle);
     struct memory *memory = new_memory(exporter, spec, OP_CREATE_MEMORY);

@@ -1,6 +1,6 @@
 #include "orchestrator/stage/perform.h"
 
-#include "orchestrator/crew/pool.h"
+#include "orchestrator/ends/pool.h"
 #include "orchestrator/stage/backstage.h"
 #include "orchestrator/stage/memory.h"
 #include "orchestrator/stage/race.h"
@@ -47,6 +47,6 @@ void perform_scenario(const struct test_case *test, uint64_t seed)
             attempt(strike, &stage, &outcome);
         report_coverage(&stage.backstage->coverage, &outcome);
         pass_on(&outcome);
-        pool_recast();
+        pool_offer_again();
     } while (needs_longer_stall(&runs));
 }

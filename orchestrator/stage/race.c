@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "orchestrator/crew/exchange.h"
+#include "orchestrator/ends/exchange.h"
 #include "orchestrator/stage/stall.h"
 
 enum {

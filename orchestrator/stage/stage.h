@@ -14,6 +14,7 @@ struct actor {
     struct stage *stage;
     struct seat *seat; /* the context, shared with actors made by on_queue() */
     enum api api;
+    struct end *end;
     enum queue queue;
     enum route reads, writes;
 };
@@ -26,17 +27,23 @@ struct stage {
     struct backstage *backstage;
 };
 
-/* A further process. */
+/* A further process, on the producer's end. */
 struct actor *add_actor(struct stage *stage, enum api api, const char *role);
 /* A second context in the same process. */
 struct actor *second_context(struct actor *actor, const char *role);
 /* The same context, with another queue. */
 struct actor *on_queue(struct actor *actor, enum queue queue);
 
-/* `ability` is "import", "export" and so on, as `handoff devices` shows them. */
+/*
+ * `ability` is "import", "export" and so on, as `handoff devices` shows them. These ask each of
+ * the case's two sides that has this API, or else the end of further processes.
+ */
 bool offers(enum api api, enum object_kind object, enum handle_type handle, const char *ability);
 void require_offer(enum api api, enum object_kind object, enum handle_type handle,
                    const char *ability);
+
+/* Skips if the two are on ends that are not one device under one driver. */
+void require_one_driver(const struct actor *one, const struct actor *other);
 
 /*
  * Who exports an object that `producer` and `consumer` will share: the one the case's name says

@@ -1,12 +1,8 @@
 #include "orchestrator/stage/stall.h"
 
+#include "orchestrator/ends/end.h"
 #include "orchestrator/stage/backstage.h"
 #include "shared/race/calibration.h"
-
-/* Lavapipe ends a shader's loops after about 65,535 iterations. */
-static struct calibration calibrations[API_COUNT] = {
-    [0 ... API_COUNT - 1] = {.most_links = UINT32_MAX, .most_spins = 60000},
-};
 
 static void enqueue(struct actor *actor, struct chain chain, double seconds, bool unwatched)
 {
@@ -25,13 +21,17 @@ static double time_chain(void *actor, struct chain chain)
 
 void calibrate_stall(struct actor *actor)
 {
-    calibrate(&calibrations[actor->api], time_chain, actor);
+    struct calibration *calibration = &actor->end->calibration;
+    calibration->most_links = UINT32_MAX;
+    /* Lavapipe ends a shader's loops after about 65,535 iterations. */
+    calibration->most_spins = 60000;
+    calibrate(calibration, time_chain, actor);
 }
 
 static void enqueue_calibrated(struct actor *actor, double seconds, bool unwatched)
 {
     calibrate_stall(actor);
-    enqueue(actor, chain_lasting(&calibrations[actor->api], seconds), seconds, unwatched);
+    enqueue(actor, chain_lasting(&actor->end->calibration, seconds), seconds, unwatched);
 }
 
 void slow_down(struct actor *actor, double seconds)

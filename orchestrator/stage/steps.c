@@ -1,7 +1,7 @@
 /* Getting steps to workers: consecutive steps for one worker travel as one message. */
 #include <sys/param.h>
 
-#include "orchestrator/crew/exchange.h"
+#include "orchestrator/ends/exchange.h"
 #include "orchestrator/stage/backstage.h"
 
 static void send_gathered(struct backstage *backstage)
@@ -48,7 +48,7 @@ struct worker *enlist(struct actor *actor)
 
     struct seat *host = seat->host ? seat->host : seat;
     if (!host->worker)
-        host->worker = (host->fresh ? hire_fresh_worker : hire_worker)(actor->api, host->role);
+        host->worker = (host->fresh ? take_fresh_worker : take_worker)(actor->end, host->role);
     struct worker *worker = seat->worker = host->worker;
     worker->roles[seat->context] = seat->role;
     if (!worker->opened[seat->context] && !worker->busy && worker->batch_size == 0) {

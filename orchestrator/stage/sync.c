@@ -32,7 +32,7 @@ static struct sync *name_sync(struct actor *actor, struct sync_spec spec)
 struct sync *create_sync(struct actor *actor, struct sync_spec spec)
 {
     if (spec.exportable)
-        require_offer(actor->api, spec.kind, spec.handle, "export");
+        require_ability(actor->end, spec.kind, spec.handle, "export");
     struct sync *sync = name_sync(actor, spec);
     take_step(actor, step_with_spec(sync, OP_CREATE_SYNC, MUST_ACCEPT));
     return sync;
@@ -52,7 +52,7 @@ struct handle *export_sync(struct sync *sync)
 
 static void import(struct sync *sync, struct handle *handle, bool temporary)
 {
-    require_offer(sync->owner->api, sync->spec.kind, handle->type, "import");
+    require_ability(sync->owner->end, sync->spec.kind, handle->type, "import");
     struct step step = step_with_spec(sync, OP_IMPORT_SYNC, MUST_ACCEPT);
     step.sync.temporary = temporary;
     spend_handle(sync->owner, handle, step);
@@ -80,7 +80,7 @@ void expect_untyped_import_refused(struct actor *actor, struct handle *handle)
 void import_into(struct sync *sync, struct handle *handle)
 {
     if (sync->owner->api == API_OPENCL)
-        require_offer(API_OPENCL, OBJECT_SEMAPHORE, handle->type, "reimport");
+        require_ability(sync->owner->end, OBJECT_SEMAPHORE, handle->type, "reimport");
     import(sync, handle, false);
 }
 

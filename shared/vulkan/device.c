@@ -49,6 +49,9 @@ static VkInstance create_instance(void)
     VkResult result = vkCreateInstance(&info, NULL, &instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return VK_NULL_HANDLE;
+    if (result == VK_ERROR_LAYER_NOT_PRESENT && this_worker.validate)
+        suite_error("--validate needs " VALIDATION_LAYER ", which is not installed for this "
+                    "program (Debian: vulkan-validationlayers)");
     vulkan_check(result, "vkCreateInstance");
     if (this_worker.validate)
         listen_to_validation(instance);

@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-#include "orchestrator/results/fields.h"
+#include "shared/fields.h"
 #include "shared/util.h"
 
 /* A test that also fails if it leaves a process behind. */

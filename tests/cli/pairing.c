@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "orchestrator/machine/device.h"
-#include "orchestrator/machine/pairing.h"
+#include "orchestrator/ends/device.h"
+#include "orchestrator/ends/pairing.h"
 #include "shared/util.h"
 
 struct described {
@@ -45,7 +45,7 @@ static void the_right_pair_is_chosen(void **state)
     (void)state;
     static const struct {
         size_t opencl_count, vulkan_count; /* how many of the devices above are present */
-        struct options options;
+        struct machine_settings settings;
         int opencl, vulkan;
         enum pairing pairing;
         const char *mismatch;
@@ -62,6 +62,11 @@ static void the_right_pair_is_chosen(void **state)
         {3, 3, {.devices = {NULL, "2"}}, 2, 2, PAIRING_MISMATCHED, "different driver UUIDs"},
         {3, 2, {.reference = false}, 2, 1, PAIRING_MISMATCHED, "different device UUIDs"},
         {1, 1, {.reference = false}, 0, 0, PAIRING_MISMATCHED, "no UUID"},
+        {5, 3, {.side_devices = {NULL, "other card"}}, 4, 1, PAIRING_BY_UUID},
+        {5, 3, {.side_devices = {"other card"}}, 3, 2, PAIRING_BY_UUID},
+        {5, 3, {.side_devices = {NULL, "4"}}, 4, 1, PAIRING_BY_UUID},
+        {5, 3, {.side_devices = {NULL, "1"}}, 1, 1, PAIRING_MISMATCHED, "different device UUIDs"},
+        {5, 3, {{"3", "2"}, {NULL, "pthread"}}, 0, 2, PAIRING_MISMATCHED, "no UUID"},
         {0, 3, {.reference = false}, -1, 1, PAIRING_NONE},
         {0, 0, {.reference = false}, -1, -1, PAIRING_NONE},
     };
@@ -69,14 +74,17 @@ static void the_right_pair_is_chosen(void **state)
         json_t *offered[] = {as_probed(API_OPENCL, opencl, machines[i].opencl_count),
                              as_probed(API_VULKAN, vulkan, machines[i].vulkan_count)};
         const json_t *chosen[API_COUNT];
-        assert_int_equal(choose_devices(offered, &machines[i].options, chosen),
+        assert_int_equal(choose_devices(offered, &machines[i].settings, SIDE_CONSUMER, chosen),
                          machines[i].pairing);
         assert_ptr_equal(chosen[API_OPENCL],
                          json_array_get(offered[API_OPENCL], machines[i].opencl));
         assert_ptr_equal(chosen[API_VULKAN],
                          json_array_get(offered[API_VULKAN], machines[i].vulkan));
-        if (machines[i].mismatch)
-            assert_non_null(strstr(explain_mismatch(chosen), machines[i].mismatch));
+        if (machines[i].mismatch) {
+            const struct end one = {API_OPENCL, .device = chosen[API_OPENCL]};
+            const struct end other = {API_VULKAN, .device = chosen[API_VULKAN]};
+            assert_non_null(strstr(explain_mismatch(&one, &other), machines[i].mismatch));
+        }
         json_decref(offered[API_OPENCL]);
         json_decref(offered[API_VULKAN]);
     }

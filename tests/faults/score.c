@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "orchestrator/cli/status.h"
 #include "orchestrator/faults/score.h"
+#include "shared/exit_status.h"
 
 static const struct fault fault = {"cl_x", FAULT_OPENCL, 0, "X.", {"CL-SEM-08", "CL-SEM-07"}};
 static const struct fault legal = {"cl_legal_x", FAULT_OPENCL, FAULT_LEGAL, "Y.", {"CL-SEM-11"}};

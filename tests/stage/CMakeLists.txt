@@ -2,7 +2,7 @@ handoff_test(stage_log SOURCES log.c LINKS orchestrator test_support)
 handoff_test(stage_transcript SOURCES transcript.c LINKS orchestrator test_support)
 
 handoff_test(stage_scripts SOURCES scripts.c simulation.c LINKS orchestrator test_support)
-foreach(function clock_gettime hire_worker worker_ask_batch worker_await)
+foreach(function clock_gettime take_worker worker_ask_batch worker_await)
     target_link_options(test_stage_scripts PRIVATE LINKER:--wrap=${function})
 endforeach()
 

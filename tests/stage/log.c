@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "ipc/protocol.h"
-#include "orchestrator/crew/log.h"
+#include "orchestrator/ends/log.h"
 #include "tests/shared/support.h"
 
 static struct worker_log worker;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "orchestrator/crew/pool.h"
+#include "orchestrator/ends/pool.h"
 #include "orchestrator/stage/perform.h"
 #include "tests/shared/support.h"
 
@@ -18,7 +18,7 @@ static struct traffic traffic;
 static double clock_now = 1, stall_end, signalled_at;
 
 int simulated_clock(clockid_t clock, struct timespec *time) __asm__("__wrap_clock_gettime");
-struct worker *simulated_hire(enum api api, const char *role) __asm__("__wrap_hire_worker");
+struct worker *simulated_take(struct end *end, const char *role) __asm__("__wrap_take_worker");
 void simulated_ask(struct worker *worker, int mailbox) __asm__("__wrap_worker_ask_batch");
 struct answer simulated_await(struct worker *worker) __asm__("__wrap_worker_await");
 
@@ -29,11 +29,11 @@ int simulated_clock(clockid_t clock, struct timespec *time)
     return 0;
 }
 
-struct worker *simulated_hire(enum api api, const char *role)
+struct worker *simulated_take(struct end *end, const char *role)
 {
-    struct simulated_worker *hired = case_alloc(sizeof *hired);
-    hired->worker = (struct worker){.api = api, .roles = {role}};
-    return &hired->worker;
+    struct simulated_worker *taken = case_alloc(sizeof *taken);
+    taken->worker = (struct worker){.end = end, .roles = {role}};
+    return &taken->worker;
 }
 
 void simulated_ask(struct worker *worker, int mailbox)
@@ -106,12 +106,13 @@ static void perform(void *test)
 
 struct outcome simulate(void (*script)(struct stage *), struct driver simulated)
 {
-    static struct crew_setup setup;
     json_t *device = json_pack("{s[ssss]}", "capabilities", "semaphore.opaque_fd.export",
                                "semaphore.opaque_fd.import", "buffer.opaque_fd.export",
                                "buffer.opaque_fd.import");
-    setup.devices[API_VULKAN] = device;
-    crew_configure(&setup);
+    static struct end vulkan = {.api = API_VULKAN}, opencl = {.api = API_OPENCL, .absence = "none"};
+    static const struct ends ends = {{{&opencl, &vulkan}, {&opencl, &vulkan}}};
+    vulkan.device = device;
+    use_ends(&ends);
     driver = simulated;
     traffic = (struct traffic){0};
 

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "orchestrator/crew/transcript.h"
+#include "orchestrator/ends/transcript.h"
 #include "tests/shared/support.h"
 
 static const char producer[] = "producer", consumer[] = "consumer";

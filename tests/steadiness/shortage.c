@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "orchestrator/crew/shortage.h"
+#include "orchestrator/ends/shortage.h"
 #include "shared/check.h"
 #include "tests/cli/harness.h"
 

@@ -1,6 +1,6 @@
 #include "orchestrator/report/html/parts.h"
-#include "orchestrator/results/fields.h"
 #include "shared/catalogue.h"
+#include "shared/fields.h"
 #include "shared/rules.h"
 
 enum {

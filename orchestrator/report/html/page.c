@@ -1,6 +1,9 @@
+#include <stdlib.h>
+
 #include "orchestrator/report/formats.h"
 #include "orchestrator/report/html/parts.h"
-#include "orchestrator/results/fields.h"
+#include "orchestrator/results/run_record.h"
+#include "shared/fields.h"
 
 /* The assembler finds these on the include path. */
 __asm__(".pushsection .rodata\n"
@@ -53,11 +56,13 @@ static void add_facts(xmlNode *header, const struct merged *merged)
     size_t i;
     const json_t *entry;
     json_array_foreach (merged->devices, i, entry) {
-        add_text(add_element(list, "dt", NULL), "%s", text_field(entry, "api"));
+        add_text(add_element(list, "dt", NULL), "%s", end_label(entry));
         xmlNode *value = add_element(list, "dd", NULL);
         add_text(value, "%s ", text_field(entry, "name"));
-        add_text(add_element(value, "span", "quiet"), "%s · %s", text_field(entry, "driver"),
-                 text_field(entry, "version"));
+        char *origin = end_origin(entry);
+        add_text(add_element(value, "span", "quiet"), "%s · %s%s", text_field(entry, "driver"),
+                 text_field(entry, "version"), origin);
+        free(origin);
     }
     json_array_foreach (merged->runs, i, entry) {
         add_text(add_element(list, "dt", NULL), "run");

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "orchestrator/report/html/parts.h"
-#include "orchestrator/results/fields.h"
 #include "shared/check.h"
+#include "shared/fields.h"
 
 enum {
     SIDE_LIMIT = 4096,

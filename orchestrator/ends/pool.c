@@ -1,0 +1,117 @@
+#include "orchestrator/ends/pool.h"
+
+#include <poll.h>
+#include <string.h>
+
+#include "orchestrator/ends/awake.h"
+
+/* Long enough for valgrind to finish its report. */
+static const double farewell_seconds = 3;
+
+struct worker *pool[POOL_SIZE];
+static const struct machine_settings *settings;
+
+void pool_configure(const struct machine_settings *new_settings)
+{
+    settings = new_settings;
+}
+
+const struct machine_settings *worker_settings(void)
+{
+    return settings;
+}
+
+static void discard(size_t slot)
+{
+    worker_dispose(pool[slot]);
+    pool[slot] = NULL;
+}
+
+struct worker *start_worker(struct end *end, const char *role)
+{
+    size_t slot = 0;
+    while (slot < POOL_SIZE && pool[slot])
+        slot++;
+    for (size_t idle = 0; slot == POOL_SIZE && idle < POOL_SIZE; idle++)
+        if (!pool[idle]->taken)
+            discard(slot = idle);
+    if (slot == POOL_SIZE)
+        suite_error("a case may have at most %d workers", POOL_SIZE);
+
+    struct worker *worker = pool[slot] = must_alloc(sizeof *worker);
+    worker->end = end;
+    worker_start(worker, settings);
+    worker->roles[0] = role;
+    return worker;
+}
+
+struct worker *take_fresh_worker(struct end *end, const char *role)
+{
+    if (!end->device)
+        skip_case("%s", end->absence);
+    return start_worker(end, role);
+}
+
+/* An idle worker has nothing to say, so anything on its socket means that it has died. */
+static bool died_while_idle(struct worker *worker)
+{
+    worker_notice_exit(worker);
+    return poll(&(struct pollfd){.fd = worker->control, .events = POLLIN}, 1, 0) != 0;
+}
+
+struct worker *take_worker(struct end *end, const char *role)
+{
+    for (size_t slot = 0; slot < POOL_SIZE; slot++) {
+        struct worker *worker = pool[slot];
+        if (!worker || (worker->taken && !worker->offered_again) || worker->end != end)
+            continue;
+        if (died_while_idle(worker)) {
+            discard(slot);
+            continue;
+        }
+        worker->taken = true;
+        worker->offered_again = false;
+        worker->roles[0] = role;
+        return worker;
+    }
+    return take_fresh_worker(end, role);
+}
+
+void pool_offer_again(void)
+{
+    for (size_t slot = 0; slot < POOL_SIZE; slot++)
+        if (pool[slot])
+            pool[slot]->offered_again = !pool[slot]->reaped;
+}
+
+void pool_release(bool reusable)
+{
+    for (size_t slot = 0; slot < POOL_SIZE; slot++) {
+        struct worker *worker = pool[slot];
+        if (!is_taken(worker))
+            continue;
+        if (!reusable || worker->reaped) {
+            discard(slot);
+            continue;
+        }
+        worker->taken = false;
+        worker->earlier_cases++;
+        worker->footprint = (struct footprint){0};
+        memset(worker->roles, 0, sizeof worker->roles);
+        log_clear(&worker->log);
+    }
+}
+
+void pool_stop(void)
+{
+    for (size_t slot = 0; slot < POOL_SIZE; slot++)
+        if (pool[slot])
+            worker_hang_up(pool[slot]);
+    double deadline = awake_time() + farewell_seconds;
+    for (size_t slot = 0; slot < POOL_SIZE; slot++) {
+        if (pool[slot]) {
+            worker_reap(pool[slot], deadline - awake_time());
+            discard(slot);
+        }
+    }
+}
