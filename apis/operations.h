@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "shared/fixture/entry.h"
+#include "cases/fixture/entry.h"
 #include "shared/steps/objects.h"
 
 /* How a step is served: by `answer` if its row in ipc/steps.def has one, or else by `act`. */
@@ -16,7 +16,7 @@ struct api_operations {
     /* Appends the API's devices to the array. */
     void (*describe_devices)(json_t *devices);
     /* NULL if the API has no single-process cases. */
-    void (*run_case)(const struct solo_run *);
+    void (*run_case)(const struct single_process_run *);
     /* Submits what the steps of this context have gathered. */
     void (*flush)(const struct step *);
     struct memory_description (*describe_memory)(const struct step *);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "orchestrator/bench/samples.h"
-#include "shared/check.h"
-#include "shared/pattern.h"
+#include "shared/catalogue/check.h"
+#include "shared/data/pattern.h"
 
 enum {
     TURNS = 11,

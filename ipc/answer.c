@@ -1,6 +1,6 @@
 #include "ipc/answer.h"
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 static const char *const type_names[ANSWER_TYPE_COUNT] = {
     [ANSWER_NONE] = "nothing",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ipc/wire.h"
-#include "shared/image/layout.h"
+#include "shared/data/image/layout.h"
 
 enum answer_type {
     ANSWER_NONE,

@@ -1,7 +1,7 @@
 #include "ipc/greeting.h"
 
 #include "ipc/step.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 enum {
     GREETING_MAGIC = 0x48454c4f

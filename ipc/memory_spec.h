@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ipc/wire.h"
-#include "shared/image/layout.h"
-#include "shared/mismatch.h"
+#include "shared/data/image/layout.h"
+#include "shared/data/mismatch.h"
 #include "shared/terms.h"
 
 /* The kind of command that touches the memory. A step has only what fitting_route() allows. */

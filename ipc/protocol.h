@@ -3,8 +3,8 @@
 
 #include "ipc/greeting.h"
 #include "ipc/step.h"
-#include "shared/image/picture.h"
-#include "shared/outcome.h"
+#include "shared/catalogue/outcome.h"
+#include "shared/data/image/picture.h"
 
 /* The descriptors a worker starts with. */
 enum {

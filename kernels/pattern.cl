@@ -1,4 +1,4 @@
-/* The words of shared/pattern.h. A `struct pattern` is passed as a uint4. */
+/* The words of shared/data/pattern.h. A `struct pattern` is passed as a uint4. */
 uint pattern_word(uint4 pattern, uint index)
 {
     uint x = ((index + pattern.x) * 2u + 1u) * 0x85ebca6bu;

@@ -1,4 +1,4 @@
-// The words of shared/pattern.h. A `struct pattern` is passed as a uvec4.
+// The words of shared/data/pattern.h. A `struct pattern` is passed as a uvec4.
 uint pattern_word(uvec4 pattern, uint index)
 {
     uint x = ((index + pattern.x) * 2u + 1u) * 0x85ebca6bu;

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "orchestrator/cli/commands.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 #include "worker/worker.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 /* Returns the byte that ended the line: a newline, EOF, or the first beyond the limit. */
 static int fill_line(FILE *file, size_t limit, struct line *line)

@@ -10,7 +10,7 @@
 #define LIBBSD_NETBSD_VIS 1
 #include <bsd/vis.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 json_t *json_text(const char *text)
 {

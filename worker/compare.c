@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "shared/image/mismatch.h"
+#include "shared/data/image/mismatch.h"
 #include "worker/dispatch.h"
 
 static void compare_words(const struct access *access, const void *data)

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "shared/pattern.h"
+#include "shared/data/pattern.h"
 #include "shared/steps/objects.h"
 
 /* To the lowest free number from `least` on. */

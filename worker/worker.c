@@ -34,13 +34,14 @@ static void serve_case(const struct ipc_message *message)
         !is_boolean(&request->in_fresh_process))
         suite_error("received a malformed request for a case");
     const struct test_case *test = find_case(request->name);
-    if (!test || !test->solo || !worker_api()->run_case)
+    if (!test || !test->single_process || !worker_api()->run_case)
         suite_error("this worker has no single-process case %s", request->name);
-    if (request->in_fresh_process && !test->solo->run_in_fresh_process)
+    if (request->in_fresh_process && !test->single_process->run_in_fresh_process)
         suite_error("%s has no part for a fresh process", request->name);
-    worker_api()->run_case(&(struct solo_run){
-        .record = test->solo,
-        .body = request->in_fresh_process ? test->solo->run_in_fresh_process : test->solo->run,
+    worker_api()->run_case(&(struct single_process_run){
+        .record = test->single_process,
+        .body = request->in_fresh_process ? test->single_process->run_in_fresh_process
+                                          : test->single_process->run,
         .device_index = this_worker.device_index,
         .seed = request->seed,
         .saved_file = message->fds[0],

@@ -253,7 +253,7 @@ static void invalid_source(struct fixture *f)
 #define NAME(name) "api.clone_kernel." name
 #define NEEDS "opencl_2_1 compiler"
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {NAME("buffers"), "A clone runs on the latest buffers of its source, with nothing set again.",
      "CL-CLONE-01 CL-CLONE-04 CL-CLONE-06", NEEDS, buffers},
     {NAME("values"), "A clone has every byte of the latest scalars, vectors and structs.",
@@ -282,4 +282,4 @@ static const struct solo_case cases[] = {
     {NAME("invalid_source"), "Cloning NULL is refused.", "CL-CLONE-10", "opencl_2_1",
      invalid_source},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "shared/fixture/fixture.h"
+#include "cases/fixture/fixture.h"
 
 #define KERNELS "api/clone.cl"
 enum {
@@ -172,7 +172,7 @@ static void no_arguments(struct fixture *f)
 #define NAME(name) "api.clone_kernel." name
 #define NEEDS "opencl_2_1 compiler svm_coarse"
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {NAME("svm_pointers"), "A clone has its source's SVM arguments, interior pointers too.",
      "CL-CLONE-02 CL-CLONE-05 CL-CLONE-06", NEEDS, svm_pointers},
     {NAME("svm_replaces_buffer"), "A clone has whichever of a buffer and a pointer was set last.",
@@ -186,4 +186,4 @@ static const struct solo_case cases[] = {
     {NAME("no_arguments"), "A kernel with no arguments can be cloned, and the clone runs.",
      "CL-CLONE-04 CL-CLONE-03", NEEDS, no_arguments},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

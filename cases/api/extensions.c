@@ -1,5 +1,5 @@
 /* Every other case skips when an extension is missing, so one that goes missing must fail here. */
-#include "shared/fixture/fixture.h"
+#include "cases/fixture/fixture.h"
 
 static const struct {
     const char *name, *dependency;
@@ -40,9 +40,9 @@ static void consistent(struct fixture *f)
     }
 }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"api.objects.extension_lists",
      "The lists of sharing extensions agree, and hold what each extension depends on.", "CL-ID-02",
      "opencl_3_0", consistent},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

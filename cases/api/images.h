@@ -1,7 +1,7 @@
 /* Images whose pixels are the words of a pattern. */
 #pragma once
 
-#include "shared/fixture/fixture.h"
+#include "cases/fixture/fixture.h"
 
 #define IMAGE_KERNELS "api/images.cl"
 

@@ -1,5 +1,5 @@
 /* Contexts, queues and buffers. */
-#include "shared/fixture/fixture.h"
+#include "cases/fixture/fixture.h"
 
 enum {
     BYTES = 1024,
@@ -225,7 +225,7 @@ static void released_in_use(struct fixture *f)
 
 #define NAME(name) "api.objects." name
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {NAME("context.queries"), "A new context reports how it was made, and runs a kernel.",
      "CL-OBJ-01", "compiler", context_queries},
     {NAME("queue.queries"), "A queue of each supported kind reports itself and runs a kernel.",
@@ -249,4 +249,4 @@ static const struct solo_case cases[] = {
     {NAME("released_in_use"), "A queued kernel survives the release of its objects and queue.",
      "CL-OBJ-08", "compiler", released_in_use},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -187,7 +187,7 @@ static void sampling(struct fixture *f)
         SAMPLER(name ".linear", "Four texels are weighed, across the image's edges too.",          \
                 "CL-OBJ-10 CL-OBJ-11", normalized, addressing, CL_FILTER_LINEAR)
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     READ("1d", IMAGE1D, 1, 1),
     READ("1d_array", IMAGE1D_ARRAY, IMAGE_HEIGHT, 1),
     READ("2d", IMAGE2D, IMAGE_HEIGHT, 1),
@@ -200,4 +200,4 @@ static const struct solo_case cases[] = {
     BOTH_FILTERS("clamp_to_edge", CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE),
     BOTH_FILTERS("clamp", CL_FALSE, CL_ADDRESS_CLAMP),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

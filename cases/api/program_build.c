@@ -248,7 +248,7 @@ static void unload_compiler(struct fixture *f)
 
 #define NAME(name) "api.program." name
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {NAME("source.joined"), "Counted and terminated strings are copied and joined in order.",
      "CL-PROG-01", "compiler", joined_source},
     {NAME("source.without_lengths"), "With no lengths, every string ends at its NUL.", "CL-PROG-01",
@@ -291,4 +291,4 @@ static const struct solo_case cases[] = {
     {NAME("spirv.build"), "A SPIR-V module is returned by the IL query, builds and runs.",
      "CL-PROG-15", "compiler spirv", spirv_build},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

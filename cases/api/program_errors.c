@@ -214,7 +214,7 @@ static void link_invalid_context(struct fixture *f)
 
 #define NAME(name) "api.program." name
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {NAME("source.no_count"), "A count of 0 is refused.", "CL-PROG-17", "", source_no_count},
     {NAME("source.null_array"), "A NULL array of strings is refused.", "CL-PROG-17", "",
      source_null_array},
@@ -256,4 +256,4 @@ static const struct solo_case cases[] = {
     {NAME("link.invalid_context"), "A NULL context is refused.", "CL-PROG-22", "compiler linker",
      link_invalid_context},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

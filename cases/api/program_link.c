@@ -127,7 +127,7 @@ static void binary_for_each_device(struct fixture *f)
 #define NAME(name) "api.program." name
 #define NEEDS "compiler linker"
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {NAME("link.objects"), "Three objects link, link again differently, and can then be released.",
      "CL-PROG-09 CL-PROG-04", NEEDS, objects},
     {NAME("link.library"), "A library made from a library and an object resolves a kernel's calls.",
@@ -151,4 +151,4 @@ static const struct solo_case cases[] = {
     {NAME("binary.for_each_device"), "Binaries are listed in the order of the program's devices.",
      "CL-PROG-11 CL-PROG-03", "compiler two_devices", binary_for_each_device},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

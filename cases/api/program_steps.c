@@ -219,7 +219,7 @@ static void no_compiler(struct fixture *f)
         STEP("link", STEP_LINK, "compiler linker", run, why, link_rules)
 #define EACH_STEP(run, why, rules) EACH_STEP_BY(run, why, rules, rules, rules)
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     EACH_STEP(callback_on_success, "The callback gets its data once and sees the final status.",
               "CL-PROG-05"),
     EACH_STEP(callback_on_failure, "The callback also fires when the step fails.", "CL-PROG-05"),
@@ -236,4 +236,4 @@ static const struct solo_case cases[] = {
                       "A program that has a kernel is refused, and the kernel still runs."),
     BOTH_SOURCE_STEPS("no_compiler", no_compiler, "A device with no compiler says so."),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

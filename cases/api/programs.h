@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "shared/fixture/fixture.h"
+#include "cases/fixture/fixture.h"
 
 enum {
     SPIRV_SALT = 1000,

@@ -161,7 +161,7 @@ static void refused(struct fixture *f)
 #define WITH_LOCAL "A child has the work-group size it was given."
 #define WITH_OFFSET "A child's ids start at the offset it was given."
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     PARENT("block.literal",
            "A block runs on the default queue, in a program full of other kernels.",
            "CL-DEVQ-10 CL-DEVQ-11", "block_literal", 1),
@@ -229,4 +229,4 @@ static const struct solo_case cases[] = {
     REFUSAL("empty_local_area", "A local area cannot be empty.", 1),
     REFUSAL("marker_without_events", "A marker needs a wait list.", 2),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

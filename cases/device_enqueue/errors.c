@@ -141,7 +141,7 @@ static void default_unsupported(struct fixture *f)
         "device_enqueue.default.errors." name, why, "CL-DEVQ-06", "replaceable_default_queue", run \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     CREATION("queue.errors.in_order", "A device queue cannot be in order.", "device_enqueue",
              CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE),
     CREATION("queue.errors.default_on_host", "A host queue cannot be the default.",
@@ -173,4 +173,4 @@ static const struct solo_case cases[] = {
      "Without support the default cannot be replaced.", "CL-DEVQ-06", "no_device_enqueue",
      default_unsupported},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

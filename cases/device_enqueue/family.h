@@ -1,7 +1,7 @@
 /* Launching the parents of kernels/device_enqueue/families.cl, and judging their work. */
 #pragma once
 
-#include "shared/fixture/commands.h"
+#include "cases/fixture/commands.h"
 
 #define FAMILIES_FILE "device_enqueue/families.cl"
 #define DEVICE_QUEUE (CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)

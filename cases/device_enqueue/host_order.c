@@ -85,7 +85,7 @@ static void finish(struct fixture *f)
         }                                                                                          \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     ORDER("children", "The second parent follows the children of a held first.", two_parents,
           "event_chain", 4),
     ORDER("descendants", "The second parent follows four generations of a held first.", two_parents,
@@ -102,4 +102,4 @@ static const struct solo_case cases[] = {
           "nested_chain", 4),
     ORDER("finish", "clFinish returns after all descendants.", finish, "nested_chain", 4),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -184,7 +184,7 @@ static void events_across_queues(struct fixture *f)
             run                                                                                    \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"device_enqueue.capabilities", "Each capability comes with those it implies.", "CL-DEVQ-01",
      "opencl_3_0", capabilities},
     {"device_enqueue.unsupported.limits", "Without support every limit is 0.", "CL-DEVQ-02",
@@ -216,4 +216,4 @@ static const struct solo_case cases[] = {
     REPLACING("children_on_replacement", "Children run on a replaced default queue.",
               children_on_replacement),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

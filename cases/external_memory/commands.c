@@ -145,5 +145,5 @@ static void device_outside_context(struct fixture *f)
                 "The queue's device must be in the objects' context.", " two_devices",             \
                 device_outside_context)
 
-static const struct solo_case cases[] = {CASES_OF(acquire), CASES_OF(release)};
-REGISTER_SOLO_CASES(cases);
+static const struct single_process_case cases[] = {CASES_OF(acquire), CASES_OF(release)};
+REGISTER_SINGLE_PROCESS_CASES(cases);

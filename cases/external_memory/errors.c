@@ -219,7 +219,7 @@ static void sub_buffer_refused(struct fixture *f)
     }
 #define BAD_DESCRIPTION CODES(CL_INVALID_IMAGE_DESCRIPTOR)
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     BOTH(null_context, "An import needs a context.", "CL-XMEM-23", CODES(CL_INVALID_CONTEXT)),
     BOTH(host_pointer, "An import takes no host pointer.", "CL-XMEM-21",
          CODES(CL_INVALID_HOST_PTR)),
@@ -267,4 +267,4 @@ static const struct solo_case cases[] = {
     PART("wider_host_access", "A part cannot give the host access that its parent denies.",
          CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY, {0, 4}, CL_INVALID_VALUE),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -142,11 +142,11 @@ static void changed_in_parts(struct fixture *f)
         }                                                                                          \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     CASE(write, "A write"),
     CASE(fill, "A fill"),
     CASE(image_copy, "A copy from an image"),
     CASE(buffer_copy, "A copy from a buffer"),
     CASE(map, "A mapping"),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

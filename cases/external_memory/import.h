@@ -1,7 +1,7 @@
 /* Importing memory that Vulkan exports in this same process. */
 #pragma once
 
-#include "shared/fixture/commands.h"
+#include "cases/fixture/commands.h"
 
 #define IMPORTS "opencl_3_0 device_uuid memory_import_opaque_fd"
 #define OPAQUE_FD CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR

@@ -240,7 +240,7 @@ static void image_layout_fixed(struct fixture *f)
     }
 }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"external_memory.query.platform",
      "The platform lists the handle types that all devices import.", "CL-XMEM-01",
      "external_memory", platform_types},
@@ -265,4 +265,4 @@ static const struct solo_case cases[] = {
     {"external_memory.query.image_layout", "An image keeps its format and pitch across acquires.",
      "CL-XMEM-19 CL-XMEM-20", IMPORTS " images", image_layout_fixed},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -338,7 +338,7 @@ static void second_device_listed(struct fixture *f)
         __VA_ARGS__)
 #define ACCESS(name, why, flags, ...) USE("access." name, why, "CL-XMEM-16", flags, __VA_ARGS__)
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     COMMAND("kernel", "A kernel transforms what another import wrote, cycle after cycle.",
             by_kernel),
     COMMAND("read", "A read sees what another import wrote.", by_read),
@@ -379,4 +379,4 @@ static const struct solo_case cases[] = {
     {"external_memory.devices.none_listed", "Without a list, one acquire covers the whole context.",
      "CL-XMEM-11 CL-XMEM-10", IMPORTS " two_devices", unlisted_devices},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

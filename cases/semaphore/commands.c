@@ -1,5 +1,5 @@
 /* The events of a signal and a wait, which the application may rely on as on any other's. */
-#include "shared/fixture/commands.h"
+#include "cases/fixture/commands.h"
 #include "cases/semaphore/semaphores.h"
 
 static void *make_subject(const struct fixture *f)
@@ -32,7 +32,7 @@ static const struct command wait_command = {"clEnqueueWaitSemaphoresKHR",
                                             CL_COMMAND_SEMAPHORE_WAIT_KHR, make_subject, issue_wait,
                                             .before = issue_signal};
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"semaphore.event.signal.wait_list", "A signal's event follows every event of its list.",
      "CL-SEM-05 CL-SEM-06", "semaphore", command_waits_for_list, .argument = &signal_command},
     {"semaphore.event.signal.queue_order", "A signal's event follows earlier commands.",
@@ -40,4 +40,4 @@ static const struct solo_case cases[] = {
     {"semaphore.event.wait.wait_list", "A wait's event follows every event of its list.",
      "CL-SEM-07", "semaphore", command_waits_for_list, .argument = &wait_command},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -298,7 +298,7 @@ static void query_buffer_sizes(struct fixture *f)
     OPERATION("signal", SIGNAL, __VA_ARGS__), OPERATION("wait", WAIT, __VA_ARGS__)
 #define BOTH(run, why) BOTH_WITH(run, "CL-SEM-20", "", why)
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     CREATE(invalid_context, "CL-SEM-19", "", "A NULL context is refused."),
     CREATE(null_properties, "CL-SEM-19", "", "A NULL property list is refused."),
     CREATE(no_type, "CL-SEM-19", "", "A property list with no type is refused."),
@@ -334,4 +334,4 @@ static const struct solo_case cases[] = {
      "Each query refuses a short buffer, and gives its size with none or a large one.", "CL-SEM-22",
      "semaphore", query_buffer_sizes},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

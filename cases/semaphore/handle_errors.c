@@ -192,7 +192,7 @@ static void reimport_closed(struct fixture *f)
 #define REIMPORTS "semaphore_import_sync_fd"
 #define SHARES_OPAQUE_FD " semaphore_export_opaque_fd semaphore_import_opaque_fd"
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     BOTH(export_invalid_semaphore, "CL-XSEM-21", "Exporting NULL is refused."),
     BOTH(export_invalid_device, "CL-XSEM-21", "An export for a NULL device is refused."),
     BOTH(export_foreign_device, "CL-XSEM-21",
@@ -221,4 +221,4 @@ static const struct solo_case cases[] = {
     SINGLE(reimport_closed, "CL-XSEM-22", REIMPORTS,
            "Re-import refuses a descriptor that is not open."),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -220,7 +220,7 @@ static void polled(struct fixture *f)
 #define OPAQUE(name, why, rules, run) FOR_KIND("opaque_fd", OPAQUE_FD, name, why, rules, run)
 #define SYNC(name, why, rules, run) FOR_KIND("sync_fd", SYNC_FD, name, why, rules, run)
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     FOR_BOTH_KINDS("handle_size", "An export reports the size of an int, with or without a buffer.",
                    "CL-XSEM-04", handle_size),
     FOR_BOTH_KINDS("outlives_exporter",
@@ -249,4 +249,4 @@ static const struct solo_case cases[] = {
     {"semaphore.sync_fd.reimport_minus_one", "Re-import takes -1, with NULL or empty properties.",
      "CL-XSEM-19 CL-XSEM-28", "semaphore_import_sync_fd", reimport_minus_one},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -266,7 +266,7 @@ static void on_listed_device(struct fixture *f)
                   "A " command " after a wait stays behind a stalled signal on another queue.",    \
                   .follower = (which))
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     WAIT_ORDERS("kernel", FOLLOW_WITH_KERNEL),
     WAIT_ORDERS("copy", FOLLOW_WITH_COPY),
     WAIT_ORDERS("read", FOLLOW_WITH_READ),
@@ -316,4 +316,4 @@ static const struct solo_case cases[] = {
     {"semaphore.two_devices.on_listed_device", "A semaphore works on whichever device it lists.",
      "CL-SEM-04 CL-SEM-09", NEEDS " two_devices", on_listed_device},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -345,7 +345,7 @@ static void exportable(struct fixture *f)
                                                     {__VA_ARGS__}},                                \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {NAME("entry_points"), "A platform that advertises semaphores has their functions.",
      "CL-SEM-01", "semaphore", entry_points},
     {NAME("device_types"), "The device lists the binary type.", "CL-SEM-01", "semaphore",
@@ -383,4 +383,4 @@ static const struct solo_case cases[] = {
     FOR_BOTH_KINDS("properties", "Export types and handles come back in the creation list.",
                    "CL-SEM-15", properties_with_handles),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

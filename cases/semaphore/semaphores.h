@@ -1,7 +1,7 @@
 /* Making, signaling, waiting on and exporting semaphores inside one process. */
 #pragma once
 
-#include "shared/fixture/fixture.h"
+#include "cases/fixture/fixture.h"
 
 typedef cl_semaphore_properties_khr property;
 typedef cl_external_semaphore_handle_type_khr handle_kind;

@@ -131,7 +131,7 @@ static void bad_flags(struct fixture *f)
         __VA_ARGS__, 0                                                                             \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"svm.capabilities", "Exactly the kinds of SVM that the device reports can be allocated.",
      "CL-SVM-01 CL-SVM-09", "opencl_2_0", capabilities},
     BUFFER_GRAIN_CASES("svm.alloc.alignment",
@@ -164,4 +164,4 @@ static const struct solo_case cases[] = {
     {"svm.alloc.errors.coarse_atomics", "SVM atomics need fine grain.", "CL-SVM-09", "svm_coarse",
      FLAGS(CL_MEM_READ_WRITE | CL_MEM_SVM_ATOMICS)},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -162,7 +162,7 @@ static void buffer_too_large(struct fixture *f)
 
 #define COARSE(run) "svm_coarse", run, .argument = &coarse_grain
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"svm.argument.persists", "A pointer set once serves every later launch.",
      "CL-SVM-19 CL-SVM-03", COARSE(persists)},
     {"svm.argument.taken_at_enqueue", "A held launch keeps the pointer it was enqueued with.",
@@ -187,4 +187,4 @@ static const struct solo_case cases[] = {
     {"svm.buffer.errors.too_large", "A buffer cannot be a byte longer than its allocation.",
      "CL-SVM-31", COARSE(buffer_too_large)},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

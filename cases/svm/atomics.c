@@ -178,7 +178,7 @@ static void publish_while_running(struct fixture *f)
     expect_region(f, region, "after the last turn");
 }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     BUFFER_GRAIN_CASES("svm.atomics.one_kernel",
                        "A kernel's work-items never draw the same ticket from one counter.",
                        "CL-SVM-04", work_items_draw_tickets),
@@ -192,4 +192,4 @@ static const struct solo_case cases[] = {
     {"svm.atomics.publish", "Release and acquire pass data to a running kernel and back.",
      "CL-SVM-06", "svm_fine svm_atomics", publish_while_running, .argument = &atomic_grain},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

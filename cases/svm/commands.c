@@ -116,7 +116,7 @@ static void unsupported(struct fixture *f)
             "CL-SVM-22", "svm_coarse", command_refuses_failed_event, .argument = &svm_##name       \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     COMMAND_CASES(free, "CL-SVM-11", "svm_coarse", ""),
     COMMAND_CASES(copy, "CL-SVM-13", "svm_coarse", ""),
     COMMAND_CASES(fill, "CL-SVM-14", "svm_coarse", ""),
@@ -131,4 +131,4 @@ static const struct solo_case cases[] = {
     FAILED_EVENT_CASE(copy),
     FAILED_EVENT_CASE(map),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -135,7 +135,7 @@ static void reads_when_it_runs(struct fixture *f)
     follows_kernel(f, CL_FALSE);
 }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     BUFFER_GRAIN_CASES("svm.copy.between_allocations",
                        "A copy from SVM to SVM moves exactly its range, at any offsets.",
                        "CL-SVM-13", between_allocations),
@@ -160,4 +160,4 @@ static const struct solo_case cases[] = {
                        "A copy moves what the commands ahead of it wrote.", "CL-SVM-13",
                        reads_when_it_runs),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -199,7 +199,7 @@ static void migrate_heap(cl_command_queue queue, uint8_t *svm)
         }                                                                                          \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     MISUSE("copy.errors.null_target", "A copy needs a target.", "CL-SVM-23", copy_null_target),
     MISUSE("copy.errors.null_source", "A copy needs a source.", "CL-SVM-23", copy_null_source),
     MISUSE("copy.errors.overlap", "One shared byte, on either side, is an overlap.", "CL-SVM-23",
@@ -242,4 +242,4 @@ static const struct solo_case cases[] = {
     BAD_MOVE("heap", "No range of the list may lie outside SVM allocations.", "CL-SVM-26",
              migrate_heap),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

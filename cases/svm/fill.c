@@ -63,7 +63,7 @@ static void large(struct fixture *f)
     }
 }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     EVERY_GRAIN_CASES("svm.fill.ranges", "A pattern of each size fills exactly its range.",
                       "CL-SVM-14", ranges),
     {"svm.fill.pattern_reused", "A held fill uses the pattern as it was at the call.", "CL-SVM-14",
@@ -73,4 +73,4 @@ static const struct solo_case cases[] = {
     {"svm.fill.large", "A fill of many MiB reaches its end and stops there.", "CL-SVM-14",
      "svm_coarse", large, .argument = &coarse_grain},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -156,7 +156,7 @@ static void after_last_use(struct fixture *f)
     expect_alive(f, successors, "after it was allocated while a free was pending");
 }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     EVERY_GRAIN_CASES("svm.free.callback",
                       "The callback gets the queue, the count, every pointer and the user data.",
                       "CL-SVM-12", callback),
@@ -172,4 +172,4 @@ static const struct solo_case cases[] = {
                        "Memory lasts until the commands ahead of its free have used it.",
                        "CL-SVM-11 CL-SVM-12", after_last_use),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -113,7 +113,7 @@ static void info_unsupported(struct fixture *f)
         }                                                                                          \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     MISUSE("argument.errors.null_kernel", "An argument needs a kernel.", argument_null_kernel),
     MISUSE("argument.errors.index", "The index one past the last is refused.", argument_index),
     MISUSE("argument.errors.huge_index", "An index is unsigned.", argument_huge_index),
@@ -132,4 +132,4 @@ static const struct solo_case cases[] = {
     {"svm.exec_info.system_flag", "System SVM can be turned on only where it exists.", "CL-SVM-27",
      "svm_coarse", system_flag},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

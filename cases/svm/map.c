@@ -123,7 +123,7 @@ static void blocks(struct fixture *f)
 
 #define COARSE(run) "CL-SVM-15 CL-SVM-03", "svm_coarse", run, .argument = &coarse_grain
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"svm.map.read", "Any range mapped for reading is current.", COARSE(for_reading)},
     {"svm.map.write", "A range mapped for writing is current, and its unmap publishes it.",
      COARSE(for_writing)},
@@ -140,4 +140,4 @@ static const struct solo_case cases[] = {
     BUFFER_GRAIN_CASES("svm.map.blocks", "A blocking map waits for earlier commands.", "CL-SVM-15",
                        blocks),
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

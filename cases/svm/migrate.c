@@ -135,7 +135,7 @@ static void undefined_range(struct fixture *f)
         }                                                                                          \
     }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     MOVE_CASES("whole", "Whole allocations keep their contents as they move.", NEEDS, 0, 3,
                {{0, 0, REGION_SIZE}, {1, 0, REGION_SIZE}, {2, 0, REGION_SIZE}}),
     MOVE_CASES("partial", "Moving some pages keeps both them and the rest.", NEEDS, 0, 3,
@@ -164,4 +164,4 @@ static const struct solo_case cases[] = {
     {"svm.migrate.undefined_range", "Giving up a range keeps the rest of its allocation.",
      "CL-SVM-16", NEEDS, undefined_range},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

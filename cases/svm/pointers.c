@@ -223,7 +223,7 @@ static void system_enabled_again(struct fixture *f)
 
 #define COARSE(needs, run) "CL-SVM-20 CL-SVM-02", "svm_coarse" needs, run, .argument = &coarse_grain
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     BUFFER_GRAIN_CASES("svm.pointers.one_allocation",
                        "A kernel follows and rewrites pointers within its argument's allocation.",
                        "CL-SVM-02 CL-SVM-19", one_allocation),
@@ -247,4 +247,4 @@ static const struct solo_case cases[] = {
     {"svm.pointers.system_enabled_again", "Reaching heap memory can be turned off and on again.",
      "CL-SVM-07", "svm_system", system_enabled_again, .argument = &host_memory},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

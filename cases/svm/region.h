@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "shared/fixture/commands.h"
+#include "cases/fixture/commands.h"
 
 struct grain {
     cl_svm_mem_flags flags;

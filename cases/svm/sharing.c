@@ -120,7 +120,7 @@ static void host_side_by_side(struct fixture *f)
     }
 }
 
-static const struct solo_case cases[] = {
+static const struct single_process_case cases[] = {
     {"svm.sharing.in_turn.coarse", "Host and kernels agree at every map and unmap.",
      "CL-SVM-03 CL-SVM-19", "svm_coarse", in_turn, .argument = &coarse_grain},
     {"svm.sharing.in_turn.fine", "Host and kernels agree with no mapping.", "CL-SVM-05 CL-SVM-19",
@@ -138,4 +138,4 @@ static const struct solo_case cases[] = {
     {"svm.sharing.alternate_bytes.system", "Host and kernel write neighbouring heap bytes at once.",
      "CL-SVM-05 CL-SVM-07", "svm_system", host_side_by_side, .argument = &host_memory},
 };
-REGISTER_SOLO_CASES(cases);
+REGISTER_SINGLE_PROCESS_CASES(cases);

@@ -1,5 +1,5 @@
 /*
- * Writes and reads the pixels of shared/image/pixels.h, one work-item for each. `format` is a
+ * Writes and reads the pixels of shared/data/image/pixels.h, one work-item for each. `format` is a
  * `struct pixel_format`, and `size` is the width, the height and the number of slices.
  */
 enum {

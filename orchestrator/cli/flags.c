@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 

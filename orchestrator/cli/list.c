@@ -4,8 +4,8 @@
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/options.h"
 #include "orchestrator/run/plan.h"
+#include "shared/catalogue/rules.h"
 #include "shared/exit_status.h"
-#include "shared/rules.h"
 
 static bool cites(const struct test_case *test, const struct rule *rule)
 {

@@ -47,14 +47,14 @@ static void write_file(const char *path, void (*write)(const struct merged *, FI
 
 static void print_report(const struct merged *merged)
 {
-    static const struct solo_case any_solo;
+    static const struct single_process_case any_record;
     struct summary summary = {0};
     merged_describe(merged, "");
     putchar('\n');
     for (size_t i = 0; i < merged->count; i++) {
         const struct result *result = &merged->results[i];
         struct case_place place = place_case(result->name);
-        struct test_case test = {.solo = place.sharing ? NULL : &any_solo,
+        struct test_case test = {.single_process = place.sharing ? NULL : &any_record,
                                  .producer = place.producer,
                                  .consumer = place.consumer};
         summary_add(&summary, &test, result);

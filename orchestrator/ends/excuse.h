@@ -1,7 +1,7 @@
 /* Keeps the machine's trouble from being recorded as a driver's. Both kill the case's workers. */
 #pragma once
 
-#include "shared/outcome.h"
+#include "shared/catalogue/outcome.h"
 
 /* What the case's workers ran short of, and the remedy, or NULL. It lasts until the case ends. */
 const char *find_shortage(const struct outcome *outcome);

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/printing.h"
 
 enum {

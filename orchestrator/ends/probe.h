@@ -2,7 +2,7 @@
 #pragma once
 
 #include "orchestrator/ends/end.h"
-#include "shared/outcome.h"
+#include "shared/catalogue/outcome.h"
 
 struct probe {
     /*

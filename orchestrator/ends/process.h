@@ -7,7 +7,7 @@
 #include "orchestrator/ends/log.h"
 #include "orchestrator/ends/settings.h"
 #include "orchestrator/ends/shortage.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 struct worker {
     struct end *end;

@@ -11,7 +11,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 /* What a driver may take between two samples, or give back on its way out of a failed call. */
 static const uint64_t descriptor_margin = 24, address_space_margin = GiB(2);

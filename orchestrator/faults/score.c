@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "orchestrator/results/verdict.h"
+#include "shared/catalogue/rules.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
-#include "shared/rules.h"
 
 static const char *const finding_names[FINDING_COUNT] = {
     "caught", "SURVIVED", "tolerated", "REJECTED", "unreached", "untried",

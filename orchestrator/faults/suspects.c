@@ -4,7 +4,7 @@
 
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 
 /* Every id ends in two digits, so none is part of another. */
@@ -23,8 +23,8 @@ static bool may_call(const struct test_case *test, enum fault_api api)
 {
     /* Even between two OpenCL processes, a third with Vulkan exports the memory. */
     if (api == FAULT_VULKAN)
-        return !test->solo;
-    return test->solo || test->producer == API_OPENCL || test->consumer == API_OPENCL;
+        return !test->single_process;
+    return test->single_process || test->producer == API_OPENCL || test->consumer == API_OPENCL;
 }
 
 enum circle circle_of(const struct fault *fault, const struct test_case *test)
@@ -41,7 +41,7 @@ enum circle circle_of(const struct fault *fault, const struct test_case *test)
 
 bool same_script(const struct test_case *one, const struct test_case *other)
 {
-    return one->solo == other->solo && one->scenario == other->scenario;
+    return one->single_process == other->single_process && one->scenario == other->scenario;
 }
 
 struct suspects suspects_new(const struct plan *plan)

@@ -12,7 +12,7 @@
 
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 

@@ -4,8 +4,8 @@
 #include "orchestrator/report/formats.h"
 #include "orchestrator/report/markup.h"
 #include "orchestrator/results/run_record.h"
+#include "shared/catalogue/rules.h"
 #include "shared/fields.h"
-#include "shared/rules.h"
 
 enum junit_kind {
     JUNIT_PASSED,

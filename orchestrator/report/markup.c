@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 
 /* Workers run this same program, and libxml2 brings the system's C++ runtime, beside which a driver

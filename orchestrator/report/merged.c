@@ -5,7 +5,7 @@
 
 #include "orchestrator/results/reader.h"
 #include "orchestrator/results/run_record.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/fields.h"
 #include "shared/printing.h"
 #include "shared/text.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "orchestrator/results/run_record.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/fields.h"
 #include "shared/files.h"
 

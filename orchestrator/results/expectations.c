@@ -8,10 +8,10 @@
 
 #include "orchestrator/results/csv.h"
 #include "orchestrator/results/name_pattern.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
+#include "shared/data/pattern.h"
 #include "shared/fields.h"
 #include "shared/files.h"
-#include "shared/pattern.h"
 #include "shared/text.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "orchestrator/results/verdict.h"
-#include "shared/catalogue.h"
+#include "shared/catalogue/catalogue.h"
 #include "shared/problem.h"
 
 enum expectation_file {

@@ -9,7 +9,7 @@
 
 #include "orchestrator/results/csv.h"
 #include "orchestrator/results/run_record.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/files.h"
 
 struct journal {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 /* regcomp() makes a copy for every repetition, so nested counts can take all memory. */
 enum {

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "shared/outcome.h"
+#include "shared/catalogue/outcome.h"
 
 enum verdict {
     VERDICT_OK,               /* pass, skip, warn or inconclusive, and nothing says otherwise */

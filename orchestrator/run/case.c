@@ -13,7 +13,7 @@
 #include "orchestrator/ends/layers.h"
 #include "orchestrator/ends/transcript.h"
 #include "orchestrator/stage/perform.h"
-#include "shared/revision.h"
+#include "shared/catalogue/revision.h"
 #include "shared/text.h"
 
 struct assignment {
@@ -37,7 +37,7 @@ static void run_single_process(struct assignment *job)
     struct end *end = end_of(SIDE_PRODUCER, API_OPENCL);
     job->saved_file = (int)SYSTEM_OK(memfd_create("handoff-saved", MFD_CLOEXEC));
     ask_for_case(take_worker(end, "the worker"), job, false);
-    if (job->test->solo->run_in_fresh_process) {
+    if (job->test->single_process->run_in_fresh_process) {
         struct worker *fresh = take_fresh_worker(end, "the fresh worker");
         ask_for_case(fresh, job, true);
         worker_retire(fresh);
@@ -47,7 +47,7 @@ static void run_single_process(struct assignment *job)
 static void run(void *assignment)
 {
     struct assignment *job = assignment;
-    if (job->test->solo)
+    if (job->test->single_process)
         run_single_process(job);
     else
         perform_scenario(job->test, job->seed);
@@ -153,7 +153,7 @@ json_t *case_record(const struct test_case *test, uint32_t repeat, enum status s
 
 static bool is_emulated(const struct test_case *test)
 {
-    if (test->solo)
+    if (test->single_process)
         return end_is_emulated(end_of(SIDE_PRODUCER, API_OPENCL));
     return end_is_emulated(end_of(SIDE_PRODUCER, test->producer)) ||
            end_is_emulated(end_of(SIDE_CONSUMER, test->consumer));
@@ -161,7 +161,7 @@ static bool is_emulated(const struct test_case *test)
 
 static struct outcome judge_by_revisions(struct outcome outcome, const struct test_case *test)
 {
-    enum side last = test->solo ? SIDE_PRODUCER : SIDE_CONSUMER;
+    enum side last = test->single_process ? SIDE_PRODUCER : SIDE_CONSUMER;
     for (enum side side = 0; side <= last; side++) {
         const json_t *devices[API_COUNT];
         for (enum api api = 0; api < API_COUNT; api++)

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "shared/catalogue.h"
-#include "shared/outcome.h"
+#include "shared/catalogue/catalogue.h"
+#include "shared/catalogue/outcome.h"
 
 /*
  * Returns its record for results.jsonl:

@@ -3,7 +3,7 @@
 
 #include "orchestrator/ends/machine.h"
 #include "orchestrator/run/options.h"
-#include "shared/catalogue.h"
+#include "shared/catalogue/catalogue.h"
 
 /* A cell keeps the last state in this order that any of its cases gave. */
 enum cell_state {

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "shared/catalogue/rules.h"
 #include "shared/fields.h"
 #include "shared/printing.h"
-#include "shared/rules.h"
 
 enum {
     LOG_LINES = 24,

@@ -12,7 +12,7 @@
 
 #include "orchestrator/ends/pool.h"
 #include "orchestrator/run/case.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 
 /*

@@ -11,7 +11,7 @@
 #include "orchestrator/ends/awake.h"
 #include "orchestrator/run/lane.h"
 #include "orchestrator/run/record.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 
 static bool starts_with(const char *text, const char *prefix)
@@ -55,7 +55,7 @@ static bool allows(unsigned mask, unsigned choice)
 /* A single-process case has no place in the matrix, so any filter leaves it out. */
 static bool passes_filters(const struct test_case *test, const struct options *options)
 {
-    if (test->solo)
+    if (test->single_process)
         return !options->producers && !options->consumers && !options->handles;
     return allows(options->producers, test->producer) &&
            allows(options->consumers, test->consumer) && allows(options->handles, test->handle);
@@ -106,8 +106,8 @@ unsigned plan_apis(const struct plan *plan)
     unsigned apis = 0;
     for (size_t i = 0; i < plan->count; i++) {
         const struct test_case *test = plan->cases[i];
-        apis |= test->solo ? BIT(API_OPENCL)
-                           : BIT(test->producer) | BIT(test->consumer) | BIT(API_VULKAN);
+        apis |= test->single_process ? BIT(API_OPENCL)
+                                     : BIT(test->producer) | BIT(test->consumer) | BIT(API_VULKAN);
     }
     return apis;
 }

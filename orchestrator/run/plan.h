@@ -2,7 +2,7 @@
 #pragma once
 
 #include "orchestrator/run/options.h"
-#include "shared/catalogue.h"
+#include "shared/catalogue/catalogue.h"
 
 struct plan {
     const struct test_case **cases;

@@ -5,7 +5,7 @@
 
 #include "orchestrator/run/options.h"
 #include "orchestrator/run/schedule.h"
-#include "shared/outcome.h"
+#include "shared/catalogue/outcome.h"
 
 /* The record of a job that no lane answered: the fields of run_case(). */
 json_t *record_without_lane(const struct job *job, enum status status, const char *reason,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 /* A position counts repeats: index in the plan * repeats + repeat. */
 struct stretch {
@@ -12,8 +12,8 @@ struct stretch {
 
 static bool need_same_workers(const struct test_case *one, const struct test_case *other)
 {
-    if (one->solo || other->solo)
-        return one->solo && other->solo;
+    if (one->single_process || other->single_process)
+        return one->single_process && other->single_process;
     return one->producer == other->producer && one->consumer == other->consumer;
 }
 

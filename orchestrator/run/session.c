@@ -13,8 +13,8 @@
 #include "orchestrator/run/lanes.h"
 #include "orchestrator/run/record.h"
 #include "orchestrator/run/summary.h"
+#include "shared/data/pattern.h"
 #include "shared/exit_status.h"
-#include "shared/pattern.h"
 #include "shared/printing.h"
 #include "shared/text.h"
 

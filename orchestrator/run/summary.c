@@ -38,13 +38,13 @@ static void count_attempt(struct attempts *attempts, const struct result *result
 
 void summary_add(struct summary *summary, const struct test_case *test, const struct result *result)
 {
-    tally_add(test->solo ? &summary->single_process
-                         : &summary->cells[test->producer][test->consumer],
+    tally_add(test->single_process ? &summary->single_process
+                                   : &summary->cells[test->producer][test->consumer],
               result);
     if (result->status == STATUS_SKIP)
         count_skip(summary, result->reason);
     bool vulkan_only = test->producer == API_VULKAN && test->consumer == API_VULKAN;
-    if (!test->solo)
+    if (!test->single_process)
         count_attempt(vulkan_only ? &summary->vulkan_only : &summary->with_opencl, result);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "orchestrator/results/verdict.h"
-#include "shared/catalogue.h"
+#include "shared/catalogue/catalogue.h"
 
 struct attempts {
     size_t ran, skipped;

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "ipc/step.h"
-#include "shared/catalogue.h"
-#include "shared/check.h"
+#include "shared/catalogue/catalogue.h"
+#include "shared/catalogue/check.h"
 
 /* One queue of one context of one worker. */
 struct actor {

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "shared/catalogue/revision.h"
 #include "shared/embedded.h"
 #include "shared/opencl/errors.h"
 #include "shared/opencl/handles.h"
-#include "shared/revision.h"
 #include "shared/text.h"
 
 static struct opencl_extensions load_extensions(cl_platform_id platform)

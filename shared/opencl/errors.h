@@ -1,7 +1,7 @@
 /* Calling OpenCL so that an error ends the case, and a crash or hang names the call. */
 #pragma once
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/opencl/api.h"
 
 /* For calls that return their error code. */

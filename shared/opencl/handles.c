@@ -1,6 +1,6 @@
 #include "shared/opencl/handles.h"
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 const struct opencl_handle_type opencl_handle_types[HANDLE_TYPE_COUNT] = {
     [HANDLE_OPAQUE_FD] = {.memory = CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,

@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "ipc/step.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 void count_image(struct coverage *coverage, const struct image_spec *image, bool shared)
 {

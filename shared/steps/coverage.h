@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ipc/memory_spec.h"
-#include "shared/outcome.h"
+#include "shared/catalogue/outcome.h"
 
 enum direction {
     READING,

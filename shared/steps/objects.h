@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ipc/protocol.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 struct worker_state {
     unsigned device_index;

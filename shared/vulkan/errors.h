@@ -3,7 +3,7 @@
 
 #include <vulkan/vulkan.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 #define VK_OK(call) vulkan_check((note_call(#call), (call)), #call)
 /* For waits and status queries: true for VK_SUCCESS, false for VK_TIMEOUT or VK_NOT_READY. */

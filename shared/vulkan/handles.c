@@ -1,6 +1,6 @@
 #include "shared/vulkan/handles.h"
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 const struct vulkan_handle_type vulkan_handle_types[HANDLE_TYPE_COUNT] = {
     [HANDLE_OPAQUE_FD] = {.memory = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT,

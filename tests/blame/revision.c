@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "shared/revision.h"
-#include "shared/rules.h"
+#include "shared/catalogue/revision.h"
+#include "shared/catalogue/rules.h"
 
 static json_t *device_with(const char *version, const char *extension, const char *revision)
 {

@@ -1,7 +1,7 @@
 /* Which cases a scenario's record yields. */
 #include <fnmatch.h>
 
-#include "shared/catalogue.h"
+#include "shared/catalogue/catalogue.h"
 #include "tests/shared/support.h"
 
 static const struct variant sizes[] = {{"small", "4"}, {"large", "4096"}, {NULL}};

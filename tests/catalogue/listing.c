@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ipc/protocol.h"
-#include "shared/rules.h"
+#include "shared/catalogue/rules.h"
 #include "tests/cli/harness.h"
 
 #define LIST_ALL "handoff list '*' 'stress.*'"
@@ -12,7 +12,7 @@
 #define SCENARIO                                                                                   \
     "(interop|stress)\\.(cl|vk)-(cl|vk)\\.(buffer|image|semaphore|timeline|fence)"                 \
     "\\.(opaque_fd|sync_fd|dma_buf)(" SEGMENT "){1,2}"
-#define SOLO                                                                                       \
+#define SINGLE_PROCESS                                                                                       \
     "(semaphore|external_memory|api\\.(clone_kernel|program|objects)|svm|device_enqueue|stress|"   \
     "process\\.(cl|vk))"                                                                           \
     "(" SEGMENT ")+"
@@ -30,7 +30,8 @@ static void names_are_sorted_unique_and_well_formed(void **state)
 {
     (void)state;
     regex_t grammar;
-    assert_int_equal(regcomp(&grammar, "^(" SCENARIO "|" SOLO ")$", REG_EXTENDED | REG_NOSUB), 0);
+    assert_int_equal(
+        regcomp(&grammar, "^(" SCENARIO "|" SINGLE_PROCESS ")$", REG_EXTENDED | REG_NOSUB), 0);
     expect_status(0, LIST_ALL);
     expect_output("\nstress.");
     char *listing = strdup(output()), *rest = listing;

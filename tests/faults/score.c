@@ -12,14 +12,14 @@
 
 static const struct fault fault = {"cl_x", FAULT_OPENCL, 0, "X.", {"CL-SEM-08", "CL-SEM-07"}};
 static const struct fault legal = {"cl_legal_x", FAULT_OPENCL, FAULT_LEGAL, "Y.", {"CL-SEM-11"}};
-static const struct solo_case solos[5];
+static const struct single_process_case records[5];
 static const struct scenario scenario;
 static const struct test_case cases[] = {
-    {"other_family", .rules = "CL-XSEM-08", .solo = &solos[0]},
-    {"family", .rules = "CL-SEM-11", .solo = &solos[1]},
-    {"second_rule", .rules = "CL-SEM-07", .solo = &solos[2]},
-    {"first_rule", .rules = "CL-SEM-07 CL-SEM-08", .solo = &solos[3]},
-    {"fails_anyway", .rules = "CL-SEM-08", .solo = &solos[4]},
+    {"other_family", .rules = "CL-XSEM-08", .single_process = &records[0]},
+    {"family", .rules = "CL-SEM-11", .single_process = &records[1]},
+    {"second_rule", .rules = "CL-SEM-07", .single_process = &records[2]},
+    {"first_rule", .rules = "CL-SEM-07 CL-SEM-08", .single_process = &records[3]},
+    {"fails_anyway", .rules = "CL-SEM-08", .single_process = &records[4]},
     {"other_api", .rules = "VK-XSEM-10", .scenario = &scenario, .producer = API_VULKAN,
      .consumer = API_VULKAN},
 };

@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "layers/faults/table/table.h"
-#include "shared/rules.h"
+#include "shared/catalogue/rules.h"
 
 static void names_find_their_faults(void **state)
 {

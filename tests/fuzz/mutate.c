@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/pattern.h"
+#include "shared/data/pattern.h"
 
 static uint64_t seed, draws;
 

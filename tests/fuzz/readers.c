@@ -7,12 +7,13 @@
 #include "orchestrator/report/formats.h"
 #include "orchestrator/results/expectations.h"
 #include "orchestrator/results/reader.h"
-#include "shared/catalogue.h"
+#include "shared/catalogue/catalogue.h"
 #include "tests/fuzz/mutate.h"
 
 /* The page treats the cases that this version knows differently. */
-static const struct solo_case known[] = {{"svm.fill", "A case of the sample.", "CL-SVM-14"}};
-REGISTER_SOLO_CASES(known);
+static const struct single_process_case known[] = {
+    {"svm.fill", "A case of the sample.", "CL-SVM-14"}};
+REGISTER_SINGLE_PROCESS_CASES(known);
 
 static struct input input;
 static struct problem problem;

@@ -3,7 +3,7 @@
 #include <regex.h>
 #include <string.h>
 
-#include "shared/rules.h"
+#include "shared/catalogue/rules.h"
 
 static void each_id_names_one_rule(void **state)
 {
@@ -43,7 +43,7 @@ static void every_reference_is_to_a_rule(void **state)
     regfree(&id);
 
 #define NO_CASE(id, why) assert_is_rule(id, strlen(id));
-#include "shared/rules/no_case.def"
+#include "shared/catalogue/rules/no_case.def"
 }
 
 int main(void)

@@ -14,7 +14,7 @@
 
 #include "ipc/channel.h"
 #include "ipc/protocol.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 static char **real_worker;
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "shared/image/layout.h"
-#include "shared/image/mismatch.h"
+#include "shared/data/image/layout.h"
+#include "shared/data/image/mismatch.h"
 #include "tests/shared/support.h"
 
 enum {

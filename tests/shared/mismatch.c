@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "shared/mismatch.h"
+#include "shared/data/mismatch.h"
 #include "tests/shared/support.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "shared/pattern.h"
+#include "shared/data/pattern.h"
 #include "tests/shared/support.h"
 
 enum {

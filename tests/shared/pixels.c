@@ -1,7 +1,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "shared/image/pixels.h"
+#include "shared/data/image/pixels.h"
 #include "tests/shared/support.h"
 
 static struct image_spec strip(uint32_t channels, uint32_t bits, enum channel_type type)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/pattern.h"
+#include "shared/data/pattern.h"
 
 static size_t open_before;
 static uint64_t seed, drawn;

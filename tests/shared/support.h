@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 
 /* A test that also fails if it leaves a descriptor open. Whatever it deferred is cleaned up. */
 #define COUNTED_TEST(test) cmocka_unit_test_setup_teardown(test, begin_counting, end_counting)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "orchestrator/ends/shortage.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "tests/cli/harness.h"
 
 #define MOCK "handoff run $CASE --jobs 1 --wrap 'mock-worker case %s'"

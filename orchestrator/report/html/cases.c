@@ -1,7 +1,7 @@
 #include "orchestrator/report/html/parts.h"
-#include "shared/catalogue.h"
+#include "shared/catalogue/catalogue.h"
+#include "shared/catalogue/rules.h"
 #include "shared/fields.h"
-#include "shared/rules.h"
 
 enum {
     OPEN_LIMIT = 5,      /* results that are unfolded at first */

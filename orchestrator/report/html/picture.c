@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "orchestrator/report/html/parts.h"
-#include "shared/check.h"
+#include "shared/catalogue/check.h"
 #include "shared/fields.h"
 
 enum {

@@ -1,0 +1,221 @@
+#include "shared/catalogue/check.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_SUITE_ERROR = 2
+};
+
+struct frame {
+    jmp_buf exit;
+    struct outcome *outcome;
+    struct frame *outer;
+};
+
+struct cleanup {
+    void (*run)(void *);
+    void *argument;
+    struct cleanup *earlier;
+};
+
+static struct frame *innermost;
+static struct cleanup *latest_cleanup;
+static char *call_text;
+
+/* The first failure explains the later ones, and nothing milder may hide it. */
+static bool outranks(enum status later, enum status earlier)
+{
+    if (is_failure(earlier))
+        return false;
+    return is_failure(later) || earlier == STATUS_PASS ||
+           (earlier == STATUS_WARN && later == STATUS_INCONCLUSIVE);
+}
+
+static void record(enum status status, bool ours, const char *format, va_list arguments)
+{
+    struct outcome outcome = {.status = status, .suite_error = ours};
+    vsnprintf(outcome.reason, sizeof outcome.reason, format, arguments);
+    if (!innermost) {
+        fprintf(stderr, "handoff: %s\n", outcome.reason);
+        exit(EXIT_SUITE_ERROR);
+    }
+    if (outranks(status, innermost->outcome->status))
+        *innermost->outcome = outcome;
+}
+
+#define RECORD(status, ours, format)                                                               \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        record(status, ours, format, arguments);                                                   \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+void end_case(enum status status, const char *format, ...)
+{
+    RECORD(status, false, format);
+    longjmp(innermost->exit, 1);
+}
+
+void fail_case(const char *format, ...)
+{
+    RECORD(STATUS_FAIL, false, format);
+    longjmp(innermost->exit, 1);
+}
+
+void skip_case(const char *format, ...)
+{
+    RECORD(STATUS_SKIP, false, format);
+    longjmp(innermost->exit, 1);
+}
+
+void inconclusive(const char *format, ...)
+{
+    RECORD(STATUS_INCONCLUSIVE, false, format);
+    longjmp(innermost->exit, 1);
+}
+
+void suite_error(const char *format, ...)
+{
+    RECORD(STATUS_FAIL, true, format);
+    longjmp(innermost->exit, 1);
+}
+
+void advise(const char *format, ...)
+{
+    RECORD(STATUS_WARN, false, format);
+}
+
+void remark(const char *format, ...)
+{
+    RECORD(STATUS_PASS, false, format);
+}
+
+void check_equal(int64_t actual, int64_t expected, const char *actual_text,
+                 const char *expected_text)
+{
+    if (actual != expected)
+        fail_case("%s is %" PRId64 " (0x%" PRIx64 "), expected %s, which is %" PRId64, actual_text,
+                  actual, (uint64_t)actual, expected_text, expected);
+}
+
+long check_system(long result, const char *call)
+{
+    if (result == -1)
+        suite_error("%.*s: %s%s", (int)strcspn(call, "("), call, strerror(errno),
+                    errno == EMFILE ? "; raise the limit with ulimit -n" : "");
+    return result;
+}
+
+void *must_alloc(size_t size)
+{
+    void *memory = calloc(1, size ? size : 1);
+    if (!memory)
+        suite_error("no host memory for %zu bytes", size);
+    return memory;
+}
+
+void defer(void (*cleanup)(void *), void *argument)
+{
+    struct cleanup *entry = must_alloc(sizeof *entry);
+    *entry = (struct cleanup){cleanup, argument, latest_cleanup};
+    latest_cleanup = entry;
+}
+
+void *case_alloc(size_t size)
+{
+    void *memory = must_alloc(size);
+    defer(free, memory);
+    return memory;
+}
+
+char *case_printf(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        suite_error("no host memory for text");
+    defer(free, text);
+    return text;
+}
+
+bool attempt(void (*body)(void *), void *argument, struct outcome *outcome)
+{
+    struct frame frame = {.outcome = outcome, .outer = innermost};
+    innermost = &frame;
+    if (setjmp(frame.exit) != 0) {
+        innermost = frame.outer;
+        return false;
+    }
+    body(argument);
+    innermost = frame.outer;
+    return true;
+}
+
+void pass_on(const struct outcome *outcome)
+{
+    if (outcome->suite_error)
+        suite_error("%s", outcome->reason);
+    if (outcome->status == STATUS_WARN)
+        advise("%s", outcome->reason);
+    else if (outcome->status != STATUS_PASS)
+        end_case(outcome->status, "%s", outcome->reason);
+    else if (outcome->reason[0])
+        remark("%s", outcome->reason);
+}
+
+void run_cleanups(struct outcome *outcome)
+{
+    while (latest_cleanup) {
+        struct cleanup entry = *latest_cleanup;
+        free(latest_cleanup);
+        latest_cleanup = entry.earlier;
+        attempt(entry.run, entry.argument, outcome);
+    }
+}
+
+void record_calls_in(char text[CALL_TEXT_SIZE])
+{
+    call_text = text;
+}
+
+/* Finds the first name that starts with "cl" or "vk", past any macro or structure around it. */
+static int find_function(const char **call)
+{
+    static const char name_characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    for (const char *at = *call; *at;) {
+        size_t length = strspn(at, name_characters);
+        if (length > 2 && isupper(at[2]) && (!strncmp(at, "cl", 2) || !strncmp(at, "vk", 2))) {
+            *call = at;
+            return (int)length;
+        }
+        at += length ? length : 1;
+    }
+    return (int)strcspn(*call, "(");
+}
+
+const char *called_function(const char *call)
+{
+    int length = find_function(&call);
+    return case_printf("%.*s", length, call);
+}
+
+void note_call(const char *call)
+{
+    if (!call_text)
+        return;
+    size_t length = strnlen(call, CALL_TEXT_SIZE - 1);
+    memcpy(call_text, call, length);
+    call_text[length] = '\0';
+}

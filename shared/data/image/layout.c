@@ -1,0 +1,66 @@
+#include "shared/data/image/layout.h"
+
+#include <string.h>
+
+#include "shared/catalogue/check.h"
+#include "shared/data/image/mismatch.h"
+
+/*
+ * Another layout may show a write permuted or compressed, among padding that holds anything, the
+ * reader's own earlier pixels included. So a single pixel that is none of the old ones is enough.
+ */
+static bool shows_a_change(const struct image_spec *image, const struct expectation *expectation,
+                           const uint8_t *pixels)
+{
+    size_t size = packed_size(image), pixel = pixel_size(image->format);
+    const uint8_t *old[EARLIER_PATTERNS + 2] = {case_alloc(size),
+                                                pattern_pixels(image, pattern_poison())};
+    for (size_t age = 0; age < EARLIER_PATTERNS; age++)
+        old[2 + age] = pattern_pixels(image, expectation->earlier[age]);
+
+    for (size_t at = 0; at < size; at += pixel) {
+        bool is_old = false;
+        for (size_t i = 0; i < COUNT_OF(old); i++)
+            is_old |= memcmp(pixels + at, old[i] + at, pixel) == 0;
+        if (!is_old)
+            return true;
+    }
+    return false;
+}
+
+static struct image_verdict failure(const char *what, const char *why)
+{
+    return (struct image_verdict){STATUS_FAIL, case_printf("read %s%s", what, why)};
+}
+
+static struct image_verdict judge_match(const struct image_spec *image, enum layout_relation layout)
+{
+    if (layout == LAYOUT_DIFFERED)
+        return failure(image_title(image),
+                       " as the other API wrote it, so the two agree on its layout; yet an earlier "
+                       "hand-over between them, among the steps, gave wrong pixels (CL-XMEM-20)");
+    return (struct image_verdict){STATUS_PASS, NULL,
+                                  layout == LAYOUT_SAME ? LAYOUT_SAME : LAYOUT_AGREED};
+}
+
+struct image_verdict judge_image(const struct image_spec *image, struct pitches pitches,
+                                 const struct expectation *expectation, const uint8_t *pixels,
+                                 enum layout_relation layout)
+{
+    const char *mismatch = describe_image_mismatch(image, pitches, expectation, pixels);
+    /* One repeated word, such as the poison, reads the same in many layouts. */
+    if (!mismatch && expectation->current.scale == 0)
+        return (struct image_verdict){STATUS_PASS, NULL, layout};
+    if (!mismatch)
+        return judge_match(image, layout);
+    if (layout == LAYOUT_SAME)
+        return failure(mismatch, "");
+    if (layout == LAYOUT_AGREED)
+        return failure(mismatch, "; an earlier hand-over showed that both APIs agree on the "
+                                 "layout (CL-XMEM-20)");
+    if (!shows_a_change(image, expectation, pixels))
+        return failure(mismatch, "; no pixel shows the write, which no layout explains");
+    return (struct image_verdict){
+        STATUS_WARN, case_printf("read %s; the layout is implementation-defined", mismatch),
+        LAYOUT_DIFFERED};
+}

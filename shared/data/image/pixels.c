@@ -1,0 +1,127 @@
+#include "shared/data/image/pixels.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "shared/catalogue/check.h"
+
+size_t pixel_size(struct pixel_format format)
+{
+    return format.channels * format.bits / 8;
+}
+
+size_t pixel_count(const struct image_spec *image)
+{
+    return (size_t)image->width * image->height * image->slices;
+}
+
+size_t packed_size(const struct image_spec *image)
+{
+    return pixel_count(image) * pixel_size(image->format);
+}
+
+struct word_mask format_mask(struct pixel_format format)
+{
+    uint32_t lowest_bits = UINT32_MAX / (UINT32_MAX >> (32 - format.bits));
+    if (format.type == CHANNEL_SNORM)
+        return (struct word_mask){UINT32_MAX, lowest_bits};
+    /* An exponent that starts 01 is neither all zeros nor all ones. */
+    if (format.type == CHANNEL_FLOAT)
+        return (struct word_mask){~(lowest_bits << (format.bits - 2)),
+                                  lowest_bits << (format.bits - 3)};
+    return WHOLE_WORDS;
+}
+
+uint8_t *pattern_pixels(const struct image_spec *image, struct pattern pattern)
+{
+    struct word_mask mask = format_mask(image->format);
+    size_t count = howmany(packed_size(image), 4);
+    uint32_t *words = case_alloc(count * 4);
+    for (size_t i = 0; i < count; i++)
+        words[i] = (pattern_word(pattern, i) & mask.keep) | mask.set;
+    return (uint8_t *)words;
+}
+
+/* What no normal half equals becomes zero, which no pattern holds. */
+static uint32_t half_code(uint32_t single)
+{
+    int exponent = (int)(single >> 23 & 0xff) - 127 + 15;
+    if (exponent < 1 || exponent > 30 || single & 0x1fff)
+        return 0;
+    return (single >> 16 & 0x8000) | exponent << 10 | (single >> 13 & 0x3ff);
+}
+
+static uint32_t clamped(double value, double least, double most)
+{
+    return (uint32_t)llround(fmin(fmax(value, least), most));
+}
+
+static uint32_t channel_code(struct pixel_format format, const union texel *texel, size_t component)
+{
+    double most = ldexp(1, (int)format.bits) - 1;
+    double most_signed = floor(most / 2);
+    switch (format.type) {
+    case CHANNEL_UINT:
+        return clamped(texel->as_uint[component], 0, most);
+    case CHANNEL_SINT:
+        return clamped(texel->as_int[component], -most_signed - 1, most_signed);
+    case CHANNEL_UNORM:
+        return clamped(texel->as_float[component] * most, 0, most);
+    case CHANNEL_SNORM:
+        return clamped(texel->as_float[component] * most_signed, -most_signed, most_signed);
+    default:
+        return format.bits == 16 ? half_code(texel->as_uint[component]) : texel->as_uint[component];
+    }
+}
+
+uint8_t *texel_pixels(const struct image_spec *image, const union texel *texels)
+{
+    struct pixel_format format = image->format;
+    uint8_t *pixels = case_alloc(packed_size(image));
+    uint8_t *next = pixels;
+    for (const union texel *texel = texels; texel < texels + pixel_count(image); texel++) {
+        for (size_t channel = 0; channel < format.channels; channel++) {
+            size_t component = format.blue_first && channel < 3 ? 2 - channel : channel;
+            uint32_t code = channel_code(format, texel, component);
+            next = mempcpy(next, &code, format.bits / 8);
+        }
+    }
+    return pixels;
+}
+
+struct pitches packed_pitches(const struct image_spec *image)
+{
+    uint64_t row = image->width * pixel_size(image->format);
+    return (struct pitches){row, row * image->height};
+}
+
+void copy_pixels(const struct image_spec *image, void *target, struct pitches target_pitches,
+                 const void *source, struct pitches source_pitches)
+{
+    for (size_t z = 0; z < image->slices; z++)
+        for (size_t y = 0; y < image->height; y++)
+            memcpy((char *)target + z * target_pitches.slice + y * target_pitches.row,
+                   (const char *)source + z * source_pitches.slice + y * source_pitches.row,
+                   packed_pitches(image).row);
+}
+
+void image_describe(const struct image_spec *image, char *text, size_t size)
+{
+    static const char *const shapes[IMAGE_SHAPE_COUNT] = {"",   "1D",       "1D array",
+                                                          "2D", "2D array", "3D"};
+    static const char *const types[CHANNEL_TYPE_COUNT] = {"uint", "sint", "unorm", "snorm",
+                                                          "float"};
+    struct pixel_format format = image->format;
+    snprintf(text, size, "%ux%ux%u %s %s %.*s%u_%s", image->width, image->height, image->slices,
+             image->linear ? "linear" : "optimal", shapes[image->shape], (int)format.channels,
+             format.blue_first ? "bgra" : "rgba", format.bits, types[format.type]);
+}
+
+const char *image_title(const struct image_spec *image)
+{
+    char text[80];
+    image_describe(image, text, sizeof text);
+    return case_printf("the %s image", text);
+}

@@ -1,0 +1,80 @@
+/*
+ * The pixels of a shared image. Packed row after row, they are the bytes of a pattern, with a few
+ * bits forced so that every value survives conversion to a kernel's type and back.
+ */
+#pragma once
+
+#include "shared/data/pattern.h"
+
+enum image_shape {
+    NOT_AN_IMAGE,
+    IMAGE_1D,
+    IMAGE_1D_ARRAY,
+    IMAGE_2D,
+    IMAGE_2D_ARRAY,
+    IMAGE_3D,
+    IMAGE_SHAPE_COUNT
+};
+
+enum channel_type {
+    CHANNEL_UINT,
+    CHANNEL_SINT,
+    CHANNEL_UNORM,
+    CHANNEL_SNORM,
+    CHANNEL_FLOAT,
+    CHANNEL_TYPE_COUNT
+};
+
+/* Kernels receive it as a uint4. */
+struct pixel_format {
+    uint32_t channels; /* 1, 2 or 4 */
+    uint32_t bits;     /* of one channel: 8, 16 or 32 */
+    uint32_t type;     /* a channel_type */
+    uint32_t blue_first;
+};
+
+struct image_spec {
+    enum image_shape shape;
+    struct pixel_format format;
+    uint32_t width, height, slices; /* 1 where the shape has no such side; a layer is a slice */
+    bool linear;
+    uint32_t margin; /* unused columns and rows of the Vulkan image, which widen its pitches */
+};
+
+/* In bytes. Zero where only the driver knows. */
+struct pitches {
+    uint64_t row, slice;
+};
+
+/* word -> word & keep | set. Kernels receive it as a uint2. */
+struct word_mask {
+    uint32_t keep, set;
+};
+#define WHOLE_WORDS ((struct word_mask){UINT32_MAX, 0})
+
+/* What a kernel reads from an image: red, green, blue and alpha. */
+union texel {
+    uint32_t as_uint[4];
+    int32_t as_int[4];
+    float as_float[4];
+};
+
+size_t pixel_size(struct pixel_format format);
+size_t pixel_count(const struct image_spec *image);
+size_t packed_size(const struct image_spec *image);
+
+/* Rules out NaNs, infinities, denormals and the snorm code that equals its neighbour. */
+struct word_mask format_mask(struct pixel_format format);
+/* The image's packed pixels, until the case ends. */
+uint8_t *pattern_pixels(const struct image_spec *image, struct pattern pattern);
+/* The same from one texel for each pixel. A value beyond the format's range is clamped. */
+uint8_t *texel_pixels(const struct image_spec *image, const union texel *texels);
+
+/* Copies the image's pixels between two layouts. */
+void copy_pixels(const struct image_spec *image, void *target, struct pitches target_pitches,
+                 const void *source, struct pitches source_pitches);
+struct pitches packed_pitches(const struct image_spec *image);
+
+/* Such as "37x21x1 linear 2D rgba8_unorm". */
+void image_describe(const struct image_spec *image, char *text, size_t size);
+const char *image_title(const struct image_spec *image);

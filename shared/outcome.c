@@ -1,4 +1,0 @@
-#include "shared/outcome.h"
-
-const char *const status_names[] = {"pass", "fail", "crash",       "timeout",
-                                    "skip", "warn", "inconclusive"};
