@@ -23,6 +23,8 @@ _handoff() {
         words='opencl vulkan'
     elif [[ $previous == --handle ]]; then
         words='opaque_fd sync_fd dma_buf'
+    elif [[ $previous == --*wrap ]]; then
+        words=$(compgen -c -- "$typed" | sort -u)
     elif [[ $previous == --fault ]]; then
         words=$("$program" faults --list | awk '/^[a-z]/ { print $1 }')
     elif [[ $previous != --require && -n $(_handoff_value_name "$program" "$command" "$previous") ]]; then

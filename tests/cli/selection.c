@@ -16,6 +16,7 @@ static void globs_and_filters_select(void **state)
     expect_selection("'!interop.cl-*'", "grep -v ^interop.cl-");
     expect_selection("'*.vk-vk.*' $CASE '*.cl-cl.*'", "grep -E '[.](vk-vk|cl-cl)[.]'");
     expect_selection("--producer opencl", "grep ^interop.cl-");
+    expect_selection("--handle opaque_fd", "grep -E '^interop[.][a-z-]+[.][a-z]+[.]opaque_fd[.]'");
     expect_selection("--consumer vulkan --handle sync_fd,dma_buf",
                      "grep -E '^interop...-vk[.][a-z]+[.](sync_fd|dma_buf)[.]'");
 }

@@ -23,5 +23,7 @@ equal "$(completions run --fract)" '--fraction --fraction-start'
 equal "$(completions run --isolate inter)" interop.
 equal "$(completions list interop.vk)" 'interop.vk-cl. interop.vk-vk.'
 equal "$(completions run --handle s)" sync_fd
+equal "$(completions doctor --consumer-)" '--consumer-device --consumer-wrap --consumer-program'
+equal "$(completions bench --producer-wrap sha256s)" sha256sum
 equal "$(completions run --output inter)" ''
 equal "$(completions run --fault cl_import_is_s)" cl_import_is_snapshot
