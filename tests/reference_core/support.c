@@ -4,55 +4,8 @@
 #include <glob.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static const char prefix[] = "handoff-reference: misuse: ";
-static int real_stderr, captured;
-static off_t consumed;
-
-static const char *unread_output(void)
-{
-    static char text[65536];
-    ssize_t length = pread(captured, text, sizeof(text) - 1, consumed);
-    assert_true(length >= 0);
-    text[length] = '\0';
-    consumed += length;
-    return text;
-}
-
-int capture_reports(void **state)
-{
-    (void)state;
-    unsetenv("HANDOFF_REFERENCE_STRICT");
-    consumed = 0;
-    real_stderr = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-    captured = memfd_create("stderr", MFD_CLOEXEC);
-    return dup2(captured, STDERR_FILENO) < 0;
-}
-
-int restore_stderr(void **state)
-{
-    (void)state;
-    dup2(real_stderr, STDERR_FILENO);
-    const char *rest = unread_output();
-    fputs(rest, stderr);
-    close(real_stderr);
-    close(captured);
-    return strstr(rest, prefix) != NULL;
-}
-
-void expect_misuse(const char *text)
-{
-    const char *output = unread_output();
-    if (strncmp(output, prefix, strlen(prefix)) != 0 || !strstr(output, text) ||
-        strchr(output, '\n') != output + strlen(output) - 1)
-        fail_msg("expected one report of '%s', got '%s'", text, output);
-}
 
 bool is_open(int fd)
 {

@@ -10,14 +10,6 @@
 
 #include <cmocka.h>
 
-/* A test that fails on any misuse report that it does not expect. */
-#define STRICT_TEST(test) cmocka_unit_test_setup_teardown(test, capture_reports, restore_stderr)
-int capture_reports(void **state);
-int restore_stderr(void **state);
-
-/* Exactly one report has arrived since the last call, and it contains `text`. */
-void expect_misuse(const char *text);
-
 bool is_open(int fd);
 bool is_readable(int fd, int timeout_ms);
 

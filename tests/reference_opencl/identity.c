@@ -64,9 +64,9 @@ static void both_extension_lists_agree_and_repeat_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STRICT_TEST(each_root_device_has_its_own_uuid),
-        STRICT_TEST(sub_device_has_the_uuid_of_its_root),
-        STRICT_TEST(both_extension_lists_agree_and_repeat_nothing),
+        cmocka_unit_test(each_root_device_has_its_own_uuid),
+        cmocka_unit_test(sub_device_has_the_uuid_of_its_root),
+        cmocka_unit_test(both_extension_lists_agree_and_repeat_nothing),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

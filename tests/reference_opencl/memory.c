@@ -353,67 +353,22 @@ static void imports_leak_nothing(void **state)
     memory_free(memory);
 }
 
-static void wrong_brackets_are_reported(void **state)
-{
-    (void)state;
-    struct memory *memory = memory_create(SIZE);
-    cl_mem buffer = import_buffer(context, memory_export(memory)), half = second_half(buffer);
-    cl_kernel kernel = new_step(half, 1), clone = clCloneKernel(kernel, NULL);
-    fill(queue, buffer, 1, SIZE);
-    expect_misuse("clEnqueueFillBuffer uses imported memory that is not acquired");
-    run(clone, WORDS / 2);
-    expect_misuse("clEnqueueNDRangeKernel");
-    release(queue, buffer);
-    expect_misuse("not acquired");
-    acquire(queue, buffer);
-    acquire(queue, buffer);
-    expect_misuse("already acquired");
-    release(queue, buffer);
-    assert_cl(clFinish(queue));
-
-    setenv("HANDOFF_REFERENCE_STRICT", "0", 1);
-    fill(queue, buffer, 8, SIZE);
-    assert_cl(clFinish(queue));
-    assert_int_equal(*(uint32_t *)memory_data(memory), 8);
-    clReleaseKernel(clone);
-    clReleaseKernel(kernel);
-    clReleaseMemObject(half);
-    clReleaseMemObject(buffer);
-    memory_free(memory);
-}
-
-static void missing_release_is_reported(void **state)
-{
-    (void)state;
-    struct memory *memory = memory_create(SIZE);
-    cl_mem buffer = import_buffer(context, memory_export(memory));
-    acquire(queue, buffer);
-    fill(queue, buffer, 1, SIZE);
-    assert_cl(clFinish(queue));
-    memory_acquire(memory, memory, 0, SIZE);
-    expect_misuse("has not released");
-    clReleaseMemObject(buffer);
-    memory_free(memory);
-}
-
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--peer") == 0)
         return be_peer();
 
     const struct CMUnitTest tests[] = {
-        STRICT_TEST(two_processes_take_turns_on_a_buffer),
-        STRICT_TEST(sub_buffer_shares_at_its_origin),
-        STRICT_TEST(images_follow_their_pitches),
-        STRICT_TEST(open_pitches_are_padded_if_there_is_room),
-        STRICT_TEST(format_list_is_counted_and_cut_to_fit),
-        STRICT_TEST(queries_show_what_the_application_gave),
-        STRICT_TEST(refused_import_leaves_the_descriptor),
-        STRICT_TEST(acquire_covers_sub_devices),
-        STRICT_TEST(acquire_covers_root_devices),
-        STRICT_TEST(imports_leak_nothing),
-        STRICT_TEST(wrong_brackets_are_reported),
-        STRICT_TEST(missing_release_is_reported),
+        cmocka_unit_test(two_processes_take_turns_on_a_buffer),
+        cmocka_unit_test(sub_buffer_shares_at_its_origin),
+        cmocka_unit_test(images_follow_their_pitches),
+        cmocka_unit_test(open_pitches_are_padded_if_there_is_room),
+        cmocka_unit_test(format_list_is_counted_and_cut_to_fit),
+        cmocka_unit_test(queries_show_what_the_application_gave),
+        cmocka_unit_test(refused_import_leaves_the_descriptor),
+        cmocka_unit_test(acquire_covers_sub_devices),
+        cmocka_unit_test(acquire_covers_root_devices),
+        cmocka_unit_test(imports_leak_nothing),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

@@ -210,29 +210,17 @@ static void semaphore_belongs_to_one_device(void **state)
     release_pair(&pair);
 }
 
-static void double_signal_is_reported(void **state)
-{
-    (void)state;
-    cl_semaphore_khr semaphore = new_semaphore(context, 0, 0);
-    signal_semaphore(queue, semaphore);
-    signal_semaphore(queue, semaphore);
-    assert_cl(clFinish(queue));
-    expect_misuse("signaled again");
-    release(semaphore);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STRICT_TEST(opaque_fd_orders_contexts),
-        STRICT_TEST(sync_fd_orders_contexts),
-        STRICT_TEST(signal_overtakes_a_wait_out_of_order),
-        STRICT_TEST(reimport_rounds_leak_nothing),
-        STRICT_TEST(threads_run_chains_at_once),
-        STRICT_TEST(long_backlog_drains_out_of_order),
-        STRICT_TEST(refused_import_leaves_the_descriptor),
-        STRICT_TEST(semaphore_belongs_to_one_device),
-        STRICT_TEST(double_signal_is_reported),
+        cmocka_unit_test(opaque_fd_orders_contexts),
+        cmocka_unit_test(sync_fd_orders_contexts),
+        cmocka_unit_test(signal_overtakes_a_wait_out_of_order),
+        cmocka_unit_test(reimport_rounds_leak_nothing),
+        cmocka_unit_test(threads_run_chains_at_once),
+        cmocka_unit_test(long_backlog_drains_out_of_order),
+        cmocka_unit_test(refused_import_leaves_the_descriptor),
+        cmocka_unit_test(semaphore_belongs_to_one_device),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

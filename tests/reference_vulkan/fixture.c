@@ -135,8 +135,9 @@ int close_gpu(void **state)
 
 int finish_test(void **state)
 {
+    (void)state;
     destroy_primitives();
-    return restore_stderr(state);
+    return 0;
 }
 
 VkResult try_allocate(VkDeviceSize size, int fd, const void *chain, VkDeviceMemory *memory)

@@ -41,8 +41,8 @@ int open_validated(void **state);
 int open_plain(void **state);
 int close_gpu(void **state);
 
-/* A strict test that also destroys the semaphores and fences it made. */
-#define GPU_TEST(test) cmocka_unit_test_setup_teardown(test, capture_reports, finish_test)
+/* A test that destroys the semaphores and fences it made. */
+#define GPU_TEST(test) cmocka_unit_test_teardown(test, finish_test)
 int finish_test(void **state);
 
 struct shared {

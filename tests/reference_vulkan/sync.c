@@ -214,17 +214,6 @@ static void bad_handles_are_refused_and_left_open(void **state)
     assert_int_equal(close(of_fence) | close(ends[0]) | close(ends[1]), 0);
 }
 
-static void a_double_signal_is_reported(void **state)
-{
-    (void)state;
-    VkSemaphore source = binary(OPAQUE_FD), sharer = binary(PRIVATE);
-    OK(import_semaphore(sharer, OPAQUE_FD, false, export_semaphore(source, OPAQUE_FD)));
-    submit((struct batch){.signal = source});
-    submit((struct batch){.signal = sharer});
-    OK(vkQueueWaitIdle(gpu.queue));
-    expect_misuse("signaled again");
-}
-
 static void destroying_a_device_abandons_a_pending_wait(void **state)
 {
     open_plain(state);
@@ -249,7 +238,6 @@ int main(void)
     const struct CMUnitTest timelines[] = {GPU_TEST(a_timeline_wait_may_precede_its_signal)};
     const struct CMUnitTest invalid[] = {
         GPU_TEST(bad_handles_are_refused_and_left_open),
-        GPU_TEST(a_double_signal_is_reported),
     };
     const struct CMUnitTest last[] = {
         cmocka_unit_test(destroying_a_device_abandons_a_pending_wait)};

@@ -1,4 +1,4 @@
-add_library(reference_core STATIC identity.c memory.c misuse.c shared_file.c sync.c sync_watch.c)
+add_library(reference_core STATIC identity.c memory.c shared_file.c sync.c sync_watch.c)
 handoff_sees(reference_core layers/reference/core)
 target_link_libraries(reference_core PUBLIC Threads::Threads)
 # Waiter threads may outlive a loader's dlclose().

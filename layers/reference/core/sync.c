@@ -2,27 +2,22 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "layers/reference/core/misuse.h"
-
 static uint64_t magic(enum sync_kind kind)
 {
     return UINT64_C(0x316e797366666f68) + kind;
 }
 
-/* Returns the earlier value. */
-static uint64_t raise_to(_Atomic uint64_t *counter, uint64_t value)
+static void raise_to(_Atomic uint64_t *counter, uint64_t value)
 {
     uint64_t earlier = *counter;
     while (earlier < value && !atomic_compare_exchange_weak(counter, &earlier, value))
         continue;
-    return earlier;
 }
 
 static _Atomic uint64_t *slot(const struct sync *sync, uint64_t point)
@@ -144,10 +139,7 @@ uint64_t sync_claim_signal(struct sync *sync)
 
 uint64_t sync_claim_wait(struct sync *sync)
 {
-    uint64_t point = ++sync->state->waits;
-    if (point > sync->state->signals + 1)
-        misuse("a binary semaphore was waited on twice with no signal in between");
-    return point;
+    return ++sync->state->waits;
 }
 
 uint64_t sync_next_wait(const struct sync *sync)
@@ -157,19 +149,11 @@ uint64_t sync_next_wait(const struct sync *sync)
 
 void sync_signal(struct sync *sync, uint64_t point)
 {
-    if (sync->kind == SYNC_TIMELINE) {
-        uint64_t earlier = raise_to(slot(sync, point), point);
-        if (earlier >= point)
-            misuse("a timeline at %" PRIu64 " was signaled with %" PRIu64, earlier, point);
-    } else {
-        /* A signal that nothing waited for merges into this one. It may never have executed, if
-         * its process died. */
-        bool unclaimed = raise_to(&sync->state->waits, point - 1) < point - 1;
-        if (unclaimed && sync_reached(sync, point - 1))
-            misuse("a %s that was already signaled was signaled again",
-                   sync->kind == SYNC_FENCE ? "fence" : "binary semaphore");
-        raise_to(slot(sync, point), point);
-    }
+    /* A signal that nothing waited for merges into this one. It may never have executed, if its
+     * process died. */
+    if (sync->kind != SYNC_TIMELINE)
+        raise_to(&sync->state->waits, point - 1);
+    raise_to(slot(sync, point), point);
     sync_announce(sync);
 }
 

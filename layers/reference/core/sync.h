@@ -44,8 +44,8 @@ struct sync *sync_import_file(enum sync_kind kind, int fd);
 int sync_export(const struct sync *sync);
 
 /* Claims a wait, which unsignals a semaphore or a fence, and gives a new close-on-exec descriptor
- * that is readable from the moment the matching signal executes. With no signal submitted that is
- * misuse, and *fd is -1. */
+ * that is readable from the moment the matching signal executes. With no signal submitted, *fd is
+ * -1. */
 bool sync_export_file(struct sync *sync, int *fd);
 
 uint64_t sync_claim_signal(struct sync *sync);
@@ -54,7 +54,7 @@ uint64_t sync_claim_wait(struct sync *sync);
 /* The point that sync_claim_wait() would give. */
 uint64_t sync_next_wait(const struct sync *sync);
 
-/* Reports a double signal, and a timeline that does not increase. Runs no callback itself. */
+/* Runs no callback itself. */
 void sync_signal(struct sync *sync, uint64_t point);
 
 /* Unsignals a fence. */

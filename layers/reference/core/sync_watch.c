@@ -11,8 +11,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "layers/reference/core/misuse.h"
-
 enum {
     NS_PER_SECOND = 1000000000
 };
@@ -186,10 +184,8 @@ bool sync_export_file(struct sync *sync, int *fd)
 {
     *fd = -1;
     uint64_t point = sync_next_wait(sync);
-    if (point > sync->state->signals) {
-        misuse("a sync fd was exported with no signal executed or pending");
+    if (point > sync->state->signals)
         return true;
-    }
 
     /* An imported file is passed on, so that the copy does not depend on this process. */
     bool imported = point == 1 && sync->source >= 0;

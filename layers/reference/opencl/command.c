@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "layers/loader/registry.h"
 #include "layers/reference/opencl/layer.h"
-#include "layers/reference/opencl/registry.h"
 
 /* A marker that the application knows as one of our commands. */
 struct disguise {

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "layers/loader/registry.h"
 #include "layers/reference/opencl/layer.h"
 #include "layers/reference/opencl/platform.h"
-#include "layers/reference/opencl/registry.h"
 
 /* PoCL 3.1 names the root in place of sub-devices, so we remember what a context was made from. */
 struct context {

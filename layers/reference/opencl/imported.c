@@ -2,18 +2,9 @@
 
 #include <stdlib.h>
 
-#include "layers/reference/core/misuse.h"
-#include "layers/reference/opencl/access.h"
+#include "layers/loader/registry.h"
 #include "layers/reference/opencl/command.h"
 #include "layers/reference/opencl/layer.h"
-#include "layers/reference/opencl/registry.h"
-
-/* The objects of one acquire or release. */
-struct transfer {
-    bool acquire;
-    cl_uint count;
-    struct imported *objects[];
-};
 
 static struct registry objects = {PTHREAD_MUTEX_INITIALIZER};
 
@@ -43,7 +34,6 @@ static void unref(struct imported *object)
 static void forget(cl_mem handle, void *object)
 {
     registry_remove(&objects, handle);
-    access_forget(handle);
     unref(object);
 }
 
@@ -63,10 +53,9 @@ static cl_int track(struct imported initial)
     return CL_OUT_OF_HOST_MEMORY;
 }
 
-cl_int imported_add(cl_mem handle, struct import *import, size_t size)
+cl_int imported_add(cl_mem handle, struct import *import)
 {
-    cl_int error =
-        track((struct imported){.handle = handle, .references = 1, .import = import, .size = size});
+    cl_int error = track((struct imported){.handle = handle, .references = 1, .import = import});
     if (error)
         import_free(import);
     return error;
@@ -78,33 +67,12 @@ cl_mem imported_derive(cl_mem handle, cl_mem parent, cl_int *error_ret)
     if (!whole)
         return handle;
 
-    size_t offset = 0, size = 0;
-    next.clGetMemObjectInfo(handle, CL_MEM_OFFSET, sizeof(offset), &offset, NULL);
-    next.clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof(size), &size, NULL);
-    cl_int error = track((struct imported){.handle = handle,
-                                           .references = 1,
-                                           .import = whole->import,
-                                           .parent = whole,
-                                           .offset = whole->offset + offset,
-                                           .size = size});
+    cl_int error = track((struct imported){
+        .handle = handle, .references = 1, .import = whole->import, .parent = whole});
     if (error)
         return created(NULL, error, error_ret);
     ref(whole);
     return handle;
-}
-
-bool is_imported(cl_mem handle)
-{
-    return registry_find(&objects, handle);
-}
-
-void imported_check_access(cl_mem handle, const char *function)
-{
-    const struct imported *object = registry_find(&objects, handle);
-    while (object && !object->acquired && object->parent)
-        object = object->parent;
-    if (object && !object->acquired)
-        misuse("%s uses imported memory that is not acquired", function);
 }
 
 static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
@@ -145,69 +113,27 @@ static cl_int get_image_info(cl_mem handle, cl_image_info name, size_t capacity,
     return next.clGetImageInfo(handle, name, capacity, value, size_ret);
 }
 
-static void free_transfer(struct transfer *transfer)
+static cl_int check_transferable(const struct command *command, cl_mem handle)
 {
-    for (cl_uint i = 0; i < transfer->count; i++)
-        unref(transfer->objects[i]);
-    free(transfer);
-}
-
-static void execute_transfer(void *data)
-{
-    struct transfer *transfer = data;
-    for (cl_uint i = 0; i < transfer->count; i++) {
-        const struct imported *object = transfer->objects[i];
-        const struct import *import = object->import;
-        if (transfer->acquire)
-            memory_acquire(import->memory, import->context, object->offset, object->size);
-        else
-            memory_release(import->memory, object->offset, object->size);
-    }
-    free_transfer(transfer);
-}
-
-static cl_int add_to_transfer(struct transfer *transfer, const struct command *command,
-                              cl_mem handle)
-{
-    struct imported *object = registry_find(&objects, handle);
+    const struct imported *object = registry_find(&objects, handle);
     if (!object)
         return CL_INVALID_MEM_OBJECT;
     if (!device_set_has(&object->import->devices, command->device))
         return CL_INVALID_COMMAND_QUEUE;
-    if (object->import->context != command->context)
-        return CL_INVALID_CONTEXT;
-    transfer->objects[transfer->count++] = ref(object);
-    return CL_SUCCESS;
+    return object->import->context == command->context ? CL_SUCCESS : CL_INVALID_CONTEXT;
 }
 
+/* Memory is coherent, so an acquire or a release only takes its place in the queue. */
 static cl_int enqueue_transfer(struct command command, cl_uint count, const cl_mem *handles)
 {
     cl_int error = !count == !handles ? command_check(&command) : CL_INVALID_VALUE;
-    if (error)
-        return error;
-    struct transfer *transfer = calloc(1, sizeof(*transfer) + count * sizeof(*transfer->objects));
-    if (!transfer)
-        return CL_OUT_OF_HOST_MEMORY;
-    transfer->acquire = command.type == CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR;
-
+    for (cl_uint i = 0; !error && i < count; i++)
+        error = check_transferable(&command, handles[i]);
     cl_event gate;
-    for (cl_uint i = 0; i < count && !error; i++)
-        error = add_to_transfer(transfer, &command, handles[i]);
-    error = error ? error : command_enqueue_action(&command, execute_transfer, transfer, &gate);
-    if (error) {
-        free_transfer(transfer);
-        return error;
-    }
-    for (cl_uint i = 0; i < count; i++) {
-        if (atomic_exchange(&transfer->objects[i]->acquired, transfer->acquire) !=
-            transfer->acquire)
-            continue;
-        misuse(transfer->acquire
-                   ? "clEnqueueAcquireExternalMemObjectsKHR of memory that is already acquired"
-                   : "clEnqueueReleaseExternalMemObjectsKHR of memory that is not acquired");
-    }
-    gate_open(gate);
-    return CL_SUCCESS;
+    error = error ? error : command_enqueue(&command, &gate);
+    if (!error)
+        gate_open(gate);
+    return error;
 }
 
 static cl_int enqueue_acquire(cl_command_queue queue, cl_uint count, const cl_mem *handles,

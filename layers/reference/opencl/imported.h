@@ -21,19 +21,12 @@ struct imported {
     atomic_uint references;
     struct import *import;
     struct imported *parent; /* NULL in the object that owns `import` */
-    size_t offset, size;
-    atomic_bool acquired; /* by the commands enqueued so far */
 };
 
 void import_free(struct import *import);
 
 /* Takes over `import`. On failure it releases `handle` too. */
-cl_int imported_add(cl_mem handle, struct import *import, size_t size);
+cl_int imported_add(cl_mem handle, struct import *import);
 
 /* Returns `handle`, which may be NULL, after noting whether `parent` shares its storage. */
 cl_mem imported_derive(cl_mem handle, cl_mem parent, cl_int *error_ret);
-
-/* Reports misuse if the handle is of shared storage that is not acquired. */
-void imported_check_access(cl_mem handle, const char *function);
-
-bool is_imported(cl_mem handle);

@@ -28,7 +28,6 @@ static void *get_function(cl_platform_id platform, const char *name)
 cl_int layer_install(cl_icd_dispatch *table)
 {
     table->clGetExtensionFunctionAddressForPlatform = get_function;
-    install_access_hooks(table);
     install_command_hooks(table);
     install_context_hooks(table);
     install_image_hooks(table);

@@ -11,7 +11,6 @@ struct extension_function {
 extern const struct extension_function memory_functions[];
 extern const struct extension_function semaphore_functions[];
 
-void install_access_hooks(cl_icd_dispatch *table);
 void install_command_hooks(cl_icd_dispatch *table);
 void install_context_hooks(cl_icd_dispatch *table);
 void install_image_hooks(cl_icd_dispatch *table);

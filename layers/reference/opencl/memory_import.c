@@ -104,13 +104,13 @@ static cl_int begin_import(struct request *request)
 }
 
 /* The descriptor becomes ours only if everything succeeded. */
-static cl_mem end_import(const struct request *request, cl_mem object, size_t size, cl_int error,
+static cl_mem end_import(const struct request *request, cl_mem object, cl_int error,
                          cl_int *error_ret)
 {
     if (error)
         import_free(request->import);
     else
-        error = imported_add(object, request->import, size);
+        error = imported_add(object, request->import);
     if (!error)
         close(request->fd);
     return created(error ? NULL : object, error, error_ret);
@@ -136,10 +136,10 @@ static cl_mem create_buffer_with_properties(cl_context context, const cl_propert
 
     const struct memory *memory = request.import->memory;
     if (size == 0 || size > memory_size(memory))
-        return end_import(&request, NULL, 0, CL_INVALID_BUFFER_SIZE, error_ret);
+        return end_import(&request, NULL, CL_INVALID_BUFFER_SIZE, error_ret);
     cl_mem buffer =
         next.clCreateBuffer(context, driver_flags(flags), size, memory_data(memory), &error);
-    return end_import(&request, buffer, size, error, error_ret);
+    return end_import(&request, buffer, error, error_ret);
 }
 
 static cl_mem create_image_with_properties(cl_context context, const cl_properties *properties,
@@ -162,11 +162,11 @@ static cl_mem create_image_with_properties(cl_context context, const cl_properti
     struct image_layout layout;
     error = image_lay_out(context, format, desc, memory_size(memory), &layout);
     if (error)
-        return end_import(&request, NULL, 0, error, error_ret);
+        return end_import(&request, NULL, error, error_ret);
     request.import->row_pitch = layout.row_pitch;
     image = next.clCreateImage(context, driver_flags(flags), format, &layout.desc,
                                memory_data(memory), &error);
-    return end_import(&request, image, layout.size, error, error_ret);
+    return end_import(&request, image, error, error_ret);
 }
 
 static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,

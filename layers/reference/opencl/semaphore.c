@@ -4,13 +4,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "layers/loader/registry.h"
 #include "layers/reference/core/sync.h"
 #include "layers/reference/opencl/command.h"
 #include "layers/reference/opencl/context.h"
 #include "layers/reference/opencl/layer.h"
 #include "layers/reference/opencl/platform.h"
 #include "layers/reference/opencl/properties.h"
-#include "layers/reference/opencl/registry.h"
 
 enum {
     TYPE,

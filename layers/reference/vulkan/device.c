@@ -58,7 +58,6 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
         .driver = layer_device_of(*handle),
         .objects.lock = PTHREAD_MUTEX_INITIALIZER,
         .payload_lock = PTHREAD_MUTEX_INITIALIZER,
-        .ownership_lock = PTHREAD_MUTEX_INITIALIZER,
         .queues_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     device->driver->state = device;
@@ -92,8 +91,7 @@ static const struct layer_hook device_hooks[] = {
 };
 
 static const struct layer_hook *const hook_tables[] = {
-    capability_hooks, command_hooks,   device_hooks, memory_hooks,
-    primitive_hooks,  recording_hooks, submit_hooks, NULL,
+    capability_hooks, device_hooks, memory_hooks, primitive_hooks, submit_hooks, NULL,
 };
 
 static const char *const added_extensions[] = {LAYER_EXTENSIONS NULL};

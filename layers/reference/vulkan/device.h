@@ -9,15 +9,14 @@
 #include <stdatomic.h>
 
 #include "layers/loader/vulkan/layer.h"
-#include "layers/reference/vulkan/objects.h"
+#include "layers/loader/vulkan/objects.h"
 
 struct device {
     struct layer_device *driver;
     struct objects objects;
     atomic_bool lost;
 
-    pthread_mutex_t payload_lock;   /* guards which payload each semaphore and fence has */
-    pthread_mutex_t ownership_lock; /* guards the ownership of every resource */
+    pthread_mutex_t payload_lock; /* guards which payload each semaphore and fence has */
     pthread_mutex_t queues_lock;
     SLIST_HEAD(, queue) queues; /* only grows, at its head */
 };
@@ -28,5 +27,5 @@ struct device *device_of(const void *handle);
 /* `result`, unless the device is lost. */
 VkResult unless_lost(struct device *device, VkResult result);
 
-extern const struct layer_hook capability_hooks[], command_hooks[], memory_hooks[],
-    primitive_hooks[], recording_hooks[], submit_hooks[];
+extern const struct layer_hook capability_hooks[], memory_hooks[], primitive_hooks[],
+    submit_hooks[];

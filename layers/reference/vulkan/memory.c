@@ -1,14 +1,12 @@
-/* Shared memory, which the driver imports as a host pointer, and the resources bound to it. */
+/* Shared memory, which the driver imports as a host pointer. */
 #include "layers/reference/core/memory.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "layers/reference/vulkan/ownership.h"
+#include "layers/reference/vulkan/device.h"
 
 #define OPAQUE_FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
-#define ATTACHMENT                                                                                 \
-    (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)
 
 struct allocation {
     struct object object;
@@ -135,126 +133,10 @@ static VkResult get_memory_fd_properties(VkDevice owner, VkExternalMemoryHandleT
     return VK_ERROR_INVALID_EXTERNAL_HANDLE;
 }
 
-static void finish_resource(struct object *object)
-{
-    ownership_forget((struct resource *)object);
-}
-
-/* A resource that there is no memory to track still works; it only goes unjudged. */
-static void track(struct device *device, VkObjectType type, uint64_t handle, struct resource shape)
-{
-    struct resource *resource = malloc(sizeof(*resource));
-    if (!resource)
-        return;
-    *resource = shape;
-    resource->object = (struct object){.type = type, .handle = handle, .finish = finish_resource};
-    objects_add(&device->objects, &resource->object);
-}
-
-static VkResult create_buffer(VkDevice owner, const VkBufferCreateInfo *info,
-                              const VkAllocationCallbacks *allocator, VkBuffer *handle)
-{
-    struct device *device = device_of(owner);
-    const VkExternalMemoryBufferCreateInfo *external =
-        layer_find_struct(info, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO);
-    VkResult result = device->driver->next.CreateBuffer(owner, info, allocator, handle);
-    if (result == VK_SUCCESS && external && (external->handleTypes & OPAQUE_FD))
-        track(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)*handle,
-              (struct resource){.size = info->size});
-    return result;
-}
-
-static VkResult create_image(VkDevice owner, const VkImageCreateInfo *info,
-                             const VkAllocationCallbacks *allocator, VkImage *handle)
-{
-    struct device *device = device_of(owner);
-    const VkExternalMemoryImageCreateInfo *external =
-        layer_find_struct(info, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
-    VkResult result = device->driver->next.CreateImage(owner, info, allocator, handle);
-    /* The planes of a disjoint image lie in several memories, and go unjudged. */
-    if (result == VK_SUCCESS && external && (external->handleTypes & OPAQUE_FD) &&
-        !(info->flags & VK_IMAGE_CREATE_DISJOINT_BIT)) {
-        VkMemoryRequirements needs;
-        device->driver->next.GetImageMemoryRequirements(owner, *handle, &needs);
-        track(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle,
-              (struct resource){.size = needs.size,
-                                .levels = info->mipLevels,
-                                .layers = info->arrayLayers,
-                                .attachment = info->usage & ATTACHMENT});
-    }
-    return result;
-}
-
-static void destroy_buffer(VkDevice owner, VkBuffer handle, const VkAllocationCallbacks *allocator)
-{
-    struct device *device = device_of(owner);
-    objects_remove(&device->objects, VK_OBJECT_TYPE_BUFFER, (uint64_t)handle);
-    device->driver->next.DestroyBuffer(owner, handle, allocator);
-}
-
-static void destroy_image(VkDevice owner, VkImage handle, const VkAllocationCallbacks *allocator)
-{
-    struct device *device = device_of(owner);
-    objects_remove(&device->objects, VK_OBJECT_TYPE_IMAGE, (uint64_t)handle);
-    device->driver->next.DestroyImage(owner, handle, allocator);
-}
-
-static void note_binding(struct device *device, VkObjectType type, uint64_t handle,
-                         VkDeviceMemory memory, VkDeviceSize offset)
-{
-    struct resource *resource = objects_find(&device->objects, type, handle);
-    if (resource) {
-        resource->memory = shared_memory(device, memory);
-        resource->offset = offset;
-    }
-}
-
-static VkResult bind_buffer(VkDevice owner, VkBuffer buffer, VkDeviceMemory memory,
-                            VkDeviceSize offset)
-{
-    struct device *device = device_of(owner);
-    note_binding(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)buffer, memory, offset);
-    return device->driver->next.BindBufferMemory(owner, buffer, memory, offset);
-}
-
-static VkResult bind_image(VkDevice owner, VkImage image, VkDeviceMemory memory,
-                           VkDeviceSize offset)
-{
-    struct device *device = device_of(owner);
-    note_binding(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)image, memory, offset);
-    return device->driver->next.BindImageMemory(owner, image, memory, offset);
-}
-
-static VkResult bind_buffers(VkDevice owner, uint32_t count, const VkBindBufferMemoryInfo *infos)
-{
-    struct device *device = device_of(owner);
-    for (uint32_t i = 0; i < count; i++)
-        note_binding(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)infos[i].buffer, infos[i].memory,
-                     infos[i].memoryOffset);
-    return device->driver->next.BindBufferMemory2(owner, count, infos);
-}
-
-static VkResult bind_images(VkDevice owner, uint32_t count, const VkBindImageMemoryInfo *infos)
-{
-    struct device *device = device_of(owner);
-    for (uint32_t i = 0; i < count; i++)
-        note_binding(device, VK_OBJECT_TYPE_IMAGE, (uint64_t)infos[i].image, infos[i].memory,
-                     infos[i].memoryOffset);
-    return device->driver->next.BindImageMemory2(owner, count, infos);
-}
-
 const struct layer_hook memory_hooks[] = {
     LAYER_HOOK(AllocateMemory, allocate_memory),
     LAYER_HOOK(FreeMemory, free_memory),
     LAYER_ADDED_HOOK(GetMemoryFdKHR, get_memory_fd),
     LAYER_ADDED_HOOK(GetMemoryFdPropertiesKHR, get_memory_fd_properties),
-    LAYER_HOOK(CreateBuffer, create_buffer),
-    LAYER_HOOK(CreateImage, create_image),
-    LAYER_HOOK(DestroyBuffer, destroy_buffer),
-    LAYER_HOOK(DestroyImage, destroy_image),
-    LAYER_HOOK(BindBufferMemory, bind_buffer),
-    LAYER_HOOK(BindImageMemory, bind_image),
-    LAYER_HOOK(BindBufferMemory2, bind_buffers),
-    LAYER_HOOK(BindImageMemory2, bind_images),
     {0},
 };

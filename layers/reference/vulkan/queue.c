@@ -3,8 +3,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "layers/reference/vulkan/recording.h"
-
 struct operation {
     STAILQ_ENTRY(operation) link;
     void (*perform)(struct queue *, const struct operation *);
@@ -60,13 +58,11 @@ static void perform_execute(struct queue *queue, const struct operation *operati
     };
     if (queue->device->lost)
         return;
-    judge_start(operation->commands);
     if (driver->next.QueueSubmit(queue->handle, 1, &submit, queue->executed) != VK_SUCCESS ||
         driver->next.WaitForFences(driver->handle, 1, &queue->executed, VK_TRUE, UINT64_MAX) !=
             VK_SUCCESS ||
         driver->next.ResetFences(driver->handle, 1, &queue->executed) != VK_SUCCESS)
         queue->device->lost = true;
-    judge_end(operation->commands);
 }
 
 /* A lost device still signals, because waits on it have to end. */

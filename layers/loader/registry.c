@@ -1,4 +1,4 @@
-#include "layers/reference/opencl/registry.h"
+#include "layers/loader/registry.h"
 
 #include <search.h>
 #include <string.h>

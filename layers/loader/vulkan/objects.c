@@ -1,4 +1,4 @@
-#include "layers/reference/vulkan/objects.h"
+#include "layers/loader/vulkan/objects.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
