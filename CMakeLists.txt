@@ -59,7 +59,7 @@ endforeach()
 
 handoff_embed(kernels kernels)
 # The protocol carries the plain data of shared/, and the API helpers there serve its steps.
-set(plain_data catalogue/check.h catalogue/outcome.h data terms.h util.h)
+set(plain_data catalogue/check.h catalogue/failure.h catalogue/outcome.h data terms.h util.h)
 list(TRANSFORM plain_data PREPEND shared/)
 handoff_component(ipc ipc NO_API SEES ${plain_data} LINKS shared)
 handoff_component(shared shared SEES ipc

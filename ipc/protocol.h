@@ -38,7 +38,7 @@ struct reply {
     struct answer answer; /* of the last step, if the batch reached its end */
     struct outcome outcome;
 };
-WIRE_SIZE(struct reply, 1096);
+WIRE_SIZE(struct reply, 1880);
 
 struct handle_note {
     object_id id;
@@ -51,10 +51,10 @@ WIRE_SIZE(struct handle_note, 48);
 struct progress {
     struct greetings greetings;
     uint32_t step; /* index in the current batch */
-    char call[CALL_TEXT_SIZE];
+    struct call_note call;
     struct picture picture;
 };
-WIRE_SIZE(struct progress, 24740);
+WIRE_SIZE(struct progress, 24996);
 
 /* Lines of a worker's log that start like this are faults of handoff itself. */
 #define REFERENCE_MISUSE_PREFIX "handoff-reference: misuse: "

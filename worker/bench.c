@@ -63,7 +63,8 @@ static void receive_bytes(const struct step *step, char *bytes)
         matches &= pattern_matches(access->content.current, bytes + done, done, size);
     }
     if (!matches)
-        fail_case("was sent %s", describe_mismatch(&access->content, bytes, 0, access->size));
+        fail_as(FAILURE_DATA, "was sent %s",
+                find_mismatch(&access->content, bytes, 0, access->size).text);
 }
 
 void receive_data(const struct step *step)

@@ -8,10 +8,9 @@
 
 static void compare_words(const struct access *access, const void *data)
 {
-    const char *mismatch =
-        describe_mismatch(&access->content, data, access->position, access->size);
-    if (mismatch)
-        fail_case("read %s", mismatch);
+    struct mismatch found = find_mismatch(&access->content, data, access->position, access->size);
+    if (found.kind)
+        fail_with(MISMATCH_EVIDENCE(SOURCE_LINE, found), "read %s", found.text);
 }
 
 static enum layout_relation compare_pixels(const struct access *access, const void *data,
@@ -24,8 +23,10 @@ static enum layout_relation compare_pixels(const struct access *access, const vo
     struct picture *picture = &this_worker.progress->picture;
     if (verdict.status == STATUS_FAIL || (verdict.status == STATUS_WARN && picture->width == 0))
         draw_image_mismatch(image, access->content.current, pixels, picture);
+    struct evidence *evidence = MISMATCH_EVIDENCE(SOURCE_LINE, verdict.mismatch);
+    evidence->rule = verdict.rule;
     if (verdict.status == STATUS_FAIL)
-        fail_case("%s", verdict.reason);
+        fail_with(evidence, "%s", verdict.reason);
     if (verdict.status == STATUS_WARN)
         advise("%s", verdict.reason);
     return verdict.layout;

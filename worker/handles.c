@@ -82,7 +82,7 @@ struct answer count_descriptors(const struct step *step)
     (void)step;
     DIR *folder = opendir("/proc/self/fd");
     if (!folder)
-        fail_case("has no descriptor left to count descriptors with");
+        fail_as(FAILURE_LEAK, "has no descriptor left to count descriptors with");
     uint32_t count = 0;
     while (readdir(folder))
         count++;

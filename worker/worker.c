@@ -140,7 +140,7 @@ int worker_main(int argc, char **argv)
     adopt_descriptors();
     greet_lane(&this_worker.progress->greetings);
     read_arguments(argc, argv);
-    record_calls_in(this_worker.progress->call);
+    record_calls_in(&this_worker.progress->call);
 
     static union {
         struct step steps[BATCH_LIMIT];

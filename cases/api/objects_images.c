@@ -163,9 +163,9 @@ static void sampling(struct fixture *f)
         const float *where = at[i / CHANNELS];
         float expected = sample(texels + i % CHANNELS, where[0], where[1], how);
         if (!(fabsf(seen[i] - expected) <= tolerance))
-            fail_case("channel %zu at texel position (%g, %g) of a %dx%d image is %g, expected %g",
-                      i % CHANNELS, where[0], where[1], TEXELS_WIDE, TEXELS_HIGH, seen[i],
-                      expected);
+            fail_as(FAILURE_DATA,
+                    "channel %zu at texel position (%g, %g) of a %dx%d image is %g, expected %g",
+                    i % CHANNELS, where[0], where[1], TEXELS_WIDE, TEXELS_HIGH, seen[i], expected);
     }
 }
 

@@ -150,7 +150,8 @@ static void build_linked(struct fixture *f)
 static cl_int compile_with(cl_program program, cl_uint count, const cl_program *headers,
                            const char **names)
 {
-    note_call("clCompileProgram");
+    note_arguments("clCompileProgram(program, num_input_headers=%u, %s, %s)", count,
+                   null_or(headers, "headers"), null_or(names, "names"));
     return clCompileProgram(program, 0, NULL, NULL, count, headers, names, NULL, NULL);
 }
 

@@ -53,7 +53,12 @@ static struct request failing_request(const struct fixture *f)
 
 static cl_int submit(struct request *r)
 {
-    note_call(steps[r->step].call);
+    note_arguments(
+        "%s(program=%s, num_devices=%u, devices=%s, options=%s, notify=%s, user_data=%s)",
+        steps[r->step].call, null_or(r->program, "valid"), r->device_count,
+        null_or(r->devices, r->devices && r->devices[0] ? "{device}" : "{NULL}"),
+        null_or(r->options, r->options), r->notify ? "callback" : "NULL",
+        null_or(r->user_data, "data"));
     if (r->step == STEP_BUILD)
         return clBuildProgram(r->program, r->device_count, r->devices, r->options, r->notify,
                               r->user_data);

@@ -37,7 +37,9 @@ static cl_program succeeded(const struct fixture *f, cl_program program, cl_int 
                             const char *call)
 {
     if (code != CL_SUCCESS || !program)
-        fail_case("%s returned %s: %s", call, opencl_error_name(code),
+        fail_with(&(struct evidence){SOURCE_LINE, FAILURE_REFUSAL, .call = call,
+                                     .expected = "CL_SUCCESS", .actual = opencl_error_name(code)},
+                  "%s returned %s: %s", call, opencl_error_name(code),
                   program ? build_text(f, program, CL_PROGRAM_BUILD_LOG) : "no program");
     CHECK_EQ(build_status(f, program), CL_BUILD_SUCCESS);
     return program;
@@ -46,7 +48,7 @@ static cl_program succeeded(const struct fixture *f, cl_program program, cl_int 
 /* A released kernel stays attached until the driver has let go of its finished commands. */
 cl_int try_build(const struct fixture *f, cl_program program, const char *options)
 {
-    note_call("clBuildProgram");
+    note_arguments("clBuildProgram(program, options=%s)", null_or(options, options));
     for (double deadline = now() + DETACH_SECONDS;; usleep(1000)) {
         cl_int code = clBuildProgram(program, 1, &f->device, options, NULL, NULL);
         if (code != CL_INVALID_OPERATION || now() > deadline)
@@ -61,7 +63,7 @@ cl_program build(const struct fixture *f, cl_program program, const char *option
 
 cl_program compile(const struct fixture *f, cl_program program, const char *options)
 {
-    note_call("clCompileProgram");
+    note_arguments("clCompileProgram(program, options=%s)", null_or(options, options));
     cl_int code = clCompileProgram(program, 1, &f->device, options, 0, NULL, NULL, NULL, NULL);
     return succeeded(f, program, code, "clCompileProgram");
 }
@@ -70,7 +72,8 @@ struct link_result try_link(const struct fixture *f, const char *options, const 
                             cl_uint count)
 {
     struct link_result link = {.code = CL_INVALID_VALUE};
-    note_call("clLinkProgram");
+    note_arguments("clLinkProgram(context, options=%s, num_input_programs=%u, %s)",
+                   null_or(options, options), count, null_or(inputs, "inputs"));
     link.program = OWN(
         clLinkProgram(f->context, 1, &f->device, options, count, inputs, NULL, NULL, &link.code));
     return link;

@@ -59,10 +59,11 @@ static void profiling_on_device(struct fixture *f)
         cl_ulong seen_by_host = (cl_ulong)((now() - start) * 1e9);
         /* The two clocks may differ in rate, though hardly by a factor of two. */
         if (to_end == 0 || to_complete <= to_end || to_complete > 2 * seen_by_host)
-            fail_case("a child with three slow descendants ended after %" PRIu64
-                      " ns and completed after "
-                      "%" PRIu64 " ns; on the host the launch took %" PRIu64 " ns",
-                      to_end, to_complete, seen_by_host);
+            fail_as(FAILURE_ORDER,
+                    "a child with three slow descendants ended after %" PRIu64
+                    " ns and completed after "
+                    "%" PRIu64 " ns; on the host the launch took %" PRIu64 " ns",
+                    to_end, to_complete, seen_by_host);
     }
 }
 
@@ -88,9 +89,9 @@ static void profiling_on_host(struct fixture *f)
         cl_ulong complete = timestamp(done, CL_PROFILING_COMMAND_COMPLETE);
         CHECK(start <= end && end <= complete);
         if (complete - start + 2 * tick < child_took)
-            fail_case("the parent completed after %" PRIu64 " ns, yet its child took %" PRIu64
-                      " ns",
-                      complete - start, child_took);
+            fail_as(FAILURE_ORDER,
+                    "the parent completed after %" PRIu64 " ns, yet its child took %" PRIu64 " ns",
+                    complete - start, child_took);
     }
 }
 

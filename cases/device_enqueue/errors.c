@@ -1,7 +1,7 @@
 /* One wrong argument for each host call that makes or takes a device queue. */
 #include "cases/device_enqueue/family.h"
 
-#define REJECTED(call) CL_FAILS_WITH(call, CL_INVALID_COMMAND_QUEUE)
+#define REJECTED(call) CL_GIVES(CL_INVALID_COMMAND_QUEUE, #call, call)
 
 static void expect_creation_refused(const struct fixture *f, const cl_queue_properties *list)
 {
@@ -76,7 +76,8 @@ static void ordering_commands(struct fixture *f)
 static cl_int set_queue_argument(const struct fixture *f, cl_command_queue queue)
 {
     cl_kernel kernel = make_parent(f, &(struct parent){"queue_argument"});
-    note_call("clSetKernelArg");
+    note_arguments("clSetKernelArg(kernel, a queue_t argument, %s)",
+                   null_or(queue, "a host queue"));
     return clSetKernelArg(kernel, FIRST_EXTRA_ARGUMENT, sizeof queue, &queue);
 }
 

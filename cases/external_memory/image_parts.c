@@ -112,10 +112,11 @@ static void expect_part(const struct fixture *f, struct part part, const cl_uint
     for (size_t y = part.origin[1]; y < part.origin[1] + part.region[1]; y++)
         for (size_t x = part.origin[0]; x < part.origin[0] + part.region[0]; x++, pixel++)
             if (*pixel != model[y * IMAGE_WIDTH + x])
-                fail_case("after a change of %s, a second import's read of %s gives 0x%08x for "
-                          "(%zu, %zu), expected 0x%08x",
-                          describe(changed), describe(&part), *pixel, x, y,
-                          model[y * IMAGE_WIDTH + x]);
+                fail_as(FAILURE_DATA,
+                        "after a change of %s, a second import's read of %s gives 0x%08x for "
+                        "(%zu, %zu), expected 0x%08x",
+                        describe(changed), describe(&part), *pixel, x, y,
+                        model[y * IMAGE_WIDTH + x]);
 }
 
 static void changed_in_parts(struct fixture *f)

@@ -66,20 +66,39 @@ const char *import_function(const struct request *request)
     return request->is_image ? "clCreateImageWithProperties" : "clCreateBufferWithProperties";
 }
 
+static const char *extent_text(const struct request *r)
+{
+    if (!r->is_image)
+        return case_printf("size=%zu", r->size);
+    const cl_image_desc *d = r->description;
+    return case_printf("%s, %s",
+                       r->format
+                           ? case_printf("{order=%#x, type=%#x}", r->format->image_channel_order,
+                                         r->format->image_channel_data_type)
+                           : "NULL",
+                       d ? case_printf("{type=%#x, %zux%zux%zu, row_pitch=%zu, slice_pitch=%zu}",
+                                       d->image_type, d->image_width, d->image_height,
+                                       d->image_depth, d->image_row_pitch, d->image_slice_pitch)
+                         : "NULL");
+}
+
 cl_mem try_import(const struct request *r, cl_int *code)
 {
     /* The driver gets a copy of the list, which is gone when the call returns. */
     cl_mem_properties *list = case_alloc(sizeof r->properties);
     memcpy(list, r->properties, sizeof r->properties);
     *code = NO_MORE_CODES;
-    note_call(import_function(r));
+    note_arguments("%s(%s, %s, flags=%#x, %s, %s)", import_function(r),
+                   null_or(r->context, "context"), list_text(list, r->property_count),
+                   (unsigned)r->flags, extent_text(r), null_or(r->host_pointer, "host_ptr"));
     cl_mem mem = r->is_image ? clCreateImageWithProperties(r->context, list, r->flags, r->format,
                                                            r->description, r->host_pointer, code)
                              : clCreateBufferWithProperties(r->context, list, r->flags, r->size,
                                                             r->host_pointer, code);
     memset(list, 0, sizeof r->properties);
     if (*code == NO_MORE_CODES)
-        fail_case("%s returned %p and set no error code", import_function(r), (void *)mem);
+        fail_case("%s returned %p and set no error code", call_in_full(import_function(r)),
+                  (void *)mem);
     return mem ? OWN(mem) : NULL;
 }
 

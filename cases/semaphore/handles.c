@@ -207,8 +207,9 @@ static void polled(struct fixture *f)
         bool exported_early = gate_is_shut(gate);
         struct handle *handle = export_handle(f, source, SYNC_FD);
         if (is_ready(handle, 20) && gate_is_shut(gate))
-            fail_case("the sync_fd (%d) was ready while a user event still held its signal",
-                      handle->fd);
+            fail_as(FAILURE_ORDER,
+                    "the sync_fd (%d) was ready while a user event still held its signal",
+                    handle->fd);
         open_gate(gate);
         if (!is_ready(handle, SYNC_FILE_MILLISECONDS))
             fail_case("the sync_fd did not become ready after its signal");

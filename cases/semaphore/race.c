@@ -179,9 +179,10 @@ static enum race_finding finish_lap(const struct race *race)
 
     enum race_finding finding = judge_race(&state->history, &state->seen);
     if (finding == RACE_OVERTAKEN)
-        fail_case("in lap %u %s completed while the write that it must follow was still behind %s",
-                  race->lap + 1, state->overtaker,
-                  race->gated ? "an unset user event" : "running kernels");
+        fail_as(FAILURE_ORDER,
+                "in lap %u %s completed while the write that it must follow was still behind %s",
+                race->lap + 1, state->overtaker,
+                race->gated ? "an unset user event" : "running kernels");
 
     const char *what = case_printf("in lap %u the memory used after the wait", race->lap + 1);
     if (trace.data)

@@ -22,12 +22,28 @@ static struct semaphore_maker maker_of(const struct fixture *f)
                                     OFFERED(f, clReleaseSemaphoreKHR), f->context, f->device};
 }
 
+/* A list inside the properties ends with a 0 of its own. */
+static size_t count_properties(const struct fixture *f, const property *properties)
+{
+    size_t count = 0;
+    while (properties && properties[count]) {
+        property name = properties[count++];
+        while ((name == device_list_name(f) || name == CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR) &&
+               properties[count])
+            count++;
+        count++;
+    }
+    return count;
+}
+
 void expect_creation_refused(const struct fixture *f, const property *properties,
                              const cl_int *codes)
 {
+    const char *call = case_printf(CREATE_CALL "(%s, %s)", null_or(f->context, "context"),
+                                   list_text(properties, count_properties(f, properties)));
     for (int i = 0; i < REFUSALS; i++) {
         cl_int code = CL_SUCCESS;
-        note_call(CREATE_CALL);
+        note_call(call);
         cl_semaphore_khr made = own_semaphore(f, maker_of(f).create(f->context, properties, &code));
         if (codes)
             check_refusal(made, code, codes, CREATE_CALL);
@@ -67,7 +83,10 @@ cl_int try_operation(const struct fixture *f, enum operation operation, struct o
     clEnqueueWaitSemaphoresKHR_fn enqueue = operation == SIGNAL
                                                 ? OFFERED(f, clEnqueueSignalSemaphoresKHR)
                                                 : OFFERED(f, clEnqueueWaitSemaphoresKHR);
-    note_call(operation_calls[operation]);
+    note_arguments("%s(%s, %u, %s, %s, %s)", operation_calls[operation], null_or(f->queue, "queue"),
+                   operands.count, null_or(operands.semaphores, "semaphores"),
+                   null_or(operands.payloads, "payloads"),
+                   wait_list_text(operands.event_count, operands.events));
     return enqueue(f->queue, operands.count, operands.semaphores, operands.payloads,
                    operands.event_count, operands.events, event);
 }

@@ -119,7 +119,8 @@ static void follows_kernel(const struct fixture *f, cl_bool blocking)
         if (!blocking)
             await(event);
         if (gate_is_shut(gate))
-            fail_case("the copy was over before the kernel that it follows could start");
+            fail_as(FAILURE_ORDER,
+                    "the copy was over before the kernel that it follows could start");
         expect_range(target, whole(target), "after a copy of what a kernel wrote");
         open_gate(gate);
     }

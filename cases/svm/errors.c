@@ -1,7 +1,10 @@
 /* One wrong argument for each SVM call. A refused command must leave the memory alone. */
 #include "cases/svm/region.h"
 
-#define INVALID(call) CL_FAILS_WITH(call, CL_INVALID_VALUE)
+#define INVALID(call) CL_GIVES(CL_INVALID_VALUE, #call, call)
+
+/* The same, where the call's source text does not show what was wrong. */
+#define INVALID_AS(call, ...) CL_GIVES(CL_INVALID_VALUE, case_printf(__VA_ARGS__), call)
 
 /* The record's argument: a call, given a queue and an allocation of REGION_SIZE bytes. */
 struct misuse {
@@ -53,7 +56,8 @@ static void fill_null_target(cl_command_queue queue, uint8_t *svm)
 static void fill_misaligned(cl_command_queue queue, uint8_t *svm)
 {
     for (size_t size = 2; size <= LARGEST_TYPE; size *= 2)
-        INVALID(clEnqueueSVMMemFill(queue, svm + size / 2, pattern, size, PAGE, NO_EVENTS));
+        INVALID_AS(clEnqueueSVMMemFill(queue, svm + size / 2, pattern, size, PAGE, NO_EVENTS),
+                   "clEnqueueSVMMemFill(svm + %zu, pattern_size=%zu)", size / 2, size);
 }
 
 static void fill_null_pattern(cl_command_queue queue, uint8_t *svm)
@@ -89,7 +93,8 @@ static void fill_long_pattern(cl_command_queue queue, uint8_t *svm)
 static void fill_partial_pattern(cl_command_queue queue, uint8_t *svm)
 {
     for (size_t size = 2; size <= LARGEST_TYPE; size *= 2)
-        INVALID(clEnqueueSVMMemFill(queue, svm, pattern, size, PAGE + size / 2, NO_EVENTS));
+        INVALID_AS(clEnqueueSVMMemFill(queue, svm, pattern, size, PAGE + size / 2, NO_EVENTS),
+                   "clEnqueueSVMMemFill(pattern_size=%zu, size=%zu)", size, PAGE + size / 2);
 }
 
 static void fill_nothing(cl_command_queue queue, uint8_t *svm)
@@ -111,14 +116,16 @@ static void map_nothing(cl_command_queue queue, uint8_t *svm)
 
 static void map_unknown_flag(cl_command_queue queue, uint8_t *svm)
 {
-    INVALID(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ | BIT(20), svm, PAGE, NO_EVENTS));
+    INVALID(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ | 0x100000, svm, PAGE, NO_EVENTS));
 }
 
 static void map_conflicting_flags(cl_command_queue queue, uint8_t *svm)
 {
     for (cl_map_flags access = CL_MAP_READ; access <= CL_MAP_WRITE; access++)
-        INVALID(clEnqueueSVMMap(queue, CL_TRUE, access | CL_MAP_WRITE_INVALIDATE_REGION, svm, PAGE,
-                                NO_EVENTS));
+        INVALID_AS(clEnqueueSVMMap(queue, CL_TRUE, access | CL_MAP_WRITE_INVALIDATE_REGION, svm,
+                                   PAGE, NO_EVENTS),
+                   "clEnqueueSVMMap(flags=%s | CL_MAP_WRITE_INVALIDATE_REGION)",
+                   access == CL_MAP_READ ? "CL_MAP_READ" : "CL_MAP_WRITE");
 }
 
 static void unmap_null(cl_command_queue queue, uint8_t *svm)
@@ -158,29 +165,33 @@ static void migrate_null_list(cl_command_queue queue, uint8_t *svm)
 
 static void migrate_unknown_flag(cl_command_queue queue, uint8_t *svm)
 {
-    INVALID(clEnqueueSVMMigrateMem(queue, 1, (const void *[]){svm}, NULL, BIT(20), NO_EVENTS));
+    INVALID(clEnqueueSVMMigrateMem(queue, 1, (const void *[]){svm}, NULL, 0x100000, NO_EVENTS));
 }
 
-static void migrate_bad_range(cl_command_queue queue, uint8_t *svm, void *start, size_t size)
+static void migrate_bad_range(cl_command_queue queue, uint8_t *svm, void *start, size_t size,
+                              const char *place)
 {
     for (size_t position = 0; position < 3; position++) {
         const void *pointers[] = {svm, svm, svm};
         size_t sizes[] = {PAGE, PAGE, PAGE};
         pointers[position] = start;
         sizes[position] = size;
-        INVALID(clEnqueueSVMMigrateMem(queue, 3, pointers, sizes, 0, NO_EVENTS));
+        INVALID_AS(clEnqueueSVMMigrateMem(queue, 3, pointers, sizes, 0, NO_EVENTS),
+                   "clEnqueueSVMMigrateMem(pointers[%zu]=%s, sizes[%zu]=%zu)", position, place,
+                   position, size);
     }
 }
 
 static void migrate_past_the_end(cl_command_queue queue, uint8_t *svm)
 {
-    migrate_bad_range(queue, svm, svm, REGION_SIZE + 1);
-    migrate_bad_range(queue, svm, svm + PAGE, REGION_SIZE - PAGE + 1);
+    migrate_bad_range(queue, svm, svm, REGION_SIZE + 1, "an allocation a byte shorter");
+    migrate_bad_range(queue, svm, svm + PAGE, REGION_SIZE - PAGE + 1,
+                      "a tail that is a byte shorter");
 }
 
 static void migrate_heap(cl_command_queue queue, uint8_t *svm)
 {
-    migrate_bad_range(queue, svm, case_alloc(PAGE), PAGE);
+    migrate_bad_range(queue, svm, case_alloc(PAGE), PAGE, "heap memory");
 }
 
 #define MISUSE(name, why, rule, call)                                                              \

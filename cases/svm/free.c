@@ -110,7 +110,8 @@ static void callback_waits(struct fixture *f)
         expect_held(gate, held, "a marker");
         expect_held(gate, free_by_callback(f, batch, by_wait_list ? held : NULL), "the free");
         if (batch->log.calls && gate_is_shut(gate))
-            fail_case("the callback ran before an earlier command that the free depends on");
+            fail_as(FAILURE_ORDER,
+                    "the callback ran before an earlier command that the free depends on");
         open_gate(gate);
         expect_callback(f, batch);
     }

@@ -93,7 +93,8 @@ static void across_queues(struct fixture *f)
         cl_event written = kernel_transforms(other, region, whole(region), gate_event(gate));
         map(f, blocking, CL_MAP_READ | CL_MAP_WRITE, region, whole(region), written);
         if (gate_is_shut(gate))
-            fail_case("the map was over before the kernel that it waits for could start");
+            fail_as(FAILURE_ORDER,
+                    "the map was over before the kernel that it waits for could start");
         expect_range(region, whole(region), "after a map that waits for a kernel");
         scribble(f, region, whole(region));
         kernel_transforms(f, region, whole(region), unmap(other, region, whole(region)));
@@ -112,8 +113,9 @@ static void blocks(struct fixture *f)
         kernel_transforms(f, region, whole(region), gate_event(gate));
         map(f, CL_TRUE, flags, region, (struct range){0, PAGE}, NULL);
         if (gate_is_shut(gate))
-            fail_case("a blocking map with flags 0x%x returned ahead of an earlier kernel",
-                      (unsigned)flags);
+            fail_as(FAILURE_ORDER,
+                    "a blocking map with flags 0x%x returned ahead of an earlier kernel",
+                    (unsigned)flags);
         if (flags != CL_MAP_READ)
             scribble(f, region, (struct range){0, PAGE});
         unmap(f, region, (struct range){0, PAGE});

@@ -114,7 +114,8 @@ cl_event kernel_transforms(const struct fixture *f, struct region *region, struc
     return event;
 }
 
-void expect_range(const struct region *region, struct range range, const char *when)
+void expect_range_at(const char *source, const struct region *region, struct range range,
+                     const char *when)
 {
     if (memcmp(region->bytes + range.offset, region->model + range.offset, range.size) == 0)
         return;
@@ -132,16 +133,21 @@ void expect_range(const struct region *region, struct range range, const char *w
         last = at;
     }
     if (wrong == 0)
-        fail_case("%s, the allocation was wrong at first, and changed while it was read", when);
-    fail_case("%s, %zu of the allocation's %zu bytes are wrong, from offset %zu to %zu; the first "
+        fail_with(&(struct evidence){source, FAILURE_DATA},
+                  "%s, the allocation was wrong at first, and changed while it was read", when);
+    fail_with(&(struct evidence){source, FAILURE_DATA,
+                                 .expected = case_printf("0x%02x", region->model[first]),
+                                 .actual = case_printf("0x%02x", found)},
+              "%s, %zu of the allocation's %zu bytes are wrong, from offset %zu to %zu; the first "
               "is 0x%02x, expected 0x%02x",
               when, wrong, region->size, first, last, found, region->model[first]);
 }
 
-void expect_region(const struct fixture *f, const struct region *region, const char *when)
+void expect_region_at(const char *source, const struct fixture *f, const struct region *region,
+                      const char *when)
 {
     begin_access(f, region, CL_MAP_READ);
-    expect_range(region, whole(region), when);
+    expect_range_at(source, region, whole(region), when);
     end_access(f, region);
 }
 

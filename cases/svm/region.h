@@ -75,8 +75,12 @@ cl_event kernel_transforms(const struct fixture *f, struct region *region, struc
                            cl_event after);
 
 /* expect_range() looks at once, at memory that the host may already touch. */
-void expect_range(const struct region *region, struct range range, const char *when);
-void expect_region(const struct fixture *f, const struct region *region, const char *when);
+#define expect_range(...) expect_range_at(SOURCE_LINE, __VA_ARGS__)
+void expect_range_at(const char *source, const struct region *region, struct range range,
+                     const char *when);
+#define expect_region(...) expect_region_at(SOURCE_LINE, __VA_ARGS__)
+void expect_region_at(const char *source, const struct fixture *f, const struct region *region,
+                      const char *when);
 /* Also shows that the device sees what the host does, by a kernel over all of it. */
 void expect_shared(const struct fixture *f, struct region *region, const char *when);
 char *after_range(const char *action, struct range range);

@@ -1,5 +1,6 @@
 #include "orchestrator/ends/exchange.h"
 
+#include <bsd/string.h>
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
@@ -12,10 +13,15 @@
 /* How long a worker that has closed its socket gets to finish dying. */
 static const double dying_seconds = 2;
 
+static const char *role_of(const struct worker *worker, uint32_t context)
+{
+    return worker->roles[context] ? worker->roles[context] : worker->roles[0];
+}
+
 const char *worker_title(const struct worker *worker, uint32_t context)
 {
-    const char *role = worker->roles[context] ? worker->roles[context] : worker->roles[0];
-    return case_printf("%s (%s, pid %d)", role, api_titles[worker->end->api], worker->pid);
+    return case_printf("%s (%s, pid %d)", role_of(worker, context), api_titles[worker->end->api],
+                       worker->pid);
 }
 
 /* Ends the request. Returns the step the worker had reached, or NULL if it had no steps. */
@@ -47,16 +53,32 @@ static void require_greeting(struct worker *worker, const char *what)
                 worker_title(worker, 0), what);
 }
 
+static void name_culprit(struct failure *failure, const struct worker *worker,
+                         const struct step *step)
+{
+    strlcpy(failure->role, role_of(worker, step ? step->context : 0), sizeof failure->role);
+    strlcpy(failure->api, api_names[worker->end->api], sizeof failure->api);
+}
+
 static _Noreturn void blame(struct worker *worker, enum status status, const char *what)
 {
     require_greeting(worker, what);
-    char call[CALL_TEXT_SIZE] = "";
-    if (worker->busy)
-        memcpy(call, worker->progress->call, sizeof call - 1);
+    struct outcome outcome = {status};
+    struct failure *failure = &outcome.failure;
+    if (worker->busy) {
+        memcpy(failure->call, worker->progress->call.text, sizeof failure->call - 1);
+        memcpy(failure->source, worker->progress->call.source, sizeof failure->source - 1);
+    }
     const struct step *step = close_request(worker);
-    end_case(status, "%s %s%s%s", worker_title(worker, step ? step->context : 0), what,
-             step ? case_printf(" at the step \"%s\"", op_name(step->op)) : "",
-             call[0] ? case_printf(", in or after %s", called_function(call)) : "");
+    name_culprit(failure, worker, step);
+    strlcpy(failure->check, step ? op_name(step->op) : "no step", sizeof failure->check);
+    strlcpy(failure->actual, what, sizeof failure->actual);
+    if (!*failure->source)
+        strlcpy(failure->source, from_root(SOURCE_LINE), sizeof failure->source);
+    end_again(&outcome, "%s %s%s%s", worker_title(worker, step ? step->context : 0), what,
+              step ? case_printf(" at the step \"%s\"", op_name(step->op)) : "",
+              *failure->call ? case_printf(", in or after %s", called_function(failure->call))
+                             : "");
 }
 
 static _Noreturn void blame_for_leaving(struct worker *worker)
@@ -87,7 +109,7 @@ static _Noreturn void blame_for_message(struct worker *worker, enum ipc_result r
 void worker_ask(struct worker *worker, const struct ipc_message *request)
 {
     worker->progress->step = 0;
-    worker->progress->call[0] = '\0';
+    worker->progress->call.text[0] = worker->progress->call.source[0] = '\0';
     worker->busy = true;
     enum ipc_result result = ipc_send(worker->control, request);
     if (result != IPC_OK)
@@ -197,17 +219,18 @@ static void adopt_outcome(const struct worker *worker, const struct step *step,
         skip_if_another_device_refused(worker, step, reason);
     if (step)
         reason = case_printf("%s %s", worker_title(worker, step->context), reason);
-    if (outcome->suite_error)
-        suite_error("%s", reason);
+    struct outcome adopted = *outcome;
+    name_culprit(&adopted.failure, worker, step);
     if (outcome->status != STATUS_WARN)
-        end_case(outcome->status, "%s", reason);
+        end_again(&adopted, "%s", reason);
     advise("%s", reason);
 }
 
 static bool is_well_formed(const struct worker *worker, const struct reply *reply)
 {
     const struct outcome *outcome = &reply->outcome;
-    if (outcome->status >= STATUS_COUNT || !memchr(outcome->reason, '\0', sizeof outcome->reason))
+    if (outcome->status >= STATUS_COUNT || !memchr(outcome->reason, '\0', sizeof outcome->reason) ||
+        !failure_is_well_formed(&outcome->failure))
         return false;
     /* Any other status ends the case, and nothing reads the answer. */
     if (outcome->status != STATUS_PASS && outcome->status != STATUS_WARN)

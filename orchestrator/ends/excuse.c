@@ -59,12 +59,14 @@ static void add_cause(struct outcome *outcome, const char *cause, bool machines)
 void excuse_failure(struct outcome *outcome)
 {
     const char *shortage = find_shortage(outcome), *leak = find_leak();
-    /* After a leak it may be a call of handoff's own that fails. */
-    if (leak)
+    if (leak) {
+        /* After a leak it may be a call of handoff's own that fails. */
+        outcome->failure.kind = FAILURE_LEAK;
         add_cause(outcome, leak, false);
-    else if (shortage)
+    } else if (shortage) {
         add_cause(outcome, shortage, true);
-    /* The timeout leaves a suspension out, but the times that a case takes itself do not. */
-    else if (outcome->status == STATUS_FAIL && was_suspended())
+    } else if (outcome->status == STATUS_FAIL && was_suspended()) {
+        /* The timeout leaves a suspension out, but the times that a case takes itself do not. */
         add_cause(outcome, "the run was suspended during this case; run it again", true);
+    }
 }

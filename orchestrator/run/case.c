@@ -13,6 +13,7 @@
 #include "orchestrator/ends/layers.h"
 #include "orchestrator/ends/transcript.h"
 #include "orchestrator/stage/perform.h"
+#include "shared/catalogue/cause.h"
 #include "shared/catalogue/revision.h"
 #include "shared/text.h"
 
@@ -151,6 +152,34 @@ json_t *case_record(const struct test_case *test, uint32_t repeat, enum status s
                      rules, "emulated", emulated, "repeat", (json_int_t)repeat);
 }
 
+static void add_if_known(json_t *object, const char *key, const char *text)
+{
+    if (*text)
+        json_object_set_new(object, key, json_text(text));
+}
+
+void add_failure(json_t *record, struct outcome outcome, const char *rules)
+{
+    settle_failure(&outcome, rules);
+    const struct failure *failure = &outcome.failure;
+    add_if_known(record, "broke", failure->rule);
+    add_if_known(record, "cause", cause_of(&outcome).text);
+    add_if_known(record, "source", failure->source);
+
+    json_t *facts = json_object();
+    add_if_known(facts, "kind", failure_kind_names[failure->kind]);
+    add_if_known(facts, "mismatch", mismatch_kind_names[failure->mismatch]);
+    add_if_known(facts, "check", failure->check);
+    add_if_known(facts, "call", failure->call);
+    add_if_known(facts, "expected", failure->expected);
+    add_if_known(facts, "actual", failure->actual);
+    add_if_known(facts, "role", failure->role);
+    add_if_known(facts, "api", failure->api);
+    json_object_set_new(record, "failure", facts);
+    if (outcome.suite_error)
+        json_object_set_new(record, "suite_error", json_true());
+}
+
 static bool is_emulated(const struct test_case *test)
 {
     if (test->single_process)
@@ -194,8 +223,8 @@ json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
     json_t *record =
         case_record(test, repeat, judged.status, judged.reason, seconds, is_emulated(test));
     json_object_update_new(record, evidence);
-    if (outcome.suite_error)
-        json_object_set_new(record, "suite_error", json_true());
+    if (is_failure(judged.status))
+        add_failure(record, judged, test->rules);
 
     pool_release(!is_failure(outcome.status));
     run_cleanups(&outcome);

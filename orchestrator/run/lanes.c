@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "orchestrator/ends/awake.h"
+#include "orchestrator/run/case.h"
 #include "orchestrator/run/lane.h"
 #include "orchestrator/run/record.h"
 #include "shared/catalogue/check.h"
@@ -56,7 +57,7 @@ static void deliver_loss(struct dispatcher *dispatcher, struct slot *slot, const
                           strsignal(how->si_status));
     json_t *record =
         record_without_lane(&slot->job, STATUS_CRASH, reason, dispatcher->machine->emulated);
-    json_object_set_new(record, "suite_error", json_true());
+    add_failure(record, (struct outcome){STATUS_CRASH, true, .failure.check = "a lane died"}, "");
     free(reason);
     deliver(dispatcher, slot, record);
 }

@@ -1,5 +1,6 @@
 #include "shared/catalogue/check.h"
 
+#include <bsd/string.h>
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -27,7 +28,7 @@ struct cleanup {
 
 static struct frame *innermost;
 static struct cleanup *latest_cleanup;
-static char *call_text;
+static struct call_note own_note, *latest_call = &own_note;
 
 /* The first failure explains the later ones, and nothing milder may hide it. */
 static bool outranks(enum status later, enum status earlier)
@@ -38,71 +39,110 @@ static bool outranks(enum status later, enum status earlier)
            (earlier == STATUS_WARN && later == STATUS_INCONCLUSIVE);
 }
 
-static void record(enum status status, bool ours, const char *format, va_list arguments)
+const char *from_root(const char *source)
 {
-    struct outcome outcome = {.status = status, .suite_error = ours};
+    size_t root = strlen(__FILE__) - strlen("shared/catalogue/check.c");
+    return strncmp(source, __FILE__, root) == 0 ? source + root : source;
+}
+
+static void record(struct outcome outcome, const char *format, va_list arguments)
+{
     vsnprintf(outcome.reason, sizeof outcome.reason, format, arguments);
     if (!innermost) {
         fprintf(stderr, "handoff: %s\n", outcome.reason);
         exit(EXIT_SUITE_ERROR);
     }
-    if (outranks(status, innermost->outcome->status))
+    if (!*outcome.failure.check)
+        strlcpy(outcome.failure.check, format, sizeof outcome.failure.check);
+    if (outranks(outcome.status, innermost->outcome->status))
         *innermost->outcome = outcome;
 }
 
-#define RECORD(status, ours, format)                                                               \
+#define RECORD(outcome, format)                                                                    \
     do {                                                                                           \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        record(status, ours, format, arguments);                                                   \
+        record(outcome, format, arguments);                                                        \
         va_end(arguments);                                                                         \
     } while (0)
+#define AS(...) ((struct outcome){__VA_ARGS__})
 
 void end_case(enum status status, const char *format, ...)
 {
-    RECORD(status, false, format);
+    RECORD(AS(status), format);
     longjmp(innermost->exit, 1);
 }
 
-void fail_case(const char *format, ...)
+void end_again(const struct outcome *outcome, const char *format, ...)
 {
-    RECORD(STATUS_FAIL, false, format);
+    RECORD(*outcome, format);
+    longjmp(innermost->exit, 1);
+}
+
+#define KEEP(field, text) strlcpy(failure.field, evidence->field ? (text) : "", sizeof failure.field)
+
+static struct failure failure_of(const struct evidence *evidence)
+{
+    struct failure failure = {evidence->kind, evidence->mismatch};
+    KEEP(check, evidence->check);
+    KEEP(source, from_root(evidence->source));
+    KEEP(call, call_in_full(evidence->call));
+    KEEP(expected, evidence->expected);
+    KEEP(actual, evidence->actual);
+    KEEP(role, evidence->role);
+    KEEP(api, evidence->api);
+    KEEP(rule, evidence->rule);
+    return failure;
+}
+
+void fail_with(const struct evidence *evidence, const char *format, ...)
+{
+    RECORD(AS(STATUS_FAIL, .failure = failure_of(evidence)), format);
     longjmp(innermost->exit, 1);
 }
 
 void skip_case(const char *format, ...)
 {
-    RECORD(STATUS_SKIP, false, format);
+    RECORD(AS(STATUS_SKIP), format);
     longjmp(innermost->exit, 1);
 }
 
 void inconclusive(const char *format, ...)
 {
-    RECORD(STATUS_INCONCLUSIVE, false, format);
+    RECORD(AS(STATUS_INCONCLUSIVE), format);
     longjmp(innermost->exit, 1);
 }
 
 void suite_error(const char *format, ...)
 {
-    RECORD(STATUS_FAIL, true, format);
+    RECORD(AS(STATUS_FAIL, .suite_error = true), format);
     longjmp(innermost->exit, 1);
 }
 
 void advise(const char *format, ...)
 {
-    RECORD(STATUS_WARN, false, format);
+    RECORD(AS(STATUS_WARN), format);
 }
 
 void remark(const char *format, ...)
 {
-    RECORD(STATUS_PASS, false, format);
+    RECORD(AS(STATUS_PASS), format);
 }
 
-void check_equal(int64_t actual, int64_t expected, const char *actual_text,
+void fail_check(const char *source, const char *condition)
+{
+    fail_with(&(struct evidence){source, FAILURE_BEHAVIOUR, .check = condition}, "expected %s",
+              condition);
+}
+
+void check_equal(const char *source, int64_t actual, int64_t expected, const char *actual_text,
                  const char *expected_text)
 {
     if (actual != expected)
-        fail_case("%s is %" PRId64 " (0x%" PRIx64 "), expected %s, which is %" PRId64, actual_text,
+        fail_with(&(struct evidence){source, FAILURE_BEHAVIOUR, .check = actual_text,
+                                     .expected = case_printf("%" PRId64, expected),
+                                     .actual = case_printf("%" PRId64, actual)},
+                  "%s is %" PRId64 " (0x%" PRIx64 "), expected %s, which is %" PRId64, actual_text,
                   actual, (uint64_t)actual, expected_text, expected);
 }
 
@@ -164,12 +204,10 @@ bool attempt(void (*body)(void *), void *argument, struct outcome *outcome)
 
 void pass_on(const struct outcome *outcome)
 {
-    if (outcome->suite_error)
-        suite_error("%s", outcome->reason);
     if (outcome->status == STATUS_WARN)
         advise("%s", outcome->reason);
     else if (outcome->status != STATUS_PASS)
-        end_case(outcome->status, "%s", outcome->reason);
+        end_again(outcome, "%s", outcome->reason);
     else if (outcome->reason[0])
         remark("%s", outcome->reason);
 }
@@ -184,9 +222,9 @@ void run_cleanups(struct outcome *outcome)
     }
 }
 
-void record_calls_in(char text[CALL_TEXT_SIZE])
+void record_calls_in(struct call_note *note)
 {
-    call_text = text;
+    latest_call = note ? note : &own_note;
 }
 
 /* Finds the first name that starts with "cl" or "vk", past any macro or structure around it. */
@@ -211,11 +249,15 @@ const char *called_function(const char *call)
     return case_printf("%.*s", length, call);
 }
 
-void note_call(const char *call)
+void note_call_at(const char *source, const char *call)
 {
-    if (!call_text)
-        return;
-    size_t length = strnlen(call, CALL_TEXT_SIZE - 1);
-    memcpy(call_text, call, length);
-    call_text[length] = '\0';
+    strlcpy(latest_call->source, from_root(source), sizeof latest_call->source);
+    strlcpy(latest_call->text, call, sizeof latest_call->text);
+}
+
+const char *call_in_full(const char *call)
+{
+    size_t length = strlen(call);
+    bool noted = strncmp(latest_call->text, call, length) == 0 && latest_call->text[length] == '(';
+    return noted ? latest_call->text : call;
 }

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "shared/catalogue/failure.h"
+
 enum status {
     STATUS_PASS,
     STATUS_FAIL,
@@ -17,15 +19,11 @@ enum status {
 
 extern const char *const status_names[STATUS_COUNT];
 
-/* Of the text that names the driver call in progress. */
-enum {
-    CALL_TEXT_SIZE = 128
-};
-
 struct outcome {
     enum status status;
     uint32_t suite_error; /* the failure is handoff's own, not the driver's */
     char reason[1024];
+    struct failure failure;
 };
 
 static inline bool is_failure(enum status status)

@@ -1,5 +1,6 @@
 #include "shared/catalogue/rules.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "shared/util.h"
@@ -53,4 +54,20 @@ const char *why_no_case(const struct rule *rule)
         return "It says which answers the cases must accept, and demands none.";
     return rule->kind == RULE_USAGE ? "It is a duty of the application, which every case obeys."
                                     : NULL;
+}
+
+bool rule_is_about(const struct rule *rule, const char *function)
+{
+    /* "clA, cl{B,C}D; E" becomes the extended glob "@(clA|cl@(B|C)D|E)". */
+    char glob[256] = "@(", *out = glob + 2;
+    for (const char *at = rule->source; *at && out < glob + sizeof glob - 4; at++) {
+        if (*at == '{')
+            out = stpcpy(out, "@(");
+        else if (*at == '}' || *at == ',' || *at == ';')
+            *out++ = *at == '}' ? ')' : '|';
+        else if (*at != ' ')
+            *out++ = *at;
+    }
+    *out = ')';
+    return fnmatch(glob, function, FNM_EXTMATCH) == 0;
 }

@@ -1,6 +1,7 @@
 /* What the specifications require, and where they are silent, under the ids that cases cite. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum rule_kind {
@@ -23,3 +24,5 @@ const struct rule *all_rules(size_t *count);
 const struct rule *find_rule(const char *id);
 /* Why no case checks the rule, or NULL if no reason is recorded. */
 const char *why_no_case(const struct rule *rule);
+/* Whether the rule's source names the function, as "cl{Build,Link}Program" does clLinkProgram. */
+bool rule_is_about(const struct rule *rule, const char *function);

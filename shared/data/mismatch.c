@@ -96,11 +96,11 @@ static void classify_word(const struct expectation *expectation, const struct sa
     }
 }
 
-static const char *describe_kind(const struct expectation *expectation, const struct tally *tally,
-                                 const struct sample *sample)
+static struct mismatch describe_kind(const struct expectation *expectation,
+                                     const struct tally *tally, const struct sample *sample)
 {
     if (expectation->current.scale == 0 && expectation->current.offset == POISON_WORD)
-        return "corrupt data where only poison was written";
+        return (struct mismatch){MISMATCH_CORRUPT, "corrupt data where only poison was written"};
 
     size_t age = 0;
     for (size_t i = 1; i < EARLIER_PATTERNS; i++)
@@ -109,27 +109,34 @@ static const char *describe_kind(const struct expectation *expectation, const st
 
     /* Displacement drags padding in with it, so a smaller share of the words settles it. */
     if (tally->displaced * 8 > tally->wrong)
-        return case_printf("displaced data: %zu words lie elsewhere than they were written, the "
-                           "first by %+" PRId64 " bytes at byte %" PRIu64,
-                           tally->displaced, tally->first_displacement,
-                           sample->position + tally->first_displaced);
+        return (struct mismatch){
+            MISMATCH_DISPLACED,
+            case_printf("displaced data: %zu words lie elsewhere than they were written, the "
+                        "first by %+" PRId64 " bytes at byte %" PRIu64,
+                        tally->displaced, tally->first_displacement,
+                        sample->position + tally->first_displaced)};
     if (tally->stale[age] * 2 >= tally->wrong)
-        return case_printf("stale data: %zu words are generation %u, expected %u",
-                           tally->stale[age], expectation->earlier[age].generation,
-                           expectation->current.generation);
+        return (struct mismatch){
+            MISMATCH_STALE,
+            case_printf("stale data: %zu words are generation %u, expected %u", tally->stale[age],
+                        expectation->earlier[age].generation, expectation->current.generation)};
     if ((tally->poisoned + tally->zero) * 2 < tally->wrong)
-        return "corrupt data";
+        return (struct mismatch){MISMATCH_CORRUPT, "corrupt data"};
     if (tally->poisoned >= tally->zero)
-        return case_printf("never-written data: %zu words still hold the poison", tally->poisoned);
-    return case_printf("never-written data: %zu words are zero, without even the poison",
-                       tally->zero);
+        return (struct mismatch){
+            MISMATCH_NEVER_WRITTEN,
+            case_printf("never-written data: %zu words still hold the poison", tally->poisoned)};
+    return (struct mismatch){
+        MISMATCH_NEVER_WRITTEN,
+        case_printf("never-written data: %zu words are zero, without even the poison",
+                    tally->zero)};
 }
 
-const char *describe_mismatch(const struct expectation *expectation, const void *data,
+struct mismatch find_mismatch(const struct expectation *expectation, const void *data,
                               uint64_t position, size_t size)
 {
     if (pattern_matches(expectation->current, data, position, size))
-        return NULL;
+        return (struct mismatch){MISMATCH_NONE};
 
     struct sample sample = {data, position, size};
     struct tally tally = {0};
@@ -137,11 +144,15 @@ const char *describe_mismatch(const struct expectation *expectation, const void 
         if (!holds_pattern(&sample, at, expectation->current))
             classify_word(expectation, &sample, at, &tally);
     if (tally.wrong == 0)
-        return "corrupt data: the memory changed while it was being checked";
+        return (struct mismatch){MISMATCH_CORRUPT,
+                                 "corrupt data: the memory changed while it was being checked"};
 
     uint64_t first = position + tally.first_wrong;
-    return case_printf(
-        "%s; %zu of %zu words are wrong, first at byte %" PRIu64 ": 0x%08x, expected 0x%08x",
-        describe_kind(expectation, &tally, &sample), tally.wrong, (size + 3) / 4, first,
-        word_at(&sample, tally.first_wrong), pattern_word(expectation->current, first / 4));
+    struct mismatch found = describe_kind(expectation, &tally, &sample);
+    found.actual = case_printf("0x%08x", word_at(&sample, tally.first_wrong));
+    found.expected = case_printf("0x%08x", pattern_word(expectation->current, first / 4));
+    found.text =
+        case_printf("%s; %zu of %zu words are wrong, first at byte %" PRIu64 ": %s, expected %s",
+                    found.text, tally.wrong, (size + 3) / 4, first, found.actual, found.expected);
+    return found;
 }

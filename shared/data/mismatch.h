@@ -1,6 +1,7 @@
 /* Compares data with a pattern, and says what kind of wrong it is. */
 #pragma once
 
+#include "shared/catalogue/failure.h"
 #include "shared/data/pattern.h"
 
 enum {
@@ -16,9 +17,18 @@ struct expectation {
 /* Makes `next` the current pattern and remembers the one it replaces. */
 void expectation_advance(struct expectation *expectation, struct pattern next);
 
-/*
- * Returns NULL if the bytes from `position` on match. Otherwise returns a sentence, valid until
- * the case ends, that starts with the kind: stale, never-written, displaced or corrupt.
- */
-const char *describe_mismatch(const struct expectation *expectation, const void *data,
+/* Its texts last until the case ends. */
+struct mismatch {
+    enum mismatch_kind kind;       /* MISMATCH_NONE, with no texts, if the data is right */
+    const char *text;              /* a sentence that starts with the kind */
+    const char *expected, *actual; /* the first wrong word or pixel */
+};
+
+/* `data` stands for the bytes from `position` on. */
+struct mismatch find_mismatch(const struct expectation *expectation, const void *data,
                               uint64_t position, size_t size);
+
+/* For fail_with(). */
+#define MISMATCH_EVIDENCE(source, found)                                                           \
+    (&(struct evidence){source, FAILURE_DATA, (found).kind, .expected = (found).expected,          \
+                        .actual = (found).actual})

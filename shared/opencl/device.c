@@ -174,5 +174,7 @@ cl_program opencl_build(cl_context context, const char *name, const char *option
     clReleaseProgram(program);
     if (code == CL_COMPILER_NOT_AVAILABLE)
         skip_case("the OpenCL device has no online compiler");
-    fail_case("clBuildProgram returned %s for %s: %s", opencl_error_name(code), name, log);
+    fail_with(&(struct evidence){SOURCE_LINE, FAILURE_REFUSAL, .call = "clBuildProgram",
+                                 .expected = "CL_SUCCESS", .actual = opencl_error_name(code)},
+              "clBuildProgram returned %s for %s: %s", opencl_error_name(code), name, log);
 }

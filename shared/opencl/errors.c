@@ -1,5 +1,7 @@
 #include "shared/opencl/errors.h"
 
+#include <string.h>
+
 #define NAMED(code)                                                                                \
     {                                                                                              \
         code, #code                                                                                \
@@ -84,16 +86,28 @@ const char *opencl_error_name(cl_int code)
     return case_printf("the unknown code %d", code);
 }
 
-void opencl_check(cl_int actual, cl_int expected, const char *call)
+void opencl_wrong_code(const char *source, cl_int actual, const char *expected, const char *call)
 {
-    if (actual != expected)
-        fail_case("%s returned %s, expected %s", called_function(call), opencl_error_name(actual),
-                  opencl_error_name(expected));
+    bool valid = strstr(expected, "CL_SUCCESS");
+    const char *function = called_function(call), *name = opencl_error_name(actual);
+    /* The arguments are what a query or an invalid call is about. */
+    bool brief = valid && !strstr(function, "Info");
+    fail_with(&(struct evidence){source, valid ? FAILURE_REFUSAL : FAILURE_ERROR_CODE, .call = call,
+                                 .expected = expected, .actual = name},
+              "%s returned %s, expected %s", brief ? function : call_in_full(call), name, expected);
 }
 
-void opencl_check_made(const void *object, cl_int code, const char *call)
+void opencl_check_at(const char *source, cl_int actual, cl_int expected, const char *call)
 {
-    opencl_check(code, CL_SUCCESS, call);
+    if (actual != expected)
+        opencl_wrong_code(source, actual, opencl_error_name(expected), call);
+}
+
+void opencl_check_made_at(const char *source, const void *object, cl_int code, const char *call)
+{
+    opencl_check_at(source, code, CL_SUCCESS, call);
     if (!object)
-        fail_case("%s returned NULL with CL_SUCCESS", called_function(call));
+        fail_with(&(struct evidence){source, FAILURE_REFUSAL, .call = call, .expected = "an object",
+                                     .actual = "NULL"},
+                  "%s returned NULL with CL_SUCCESS", called_function(call));
 }

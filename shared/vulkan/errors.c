@@ -30,16 +30,19 @@ const char *vulkan_result_name(VkResult result)
     }
 }
 
-void vulkan_check(VkResult result, const char *call)
+void vulkan_check_at(const char *source, VkResult result, const char *call)
 {
     if (result != VK_SUCCESS)
-        fail_case("%s returned %s", called_function(call), vulkan_result_name(result));
+        fail_with(&(struct evidence){source, FAILURE_REFUSAL, .call = call,
+                                     .expected = "VK_SUCCESS",
+                                     .actual = vulkan_result_name(result)},
+                  "%s returned %s", called_function(call), vulkan_result_name(result));
 }
 
-bool vulkan_ready(VkResult result, const char *call)
+bool vulkan_ready(const char *source, VkResult result, const char *call)
 {
     if (result == VK_TIMEOUT || result == VK_NOT_READY)
         return false;
-    vulkan_check(result, call);
+    vulkan_check_at(source, result, call);
     return true;
 }

@@ -163,12 +163,12 @@ static void fail_at_length(void *unused)
 static void long_reasons_and_calls_are_cut(void **state)
 {
     (void)state;
-    char text[CALL_TEXT_SIZE];
-    record_calls_in(text);
+    struct call_note note;
+    record_calls_in(&note);
     struct outcome outcome = outcome_of(fail_at_length, NULL);
     record_calls_in(NULL);
     assert_int_equal(strlen(outcome.reason), sizeof outcome.reason - 1);
-    assert_int_equal(strlen(text), sizeof text - 1);
+    assert_int_equal(strlen(note.text), sizeof note.text - 1);
 }
 
 static void the_driver_function_is_found_in_a_call(void **state)

@@ -35,7 +35,7 @@ static void write_any_image(void)
 
 static const char *verdict(void)
 {
-    return describe_image_mismatch(&image, exported, &expected, pixels);
+    return find_image_mismatch(&image, exported, &expected, pixels).text;
 }
 
 static void right_pixels_have_no_verdict(void **state)

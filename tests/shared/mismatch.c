@@ -40,7 +40,7 @@ static struct span spoil_with(struct pattern pattern)
 
 static const char *verdict(void)
 {
-    return describe_mismatch(&expected, words, position, SIZE);
+    return find_mismatch(&expected, words, position, SIZE).text;
 }
 
 static void expect_verdict(const char *kind, struct span span)
@@ -58,7 +58,7 @@ static void right_data_of_any_size_has_no_verdict(void **state)
     (void)state;
     write_generations();
     for (size_t size = 0; size <= SIZE; size++)
-        assert_null(describe_mismatch(&expected, words, position, size));
+        assert_null(find_mismatch(&expected, words, position, size).text);
 }
 
 static void each_remembered_generation_is_stale(void **state)
@@ -160,7 +160,7 @@ static void the_last_bytes_of_an_odd_size_count(void **state)
         write_generations();
         char *data = memcpy(case_alloc(size), words, size);
         data[size - 1] ^= 0x10;
-        expect_part(describe_mismatch(&expected, data, position, size),
+        expect_part(find_mismatch(&expected, data, position, size).text,
                     case_printf("1 of %d words are wrong, first at byte %" PRIu64, WORDS,
                                 position + SIZE - 4));
     }

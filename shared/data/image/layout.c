@@ -28,17 +28,19 @@ static bool shows_a_change(const struct image_spec *image, const struct expectat
     return false;
 }
 
-static struct image_verdict failure(const char *what, const char *why)
+static struct image_verdict failure(struct mismatch found, const char *why, const char *rule)
 {
-    return (struct image_verdict){STATUS_FAIL, case_printf("read %s%s", what, why)};
+    return (struct image_verdict){STATUS_FAIL, case_printf("read %s%s", found.text, why),
+                                  .mismatch = found, .rule = rule};
 }
 
 static struct image_verdict judge_match(const struct image_spec *image, enum layout_relation layout)
 {
     if (layout == LAYOUT_DIFFERED)
-        return failure(image_title(image),
+        return failure((struct mismatch){MISMATCH_DISPLACED, image_title(image)},
                        " as the other API wrote it, so the two agree on its layout; yet an earlier "
-                       "hand-over between them, among the steps, gave wrong pixels (CL-XMEM-20)");
+                       "hand-over between them, among the steps, gave wrong pixels (CL-XMEM-20)",
+                       "CL-XMEM-20");
     return (struct image_verdict){STATUS_PASS, NULL,
                                   layout == LAYOUT_SAME ? LAYOUT_SAME : LAYOUT_AGREED};
 }
@@ -47,20 +49,22 @@ struct image_verdict judge_image(const struct image_spec *image, struct pitches 
                                  const struct expectation *expectation, const uint8_t *pixels,
                                  enum layout_relation layout)
 {
-    const char *mismatch = describe_image_mismatch(image, pitches, expectation, pixels);
+    struct mismatch mismatch = find_image_mismatch(image, pitches, expectation, pixels);
     /* One repeated word, such as the poison, reads the same in many layouts. */
-    if (!mismatch && expectation->current.scale == 0)
+    if (!mismatch.kind && expectation->current.scale == 0)
         return (struct image_verdict){STATUS_PASS, NULL, layout};
-    if (!mismatch)
+    if (!mismatch.kind)
         return judge_match(image, layout);
     if (layout == LAYOUT_SAME)
-        return failure(mismatch, "");
+        return failure(mismatch, "", NULL);
     if (layout == LAYOUT_AGREED)
-        return failure(mismatch, "; an earlier hand-over showed that both APIs agree on the "
-                                 "layout (CL-XMEM-20)");
+        return failure(mismatch,
+                       "; an earlier hand-over showed that both APIs agree on the "
+                       "layout (CL-XMEM-20)",
+                       mismatch.kind == MISMATCH_DISPLACED ? "CL-XMEM-20" : NULL);
     if (!shows_a_change(image, expectation, pixels))
-        return failure(mismatch, "; no pixel shows the write, which no layout explains");
+        return failure(mismatch, "; no pixel shows the write, which no layout explains", NULL);
     return (struct image_verdict){
-        STATUS_WARN, case_printf("read %s; the layout is implementation-defined", mismatch),
+        STATUS_WARN, case_printf("read %s; the layout is implementation-defined", mismatch.text),
         LAYOUT_DIFFERED};
 }

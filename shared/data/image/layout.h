@@ -21,6 +21,8 @@ struct image_verdict {
     enum status status;          /* pass, warn or fail */
     const char *reason;          /* NULL for a pass; valid until the case ends */
     enum layout_relation layout; /* for the image's next read across the APIs */
+    struct mismatch mismatch;
+    const char *rule; /* NULL unless the failure is that the layout changed */
 };
 
 /* Judges the packed `pixels` that were read. `pitches` are the exporter's. */

@@ -109,29 +109,34 @@ static const uint8_t *with_red_and_blue_swapped(const struct comparison *c)
 }
 
 /* A wrong pitch drags padding in with it, so any pixel found elsewhere settles the kind. */
-static const char *describe_kind(const struct comparison *c, struct pitches pitches,
-                                 const struct expectation *expectation)
+static struct mismatch describe_kind(const struct comparison *c, struct pitches pitches,
+                                     const struct expectation *expectation)
 {
     const char *displacement = find_displacement(c, pitches);
     if (displacement)
-        return displacement;
+        return (struct mismatch){MISMATCH_DISPLACED, displacement};
     size_t count = count_like(c, pattern_pixels(c->image, pattern_poison()));
     if (count * 2 >= c->wrong)
-        return case_printf("never-written pixels: %zu still hold the poison", count);
+        return (struct mismatch){
+            MISMATCH_NEVER_WRITTEN,
+            case_printf("never-written pixels: %zu still hold the poison", count)};
     count = count_like(c, case_alloc(c->size));
     if (count * 2 >= c->wrong)
-        return case_printf("never-written pixels: %zu are zero, without even the poison", count);
+        return (struct mismatch){
+            MISMATCH_NEVER_WRITTEN,
+            case_printf("never-written pixels: %zu are zero, without even the poison", count)};
     for (size_t age = 0; age < EARLIER_PATTERNS; age++) {
         count = count_like(c, pattern_pixels(c->image, expectation->earlier[age]));
         if (count * 2 >= c->wrong)
-            return case_printf("stale pixels: %zu are generation %u, expected %u", count,
-                               expectation->earlier[age].generation,
-                               expectation->current.generation);
+            return (struct mismatch){MISMATCH_STALE,
+                                     case_printf("stale pixels: %zu are generation %u, expected %u",
+                                                 count, expectation->earlier[age].generation,
+                                                 expectation->current.generation)};
     }
     if (c->image->format.channels == 4 &&
         count_like(c, with_red_and_blue_swapped(c)) * 2 >= c->wrong)
-        return "corrupt pixels: red and blue are swapped";
-    return "corrupt pixels";
+        return (struct mismatch){MISMATCH_CORRUPT, "corrupt pixels: red and blue are swapped"};
+    return (struct mismatch){MISMATCH_CORRUPT, "corrupt pixels"};
 }
 
 static const char *channel_codes(struct pixel_format format, const uint8_t *pixel)
@@ -140,7 +145,7 @@ static const char *channel_codes(struct pixel_format format, const uint8_t *pixe
     for (size_t channel = 0; channel < format.channels; channel++) {
         uint32_t code = 0;
         memcpy(&code, pixel + channel * format.bits / 8, format.bits / 8);
-        text = case_printf("%s 0x%0*x", text, (int)format.bits / 4, code);
+        text = case_printf("%s%s0x%0*x", text, channel ? " " : "", (int)format.bits / 4, code);
     }
     return text;
 }
@@ -158,17 +163,19 @@ static struct comparison compare(const struct image_spec *image, struct pattern 
     return c;
 }
 
-const char *describe_image_mismatch(const struct image_spec *image, struct pitches pitches,
+struct mismatch find_image_mismatch(const struct image_spec *image, struct pitches pitches,
                                     const struct expectation *expectation, const uint8_t *pixels)
 {
     struct comparison c = compare(image, expectation->current, pixels);
     if (c.wrong == 0)
-        return NULL;
-    return case_printf("%s; %zu of %zu pixels of %s are wrong, first at %s:%s, expected%s",
-                       describe_kind(&c, pitches, expectation), c.wrong, pixel_count(image),
-                       image_title(image), coordinates(&c, c.first_wrong),
-                       channel_codes(image->format, c.actual + c.first_wrong),
-                       channel_codes(image->format, c.expected + c.first_wrong));
+        return (struct mismatch){MISMATCH_NONE};
+    struct mismatch found = describe_kind(&c, pitches, expectation);
+    found.actual = channel_codes(image->format, c.actual + c.first_wrong);
+    found.expected = channel_codes(image->format, c.expected + c.first_wrong);
+    found.text = case_printf("%s; %zu of %zu pixels of %s are wrong, first at %s: %s, expected %s",
+                             found.text, c.wrong, pixel_count(image), image_title(image),
+                             coordinates(&c, c.first_wrong), found.actual, found.expected);
+    return found;
 }
 
 /* Every byte of the pixel has a share in the colour, so that any wrong one shows. */

@@ -5,12 +5,8 @@
 #include "shared/data/image/pixels.h"
 #include "shared/data/mismatch.h"
 
-/*
- * Returns NULL if the packed `pixels` match. Otherwise returns a sentence, valid until the case
- * ends, that starts with the kind: stale, never-written, displaced or corrupt. `pitches` are the
- * exporter's.
- */
-const char *describe_image_mismatch(const struct image_spec *image, struct pitches pitches,
+/* Of the packed `pixels`. `pitches` are the exporter's. */
+struct mismatch find_image_mismatch(const struct image_spec *image, struct pitches pitches,
                                     const struct expectation *expectation, const uint8_t *pixels);
 
 /* Draws the first slice that differs, if any, reduced so that no wrong pixel is lost. */

@@ -1,0 +1,135 @@
+#include "shared/catalogue/cause.h"
+
+#include <bsd/string.h>
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "shared/catalogue/check.h"
+#include "shared/catalogue/rules.h"
+#include "shared/data/pattern.h"
+#include "shared/terms.h"
+
+static bool binds_api(const char *id, const char *api)
+{
+    for (enum api each = 0; each < API_COUNT; each++)
+        if (strcmp(api, api_names[each]) == 0)
+            return strncasecmp(id, api_short_names[each], strlen(api_short_names[each])) == 0;
+    return true;
+}
+
+/* The first cited rule that binds the failing worker's driver, or else the very first. */
+static const char *cited_rule(const char *rules, const char *api)
+{
+    const char *first = "";
+    char *rest = strdupa(rules);
+    for (const char *id; (id = strsep(&rest, " "));) {
+        const struct rule *rule = find_rule(id);
+        if (rule && binds_api(id, api))
+            return rule->id;
+        if (rule && !*first)
+            first = rule->id;
+    }
+    return first;
+}
+
+void settle_failure(struct outcome *outcome, const char *rules)
+{
+    struct failure *failure = &outcome->failure;
+    if (failure->kind == FAILURE_UNSTATED)
+        failure->kind = outcome->status == STATUS_CRASH     ? FAILURE_CRASH
+                        : outcome->status == STATUS_TIMEOUT ? FAILURE_HANG
+                                                            : FAILURE_BEHAVIOUR;
+    if (outcome->suite_error)
+        *failure->rule = '\0';
+    else if (!*failure->rule)
+        strlcpy(failure->rule, cited_rule(rules, failure->api), sizeof failure->rule);
+}
+
+/* Adds `text`, as far as its first character of `stops`. */
+static void add_part(struct cause_key *key, const char *text, const char *stops)
+{
+    size_t length = strlen(key->text), start = length;
+    snprintf(key->text + length, sizeof key->text - length, "%s%.*s", length && *text ? "." : "",
+             (int)strcspn(text, stops), text);
+    for (char *at = key->text + start; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("._-", *at))
+            *at = '_';
+}
+
+static void add_check(struct cause_key *key, const struct failure *failure)
+{
+    char digits[8];
+    snprintf(digits, sizeof digits, "%06x", (unsigned)mix_seed_text(0, failure->check) & 0xffffff);
+    add_part(key, digits, "");
+}
+
+/* The function, and for a query what it asked. */
+static void add_call(struct cause_key *key, const char *call)
+{
+    const char *function = called_function(call), *name = strstr(call, " CL_");
+    add_part(key, function, "");
+    if (name && strstr(function, "Info"))
+        add_part(key, name + 1, ",) ");
+}
+
+/* A call that dies of an invalid argument lacks one test. Any other dies in whatever case. */
+static bool died_of_invalid_call(const struct failure *failure)
+{
+    const struct rule *rule = find_rule(failure->rule);
+    return rule && strstr(rule->text, "CL_INVALID_") &&
+           rule_is_about(rule, called_function(failure->call));
+}
+
+static void add_death(struct cause_key *key, const struct failure *failure)
+{
+    if (*failure->call) {
+        add_call(key, failure->call);
+    } else {
+        add_part(key, failure->api, "");
+        add_part(key, failure->check, "");
+    }
+    if (died_of_invalid_call(failure))
+        add_part(key, failure->rule, "");
+}
+
+static void add_particulars(struct cause_key *key, const struct failure *failure)
+{
+    switch (failure->kind) {
+    case FAILURE_DATA:
+        add_part(key, failure->rule, "");
+        /* A lost write leaves whatever was there, which is a matter of the case. */
+        bool lost =
+            failure->mismatch == MISMATCH_STALE || failure->mismatch == MISMATCH_NEVER_WRITTEN;
+        return add_part(key, lost ? "lost" : mismatch_kind_names[failure->mismatch], "");
+    case FAILURE_CRASH:
+    case FAILURE_HANG:
+        return add_death(key, failure);
+    case FAILURE_REFUSAL:
+        add_call(key, failure->call);
+        return add_part(key, failure->actual, "");
+    case FAILURE_BEHAVIOUR:
+        add_check(key, failure);
+        return add_call(key, failure->call);
+    case FAILURE_ERROR_CODE:
+        add_part(key, failure->rule, "");
+        if (strcmp(failure->actual, "CL_SUCCESS") != 0)
+            return add_part(key, failure->actual, "");
+        add_part(key, "no", "");
+        return add_part(key, failure->expected, " ");
+    default:
+        return add_part(key, failure->rule, "");
+    }
+}
+
+struct cause_key cause_of(const struct outcome *outcome)
+{
+    struct cause_key key = {""};
+    const struct failure *failure = &outcome->failure;
+    add_part(&key, outcome->suite_error ? "handoff" : failure_kind_names[failure->kind], "");
+    if (outcome->suite_error)
+        add_check(&key, failure);
+    else
+        add_particulars(&key, failure);
+    return key;
+}
