@@ -46,6 +46,7 @@
     X(GetImageMemoryRequirements) \
     X(GetImageMemoryRequirements2) \
     X(GetImageSubresourceLayout) \
+    X(GetImageDrmFormatModifierPropertiesEXT) \
     X(CreateSemaphore) \
     X(DestroySemaphore) \
     X(GetSemaphoreFdKHR) \

@@ -11,17 +11,16 @@ enum {
     SEALS = F_SEAL_SHRINK | F_SEAL_GROW
 };
 
-/* Unlike dup(), this shares no file locks with the original. */
-static int reopen(int fd)
+int reopen(int fd, int flags)
 {
     char path[32];
     snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-    return open(path, O_RDWR | O_CLOEXEC);
+    return open(path, O_RDWR | O_CLOEXEC | flags);
 }
 
 static bool map(struct shared_file *file, int fd, size_t size)
 {
-    *file = (struct shared_file){.fd = reopen(fd), .size = size};
+    *file = (struct shared_file){.fd = reopen(fd, 0), .size = size};
     if (file->fd < 0)
         return false;
     file->base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file->fd, 0);
@@ -54,7 +53,7 @@ bool shared_file_open(struct shared_file *file, int fd, uint64_t magic, size_t l
 
 int shared_file_export(const struct shared_file *file)
 {
-    return reopen(file->fd);
+    return reopen(file->fd, 0);
 }
 
 void shared_file_close(struct shared_file *file)

@@ -1,4 +1,5 @@
-/* What stands behind an opaque fd: a sealed memfd that starts with a magic number. */
+/* What stands behind the opaque fd of a semaphore or a fence: a sealed memfd that starts with a
+ * magic number. */
 #pragma once
 
 #include <stdbool.h>
@@ -21,3 +22,6 @@ bool shared_file_open(struct shared_file *file, int fd, uint64_t magic, size_t l
 int shared_file_export(const struct shared_file *file);
 
 void shared_file_close(struct shared_file *file);
+
+/* Unlike dup(), this shares no file locks or status flags with the original. */
+int reopen(int fd, int flags);

@@ -66,8 +66,6 @@ static cl_int check_request(struct request *request, const struct property *give
 {
     if (!given[OPAQUE_FD].values == !given[DMA_BUF].values)
         return CL_INVALID_PROPERTY;
-    if (given[DMA_BUF].values)
-        return CL_INVALID_DEVICE;
     if (request->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR))
         return CL_INVALID_VALUE;
     if (request->host_ptr)
@@ -88,8 +86,9 @@ static cl_int begin_import(struct request *request)
     if (error)
         return error;
 
-    request->fd = property_fd(&given[OPAQUE_FD]);
-    struct memory *memory = memory_import(request->fd);
+    bool is_dma_buf = given[DMA_BUF].values;
+    request->fd = property_fd(&given[is_dma_buf ? DMA_BUF : OPAQUE_FD]);
+    struct memory *memory = (is_dma_buf ? memory_import_dma_buf : memory_import)(request->fd);
     if (!memory)
         return CL_INVALID_PROPERTY;
     request->import = malloc(sizeof(*request->import) + size);

@@ -15,6 +15,7 @@ static const cl_name_version extensions[] = {
     {CL_MAKE_VERSION(1, 0, 0), "cl_handoff_reference"},
     {CL_MAKE_VERSION(1, 0, 0), "cl_khr_device_uuid"},
     {CL_MAKE_VERSION(1, 0, 1), "cl_khr_external_memory"},
+    {CL_MAKE_VERSION(1, 0, 0), "cl_khr_external_memory_dma_buf"},
     {CL_MAKE_VERSION(1, 0, 0), "cl_khr_external_memory_opaque_fd"},
     {CL_MAKE_VERSION(1, 0, 1), "cl_khr_external_semaphore"},
     {CL_MAKE_VERSION(1, 0, 0), "cl_khr_external_semaphore_opaque_fd"},
@@ -28,7 +29,8 @@ enum {
 static const cl_uint semaphore_types[] = {CL_SEMAPHORE_TYPE_BINARY_KHR};
 static const cl_uint semaphore_handles[] = {CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR,
                                             CL_SEMAPHORE_HANDLE_SYNC_FD_KHR};
-static const cl_uint memory_handles[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR};
+static const cl_uint memory_handles[] = {CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR,
+                                         CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR};
 
 static cl_uint count_devices(cl_platform_id platform, cl_device_type type)
 {

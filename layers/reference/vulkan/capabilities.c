@@ -1,16 +1,17 @@
 /* What the physical device says about its identity and its external handles. */
 #include "layers/reference/core/identity.h"
-#include "layers/reference/vulkan/device.h"
+#include "layers/reference/vulkan/modifiers.h"
 
-#define OPAQUE_MEMORY VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
-#define DMA_BUF VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT
-
-static const VkExternalMemoryProperties opaque_memory = {
-    .externalMemoryFeatures =
-        VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT,
-    .exportFromImportedHandleTypes = OPAQUE_MEMORY,
-    .compatibleHandleTypes = OPAQUE_MEMORY,
-};
+/* One of the kernel's dma_bufs has no opaque fd, so an import is exported only as what it was. */
+static VkExternalMemoryProperties memory_sharing(VkExternalMemoryHandleTypeFlagBits type)
+{
+    return (VkExternalMemoryProperties){
+        .externalMemoryFeatures =
+            VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT,
+        .exportFromImportedHandleTypes = type,
+        .compatibleHandleTypes = SHARED_MEMORY,
+    };
+}
 
 static void set_identity(uint8_t *device_uuid, uint8_t *driver_uuid)
 {
@@ -36,10 +37,8 @@ static void get_buffer_properties(VkPhysicalDevice physical,
                                   const VkPhysicalDeviceExternalBufferInfo *info,
                                   VkExternalBufferProperties *properties)
 {
-    if (info->handleType == OPAQUE_MEMORY)
-        properties->externalMemoryProperties = opaque_memory;
-    else if (info->handleType == DMA_BUF)
-        properties->externalMemoryProperties = (VkExternalMemoryProperties){0, 0, DMA_BUF};
+    if (info->handleType & SHARED_MEMORY)
+        properties->externalMemoryProperties = memory_sharing(info->handleType);
     else
         layer_instance_of(physical)->next.GetPhysicalDeviceExternalBufferProperties(physical, info,
                                                                                     properties);
@@ -51,17 +50,12 @@ static VkResult get_image_properties(VkPhysicalDevice physical,
 {
     const VkPhysicalDeviceExternalImageFormatInfo *asked =
         layer_find_struct(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-    if (asked && asked->handleType == DMA_BUF) {
-        properties->imageFormatProperties = (VkImageFormatProperties){0};
-        return VK_ERROR_FORMAT_NOT_SUPPORTED;
-    }
-    VkResult result = layer_instance_of(physical)->next.GetPhysicalDeviceImageFormatProperties2(
-        physical, info, properties);
+    VkResult result = ask_driver_about_image(physical, info, properties);
 
     VkExternalImageFormatProperties *answer =
         layer_find_struct(properties, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
-    if (result == VK_SUCCESS && asked && asked->handleType == OPAQUE_MEMORY && answer)
-        answer->externalMemoryProperties = opaque_memory;
+    if (result == VK_SUCCESS && asked && asked->handleType & SHARED_MEMORY && answer)
+        answer->externalMemoryProperties = memory_sharing(asked->handleType);
     return result;
 }
 

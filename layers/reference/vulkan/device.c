@@ -73,11 +73,10 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
     free(device);
 }
 
-/* The driver's own external handles, and presentation, which needs the driver's semaphores. */
+/* Presentation needs the driver's semaphores. */
 static bool hides_extension(const char *name)
 {
-    static const char *const parts[] = {"dma_buf", "drm_format_modifier", "swapchain",
-                                        "present", "hdr_metadata",        "display_"};
+    static const char *const parts[] = {"swapchain", "present", "hdr_metadata", "display_"};
     for (size_t i = 0; i < sizeof(parts) / sizeof(*parts); i++)
         if (strstr(name, parts[i]))
             return true;
@@ -91,7 +90,8 @@ static const struct layer_hook device_hooks[] = {
 };
 
 static const struct layer_hook *const hook_tables[] = {
-    capability_hooks, device_hooks, memory_hooks, primitive_hooks, submit_hooks, NULL,
+    capability_hooks, device_hooks, memory_hooks, modifier_hooks,
+    primitive_hooks,  submit_hooks, NULL,
 };
 
 static const char *const added_extensions[] = {LAYER_EXTENSIONS NULL};

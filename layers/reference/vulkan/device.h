@@ -11,6 +11,10 @@
 #include "layers/loader/vulkan/layer.h"
 #include "layers/loader/vulkan/objects.h"
 
+#define OPAQUE_MEMORY VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+#define DMA_BUF VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT
+#define SHARED_MEMORY (OPAQUE_MEMORY | DMA_BUF)
+
 struct device {
     struct layer_device *driver;
     struct objects objects;
@@ -27,5 +31,5 @@ struct device *device_of(const void *handle);
 /* `result`, unless the device is lost. */
 VkResult unless_lost(struct device *device, VkResult result);
 
-extern const struct layer_hook capability_hooks[], memory_hooks[], primitive_hooks[],
-    submit_hooks[];
+extern const struct layer_hook capability_hooks[], memory_hooks[], modifier_hooks[],
+    primitive_hooks[], submit_hooks[];

@@ -6,8 +6,6 @@
 
 #include "layers/reference/vulkan/device.h"
 
-#define OPAQUE_FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
-
 struct allocation {
     struct object object;
     struct memory *memory;
@@ -71,11 +69,18 @@ static VkResult adopt(struct device *device, const VkMemoryAllocateInfo *info,
     return VK_SUCCESS;
 }
 
+static struct memory *open_handle(VkExternalMemoryHandleTypeFlagBits type, int fd)
+{
+    if (type == DMA_BUF)
+        return memory_import_dma_buf(fd);
+    return type == OPAQUE_MEMORY ? memory_import(fd) : NULL;
+}
+
 static VkResult import_memory(struct device *device, const VkMemoryAllocateInfo *info,
                               const VkImportMemoryFdInfoKHR *import,
                               const VkAllocationCallbacks *allocator, VkDeviceMemory *handle)
 {
-    struct memory *memory = import->handleType == OPAQUE_FD ? memory_import(import->fd) : NULL;
+    struct memory *memory = open_handle(import->handleType, import->fd);
     if (!memory)
         return VK_ERROR_INVALID_EXTERNAL_HANDLE;
     if (memory_size(memory) < info->allocationSize) {
@@ -99,9 +104,10 @@ static VkResult allocate_memory(VkDevice owner, const VkMemoryAllocateInfo *info
 
     const VkExportMemoryAllocateInfo *export =
         layer_find_struct(info, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
-    if (!export || !(export->handleTypes & OPAQUE_FD))
+    if (!export || !(export->handleTypes & SHARED_MEMORY))
         return device->driver->next.AllocateMemory(owner, info, allocator, handle);
-    struct memory *memory = memory_create(info->allocationSize);
+    struct memory *memory = (export->handleTypes & DMA_BUF ? memory_create_dma_buf
+                                                           : memory_create)(info->allocationSize);
     return memory ? adopt(device, info, memory, allocator, handle) : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
@@ -119,18 +125,25 @@ static void free_memory(VkDevice owner, VkDeviceMemory handle,
 static VkResult get_memory_fd(VkDevice owner, const VkMemoryGetFdInfoKHR *info, int *fd)
 {
     struct memory *memory = shared_memory(device_of(owner), info->memory);
-    if (!memory || info->handleType != OPAQUE_FD)
+    if (!memory || !(info->handleType & SHARED_MEMORY))
         return VK_ERROR_INVALID_EXTERNAL_HANDLE;
-    *fd = memory_export(memory);
+    *fd = (info->handleType == DMA_BUF ? memory_export_dma_buf : memory_export)(memory);
     return *fd < 0 ? VK_ERROR_TOO_MANY_OBJECTS : VK_SUCCESS;
 }
 
-/* The query does not apply to opaque_fd, which is the only type there is. */
+/* The query does not apply to opaque_fd. */
 static VkResult get_memory_fd_properties(VkDevice owner, VkExternalMemoryHandleTypeFlagBits type,
                                          int fd, VkMemoryFdPropertiesKHR *properties)
 {
-    (void)owner, (void)type, (void)fd, (void)properties;
-    return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    struct memory *memory = type == DMA_BUF ? memory_import_dma_buf(fd) : NULL;
+    if (!memory)
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    VkMemoryHostPointerPropertiesEXT host = {VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+    VkResult result = layer_device_of(owner)->next.GetMemoryHostPointerPropertiesEXT(
+        owner, VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT, memory_data(memory), &host);
+    properties->memoryTypeBits = host.memoryTypeBits;
+    memory_free(memory);
+    return result;
 }
 
 const struct layer_hook memory_hooks[] = {
