@@ -146,4 +146,4 @@ static void device_outside_context(struct fixture *f)
                 device_outside_context)
 
 static const struct single_process_case cases[] = {CASES_OF(acquire), CASES_OF(release)};
-REGISTER_SINGLE_PROCESS_CASES(cases);
+REGISTER_IMPORT_CASES(cases);

@@ -76,14 +76,20 @@ static void list_without_handle(struct request *request)
     add_device_list(request, request->f->device, NULL);
 }
 
+static cl_uint other_type(const struct fixture *f)
+{
+    return f->handle == HANDLE_DMA_BUF ? CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR
+                                       : CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR;
+}
+
 static void two_handle_types(struct request *request)
 {
-    add_property(request, CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR, make_payload(request->f));
+    add_property(request, other_type(request->f), make_payload(request->f));
 }
 
 static void repeated_handle(struct request *request)
 {
-    add_property(request, OPAQUE_FD, make_payload(request->f));
+    add_property(request, handle_property(request->f), make_payload(request->f));
 }
 
 static void repeated_list(struct request *request)
@@ -100,7 +106,7 @@ static void unknown_property(struct request *request)
 static void bad_fd(struct request *request)
 {
     request->property_count = 0;
-    add_property(request, OPAQUE_FD, (cl_mem_properties)-1);
+    add_property(request, handle_property(request->f), (cl_mem_properties)-1);
 }
 
 static void foreign_device(struct request *request)
@@ -112,10 +118,14 @@ static void foreign_device(struct request *request)
 
 static void unsupported_type(struct request *request)
 {
-    if (opencl_device_lists(request->f->device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR,
-                            CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR))
-        skip_case("the device imports both kinds of descriptor");
-    request->properties[0] = CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR;
+    const cl_uint types[] = {other_type(request->f), CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        request->properties[0] = types[i];
+        if (!opencl_device_lists(request->f->device,
+                                 CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR, types[i]))
+            return;
+    }
+    skip_case("the device imports both kinds of descriptor, and Windows handles");
 }
 
 static void zero_size(struct request *request)
@@ -267,4 +277,4 @@ static const struct single_process_case cases[] = {
     PART("wider_host_access", "A part cannot give the host access that its parent denies.",
          CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY, {0, 4}, CL_INVALID_VALUE),
 };
-REGISTER_SINGLE_PROCESS_CASES(cases);
+REGISTER_IMPORT_CASES(cases);

@@ -150,4 +150,4 @@ static const struct single_process_case cases[] = {
     CASE(buffer_copy, "A copy from a buffer"),
     CASE(map, "A mapping"),
 };
-REGISTER_SINGLE_PROCESS_CASES(cases);
+REGISTER_IMPORT_CASES(cases);

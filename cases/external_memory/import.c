@@ -4,6 +4,23 @@
 #include <unistd.h>
 
 #include "producers/vulkan/scratch.h"
+#include "shared/dma_buf.h"
+#include "shared/opencl/handles.h"
+
+/* No case mixes the two sources. */
+static bool payloads_are_foreign;
+
+cl_uint handle_property(const struct fixture *f)
+{
+    return opencl_memory_handle(f->handle);
+}
+
+bool assumes_linear(const struct fixture *f)
+{
+    return opencl_device_lists(
+        f->device, CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR,
+        handle_property(f));
+}
 
 static const uint8_t *uuid(const struct fixture *f, cl_device_info name)
 {
@@ -17,12 +34,32 @@ static void close_payload(void *fd)
     close((int)(intptr_t)fd);
 }
 
-int make_payload(const struct fixture *f)
+static int keep_payload(int fd, bool foreign)
 {
-    int fd = vulkan_export_scratch(uuid(f, CL_DEVICE_UUID_KHR), uuid(f, CL_DRIVER_UUID_KHR),
-                                   PAYLOAD_SIZE);
+    payloads_are_foreign = foreign;
     defer(close_payload, (void *)(intptr_t)fd);
     return fd;
+}
+
+int make_foreign_payload(const struct fixture *f, size_t size)
+{
+    bool emulated = opencl_has_extension(f->device, "cl_handoff_reference");
+    return keep_payload(udmabuf_create(size, emulated), true);
+}
+
+int make_payload(const struct fixture *f)
+{
+    int fd = has(f, "device_uuid")
+                 ? vulkan_export_scratch(f->handle, uuid(f, CL_DEVICE_UUID_KHR),
+                                         uuid(f, CL_DRIVER_UUID_KHR), PAYLOAD_SIZE)
+                 : -1;
+    if (fd != -1)
+        return keep_payload(fd, false);
+    if (f->handle == HANDLE_DMA_BUF)
+        return make_foreign_payload(f, PAYLOAD_SIZE);
+    require(f, "device_uuid");
+    skip_case("no Vulkan device with the OpenCL device's UUIDs exports %s memory",
+              handle_type_names[f->handle]);
 }
 
 void add_property(struct request *request, cl_mem_properties name, cl_mem_properties value)
@@ -46,7 +83,7 @@ struct request *buffer_request(const struct fixture *f, int payload)
     struct request *request = case_alloc(sizeof *request);
     *request = (struct request){f, f->context, (int)SYSTEM_OK(fcntl(payload, F_DUPFD_CLOEXEC, 0)),
                                 .flags = CL_MEM_READ_WRITE, .size = PAYLOAD_SIZE};
-    add_property(request, OPAQUE_FD, request->fd);
+    add_property(request, handle_property(f), request->fd);
     return request;
 }
 
@@ -108,12 +145,11 @@ cl_mem import(const struct request *request)
     cl_mem mem = try_import(request, &code);
     /* Only for a linear layout is it certain that a buffer's allocation can hold an image (A-08).
      */
-    if (!mem && request->is_image &&
-        !opencl_device_lists(request->f->device,
-                             CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR,
-                             OPAQUE_FD)) {
+    bool own_layout = !mem && request->is_image && !assumes_linear(request->f);
+    if (own_layout || (!mem && payloads_are_foreign)) {
         close(request->fd);
-        end_case(STATUS_WARN, "an image of the driver's own layout was refused with %s",
+        end_case(STATUS_WARN, "%s was refused with %s",
+                 own_layout ? "an image of the driver's own layout" : "a dma_buf from udmabuf",
                  opencl_error_name(code));
     }
     opencl_check_made(mem, code, import_function(request));

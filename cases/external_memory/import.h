@@ -1,10 +1,20 @@
-/* Importing memory that Vulkan exports in this same process. */
+/* Importing memory that Vulkan, or else udmabuf, exports in this same process. */
 #pragma once
 
 #include "cases/fixture/commands.h"
+#include "shared/catalogue/catalogue.h"
 
-#define IMPORTS "opencl_3_0 device_uuid memory_import_opaque_fd"
-#define OPAQUE_FD CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR
+/*
+ * A record with this need yields a case for each handle type of memory. The one for opaque_fd has
+ * the record's name, and any other has its type after "external_memory".
+ */
+#define IMPORTS "opencl_3_0 memory_import"
+#define REGISTER_IMPORT_CASES(table) REGISTER_WITH(register_import_cases, table)
+void register_import_cases(const struct single_process_case *records, size_t count);
+
+/* The property that names the case's type of handle. */
+cl_uint handle_property(const struct fixture *f);
+bool assumes_linear(const struct fixture *f);
 
 enum {
     PAYLOAD_SIZE = 256 << 10,
@@ -16,6 +26,8 @@ enum {
 
 /* A descriptor of a fresh allocation of PAYLOAD_SIZE bytes, closed when the case ends. */
 int make_payload(const struct fixture *f);
+/* The same from udmabuf. An import that refuses it ends the case with a warning. */
+int make_foreign_payload(const struct fixture *f, size_t size);
 
 /* The arguments of one import. A case starts from valid ones and changes what it is about. */
 struct request {

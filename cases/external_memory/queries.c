@@ -142,7 +142,7 @@ static void check_properties(const struct fixture *f, make_request *make)
     struct request *list_first = make(f, payload);
     list_first->property_count = 0;
     add_device_list(list_first, f->device, NULL);
-    add_property(list_first, OPAQUE_FD, list_first->fd);
+    add_property(list_first, handle_property(f), list_first->fd);
     expect_properties(list_first);
 }
 
@@ -228,7 +228,7 @@ static void image_queries(struct fixture *f)
 static void image_layout_fixed(struct fixture *f)
 {
     struct request *request = image_request(f, make_payload(f));
-    if (opencl_device_lists(f->device, LINEAR_TYPES, OPAQUE_FD))
+    if (assumes_linear(f))
         request->description->image_row_pitch = KiB(1);
     cl_mem image = import(request);
     size_t pitch = request->description->image_row_pitch ?: IMAGE_INFO(image, ROW_PITCH);
@@ -246,8 +246,8 @@ static const struct single_process_case cases[] = {
      "external_memory", platform_types},
     {"external_memory.query.device", "Some device imports a handle type, and the functions exist.",
      "CL-XMEM-01", "", device_types},
-    {"external_memory.query.short_buffer", "A list is not cut short to fit.", "CL-XMEM-01",
-     "memory_import_opaque_fd", short_buffer},
+    {"external_memory.query.short_buffer", "A list is not cut short to fit.", "CL-XMEM-01", IMPORTS,
+     short_buffer},
     {"external_memory.query.assume_linear", "Only importable types are assumed linear.",
      "CL-XMEM-02", "external_memory", linear_types},
     {"external_memory.query.properties.buffer",
@@ -265,4 +265,4 @@ static const struct single_process_case cases[] = {
     {"external_memory.query.image_layout", "An image keeps its format and pitch across acquires.",
      "CL-XMEM-19 CL-XMEM-20", IMPORTS " images", image_layout_fixed},
 };
-REGISTER_SINGLE_PROCESS_CASES(cases);
+REGISTER_IMPORT_CASES(cases);

@@ -379,4 +379,4 @@ static const struct single_process_case cases[] = {
     {"external_memory.devices.none_listed", "Without a list, one acquire covers the whole context.",
      "CL-XMEM-11 CL-XMEM-10", IMPORTS " two_devices", unlisted_devices},
 };
-REGISTER_SINGLE_PROCESS_CASES(cases);
+REGISTER_IMPORT_CASES(cases);

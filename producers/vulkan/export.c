@@ -103,34 +103,41 @@ void vulkan_export_memory(const struct step *step)
     handle_hold(step, export_fd(memory), memory->spec.handle)->note.layout = memory->layout;
 }
 
-static VkPhysicalDevice find_exporter(const uint8_t *device_uuid, const uint8_t *driver_uuid)
+static VkPhysicalDevice find_exporter(enum handle_type handle, const uint8_t *device_uuid,
+                                      const uint8_t *driver_uuid)
 {
     /* Some OpenCL drivers repeat the device UUID, which names no driver. */
-    bool any_driver = memcmp(driver_uuid, device_uuid, VK_UUID_SIZE) == 0;
+    bool any_driver =
+        handle_crosses_drivers(handle) || memcmp(driver_uuid, device_uuid, VK_UUID_SIZE) == 0;
     uint32_t count;
     VkPhysicalDevice *devices = vulkan_devices(&count);
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceIDProperties identity = vulkan_identity(devices[i]);
         if (memcmp(identity.deviceUUID, device_uuid, VK_UUID_SIZE) == 0 &&
             (any_driver || memcmp(identity.driverUUID, driver_uuid, VK_UUID_SIZE) == 0) &&
-            vulkan_has_extension(devices[i], VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME) &&
-            vulkan_buffer_sharing(devices[i], HANDLE_OPAQUE_FD).externalMemoryFeatures &
+            vulkan_has_extension(devices[i], vulkan_handle_types[handle].memory_extension) &&
+            vulkan_buffer_sharing(devices[i], handle).externalMemoryFeatures &
                 VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT)
             return devices[i];
     }
-    skip_case("no Vulkan device with the OpenCL device's UUIDs exports opaque_fd memory");
+    return VK_NULL_HANDLE;
 }
 
-int vulkan_export_scratch(const uint8_t device_uuid[16], const uint8_t driver_uuid[16],
-                          uint64_t size)
+int vulkan_export_scratch(enum handle_type handle, const uint8_t device_uuid[16],
+                          const uint8_t driver_uuid[16], uint64_t size)
 {
-    /* A worker has one OpenCL device, so one exporter serves all its cases. */
-    static struct vulkan_session session;
-    if (!session.device)
-        vulkan_create_device(&session, find_exporter(device_uuid, driver_uuid));
+    /* A worker has one OpenCL device, so one exporter of each type serves all its cases. */
+    static struct vulkan_session sessions[HANDLE_TYPE_COUNT];
+    struct vulkan_session *session = &sessions[handle];
+    if (!session->device) {
+        VkPhysicalDevice exporter = find_exporter(handle, device_uuid, driver_uuid);
+        if (!exporter)
+            return -1;
+        vulkan_create_device(session, exporter);
+    }
 
     struct vulkan_memory *memory = case_alloc(sizeof *memory);
-    *memory = (struct vulkan_memory){&session, {.size = size, .handle = HANDLE_OPAQUE_FD}};
+    *memory = (struct vulkan_memory){session, {.size = size, .handle = handle}};
     defer(vulkan_destroy_memory, memory);
     create_exportable(memory);
     return export_fd(memory);

@@ -3,9 +3,11 @@
 
 #include <stdint.h>
 
+#include "shared/terms.h"
+
 /*
- * A new opaque_fd of a fresh buffer allocation, which the caller owns. Skips the case if no
- * Vulkan device with both UUIDs can export one.
+ * A new descriptor of a fresh buffer allocation, which the caller owns. -1 if no Vulkan device
+ * that has the UUIDs which the handle type asks for can export one.
  */
-int vulkan_export_scratch(const uint8_t device_uuid[16], const uint8_t driver_uuid[16],
-                          uint64_t size);
+int vulkan_export_scratch(enum handle_type handle, const uint8_t device_uuid[16],
+                          const uint8_t driver_uuid[16], uint64_t size);

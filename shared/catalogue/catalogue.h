@@ -20,6 +20,7 @@ struct single_process_case {
     /* Optional: runs afterwards in a fresh process, with the file that `run` saved. */
     void (*run_in_fresh_process)(struct fixture *);
     const void *argument;
+    enum handle_type handle; /* of the memory that it imports, if any */
 };
 
 #define PAIR(producer, consumer) BIT((producer)*API_COUNT + (consumer))

@@ -50,7 +50,6 @@ static const struct loss {
 struct cell {
     char name[NAME_SIZE]; /* such as "cl-vk.image.opaque_fd optimal" */
     char plainest[NAME_SIZE];
-    bool runs;
     bool red[SIDE_COUNT];
 };
 
@@ -101,10 +100,10 @@ static const json_t *run_cells(const struct loss *loss)
     FILE *list = fopen("cases", "w");
     assert_non_null(list);
     for (const struct cell *cell = cells; cell < cells + cell_count; cell++)
-        if (!loss || (cell->runs && !cell->red[loss->side] && matches(loss->cells, cell->name)))
+        if (!loss || (!cell->red[loss->side] && matches(loss->cells, cell->name)))
             fprintf(list, "%s\n", cell->plainest);
     if (ftell(list) == 0)
-        fail_msg("no cell that runs matches %s", loss ? loss->cells : "*");
+        fail_msg("no cell matches %s", loss ? loss->cells : "*");
     fclose(list);
     finish_script(start_script("rm -rf out; handoff run --reference --seed 1 --output out %s %s "
                                "$(<cases)",
@@ -112,17 +111,14 @@ static const json_t *run_cells(const struct loss *loss)
     return case_records();
 }
 
-static void find_cells_that_run(void)
+static void expect_cells_to_pass(void)
 {
     const json_t *records = run_cells(NULL), *record;
     expect_one_result_each(records, cell_count);
     size_t i;
     json_array_foreach (records, i, record) {
         struct cell *cell = cell_of(text_field(record, "name"));
-        cell->runs = strcmp(text_field(record, "status"), "skip") != 0;
-        /* The reference layers lack nothing but dma_buf. */
-        bool may_skip = matches("*.dma_buf *", cell->name);
-        if (strcmp(text_field(record, "status"), "pass") != 0 && (cell->runs || !may_skip))
+        if (strcmp(text_field(record, "status"), "pass") != 0)
             fail_msg("%s does not pass without a fault: %s", cell->plainest,
                      text_field(record, "reason"));
     }
@@ -151,13 +147,13 @@ static void every_cell_goes_red_when_either_side_loses_data_or_order(void **stat
 {
     (void)state;
     find_cells();
-    find_cells_that_run();
+    expect_cells_to_pass();
     for (size_t i = 0; i < COUNT_OF(losses); i++)
         for (int tries = 0; tries < RACE_TRIES; tries++)
             if (!inject(&losses[i]))
                 break;
     for (const struct cell *cell = cells; cell < cells + cell_count; cell++)
-        for (enum side side = 0; cell->runs && side < SIDE_COUNT; side++)
+        for (enum side side = 0; side < SIDE_COUNT; side++)
             if (!cell->red[side])
                 fail_msg("no fault of the %s turns %s red",
                          side == PRODUCER ? "producer" : "consumer", cell->name);
