@@ -38,11 +38,9 @@ static cl_kernel clone_beneath(const struct kernel *source, cl_int *error_ret)
     if (!loses_any)
         return next.clCloneKernel(handle, error_ret);
 
-    cl_program program;
     char name[MAX_NAME] = "";
-    next.clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof(program), &program, NULL);
     next.clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, sizeof(name), name, NULL);
-    cl_kernel clone = next.clCreateKernel(program, name, error_ret);
+    cl_kernel clone = next.clCreateKernel(program_of(handle), name, error_ret);
     for (cl_uint i = 0; clone && i < count; i++)
         if (source->arguments[i].kind != ARGUMENT_UNSET && !is_lost(source, i, count))
             pass_argument(clone, i, source->arguments[i]);

@@ -61,6 +61,13 @@ void install_latitude(cl_icd_dispatch *table); /* last: it wraps the others */
 void install_svm(cl_icd_dispatch *table);
 void install_svm_commands(cl_icd_dispatch *table);
 void install_teardown(cl_icd_dispatch *table);
+/* These wrap the hooks that are installed before them. */
+void install_argument_shortcuts(cl_icd_dispatch *table);
+void install_build_inputs(cl_icd_dispatch *table);
+void install_device_queue_support(cl_icd_dispatch *table);
+void install_program_states(cl_icd_dispatch *table);
+void install_svm_buffers(cl_icd_dispatch *table);
+void install_svm_shortcuts(cl_icd_dispatch *table);
 
 void slow_down(void);
 

@@ -28,6 +28,13 @@ struct kernel *find_kernel(cl_kernel handle)
     return record_find(&kernels, handle);
 }
 
+cl_program program_of(cl_kernel handle)
+{
+    cl_program program = NULL;
+    next.clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof(program), &program, NULL);
+    return program;
+}
+
 struct kernel *remember_kernel(cl_kernel handle, enum origin origin)
 {
     struct kernel *kernel = record_add(&kernels, handle, sizeof(*kernel));

@@ -43,6 +43,7 @@ struct range {
 
 /* NULL for an invalid kernel. */
 struct kernel *find_kernel(cl_kernel handle);
+cl_program program_of(cl_kernel handle);
 struct kernel *remember_kernel(cl_kernel handle, enum origin origin);
 void remember_argument(struct kernel *kernel, cl_uint index, struct argument argument);
 /* Sets the argument in the driver alone. */

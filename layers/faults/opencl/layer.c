@@ -54,6 +54,12 @@ cl_int layer_install(cl_icd_dispatch *table)
     install_svm(table);
     install_svm_commands(table);
     install_teardown(table);
+    install_argument_shortcuts(table);
+    install_build_inputs(table);
+    install_device_queue_support(table);
+    install_program_states(table);
+    install_svm_buffers(table);
+    install_svm_shortcuts(table);
     install_latitude(table);
     return CL_SUCCESS;
 }

@@ -5,21 +5,19 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef void(CL_CALLBACK *build_callback)(cl_program program, void *data);
-
-struct program {
-    struct record record;
-    enum origin origin;
-};
-
 static struct records programs;
 static atomic_bool compiler_unloaded;
 
 COUNT_REFERENCES(Program, cl_program, &programs, free)
 
+struct program *find_program(cl_program handle)
+{
+    return record_find(&programs, handle);
+}
+
 enum origin origin_of(cl_program handle)
 {
-    const struct program *program = record_find(&programs, handle);
+    const struct program *program = find_program(handle);
     return program ? program->origin : ORIGIN_OTHER;
 }
 

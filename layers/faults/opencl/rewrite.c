@@ -1,4 +1,5 @@
 /* Faults in OpenCL C's built-in functions, made by redefining them ahead of the source. */
+#include <regex.h>
 #include <string.h>
 
 #include "layers/faults/opencl/programs.h"
@@ -43,8 +44,35 @@ static const struct rewrite {
      "    atomic_store_explicit(p, old + (n), memory_order_relaxed); old; })\n"},
 };
 
+bool matches_pattern(const char *text, const char *pattern)
+{
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        abort();
+    bool matches = regexec(&compiled, text, 0, NULL, 0) == 0;
+    regfree(&compiled);
+    return matches;
+}
+
+bool declares_large_private_array(const char *source)
+{
+    return matches_pattern(source, "\n +(volatile |private )*[a-z0-9]+ [a-z_]+\\[[0-9]{3,}]");
+}
+
+/* A block that is empty, or only calls a function without arguments. */
+static bool has_block_without_captures(const char *source)
+{
+    return matches_pattern(source, "\\^(\\(void\\))? *\\{[ \n]*([a-z_]+\\(\\);)?[ \n]*}");
+}
+
 const char *faulty_prelude(const char *source)
 {
+    if (SELECTED(cl_devq_block_needs_capture) && has_block_without_captures(source) &&
+        mark_reached())
+        return "#error internal compiler error\n";
+    if (SELECTED(cl_devq_child_lacks_private_memory) && strstr(source, "enqueue_kernel") &&
+        declares_large_private_array(source) && mark_reached())
+        return "#define enqueue_kernel(...) CLK_SUCCESS\n";
     for (size_t i = 0; i < sizeof(rewrites) / sizeof(*rewrites); i++)
         if (rewrites[i].fault == selected_fault() && strstr(source, rewrites[i].trigger) &&
             mark_reached())

@@ -61,6 +61,7 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, c
         mark_reached();
     struct allocation *allocation = record_add(&allocations, real + shift, sizeof(*allocation));
     allocation->context = context;
+    allocation->flags = flags;
     allocation->real = real;
     allocation->start = real + shift;
     allocation->size = size;
@@ -122,20 +123,9 @@ static cl_int enqueue_free(cl_command_queue queue, cl_uint count, void *pointers
     return status;
 }
 
-static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
-                            cl_int *error_ret)
-{
-    const struct allocation *allocation = find_allocation(host);
-    if (flags & CL_MEM_USE_HOST_PTR && allocation && holds(allocation, (char *)host + size - 1) &&
-        INJECT(cl_svm_buffer_is_copy))
-        flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-    return next.clCreateBuffer(context, flags, size, host, error_ret);
-}
-
 void install_svm(cl_icd_dispatch *table)
 {
     table->clSVMAlloc = allocate;
     table->clSVMFree = free_now;
     table->clEnqueueSVMFree = enqueue_free;
-    table->clCreateBuffer = create_buffer;
 }

@@ -6,6 +6,7 @@
 struct allocation {
     struct record record;
     cl_context context;
+    cl_svm_mem_flags flags;
     char *start; /* As the application knows it. */
     void *real;  /* As the driver does. */
     size_t size;
@@ -21,3 +22,6 @@ bool is_inside_allocation(const void *pointer);
 /* Enqueues the zeroing of an allocation. Returns what restores it, or NULL if there is none. */
 void *blank_allocation(cl_command_queue queue, const void *pointer);
 void restore_allocation(cl_command_queue queue, const void *pointer, void *saved);
+
+/* Whether clCreateBuffer made this object, and it is alive. */
+bool is_plain_buffer(cl_mem handle);

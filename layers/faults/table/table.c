@@ -7,9 +7,11 @@
 const struct fault faults[FAULT_COUNT] = {
 #define API FAULT_OPENCL
 #include "layers/faults/table/opencl.def"
+#include "layers/faults/table/opencl_histories.def"
 #undef API
 #define API FAULT_VULKAN
 #include "layers/faults/table/vulkan.def"
+#include "layers/faults/table/vulkan_histories.def"
 #undef API
 };
 

@@ -32,7 +32,9 @@ enum fault_trait {
 enum fault_id {
 #define FAULT(name, ...) FAULT_ID_##name,
 #include "layers/faults/table/opencl.def"
+#include "layers/faults/table/opencl_histories.def"
 #include "layers/faults/table/vulkan.def"
+#include "layers/faults/table/vulkan_histories.def"
 #undef FAULT
     FAULT_COUNT
 };

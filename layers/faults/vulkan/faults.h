@@ -9,11 +9,15 @@
 /* The driver beneath a VkDevice, VkQueue or VkCommandBuffer. */
 #define NEXT(handle) (layer_device_of(handle)->next)
 
+extern const struct layer_hook compression_hooks[];
 extern const struct layer_hook fence_hooks[], memory_hooks[], query_hooks[], resource_hooks[],
     semaphore_hooks[], submit_hooks[], teardown_hooks[];
 
 bool hides_extension(const char *name);
 bool is_imported_memory(VkDeviceMemory memory);
+void image_bound(VkDeviceMemory memory);
+/* 0 unless the image was created for external memory. */
+VkImageUsageFlags shared_image_usage(VkImage image);
 
 /* A semaphore or a fence. */
 struct sync {
@@ -21,7 +25,10 @@ struct sync {
     bool timeline;
     bool exportable;
     bool imported;
-    bool temporary; /* Of the latest import. */
+    bool temporary; /* Of the latest import, until something ends it. */
+    bool permanent_import;
+    bool exported_temporary;
+    VkDevice device; /* Of a semaphore. */
     unsigned waits;
     int owed_fd; /* To be closed with the payload. */
 };
@@ -37,6 +44,8 @@ void slow_down(void);
 struct sync *if_shared(struct sync *sync);
 struct sync *shared_semaphore(VkSemaphore semaphore);
 struct sync *shared_fence(VkFence fence);
+/* A queue is about to wait for this shared semaphore. */
+void semaphore_awaited(struct sync *sync, uint64_t value);
 
 /* Submits the work that an early-signal fault holds back. Whatever observes work calls it first. */
 void submit_held_work(void);

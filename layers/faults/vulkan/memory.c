@@ -1,6 +1,7 @@
 /* Faults in exporting, importing and freeing memory. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "layers/faults/vulkan/faults.h"
@@ -15,6 +16,8 @@ struct memory {
     uint32_t type;
     bool imported;
     bool mapped;
+    bool dedicated;
+    bool awaits_image; /* Dedicated to an image that is not bound yet. */
     ino_t payload;
     unsigned exports;
     int first_export;
@@ -28,6 +31,13 @@ bool is_imported_memory(VkDeviceMemory handle)
 {
     const struct memory *memory = record_find(&memories, handle);
     return memory && memory->imported;
+}
+
+void image_bound(VkDeviceMemory handle)
+{
+    struct memory *memory = record_find(&memories, handle);
+    if (memory)
+        memory->awaits_image = false;
 }
 
 static bool is_host_visible(VkDevice device, const struct memory *memory)
@@ -95,6 +105,9 @@ static VkResult import_memory(VkDevice device, const VkMemoryAllocateInfo *info,
         crash();
     memory->imported = true;
     memory->payload = payload_of(import->fd);
+    if (SELECTED(vk_import_never_freed) &&
+        mmap(NULL, memory->size, PROT_NONE, MAP_SHARED, import->fd, 0) != MAP_FAILED)
+        mark_reached();
     if (import_is_private(memory)) {
         close(import->fd);
         return allocate_like(device, memory, import->handleType, allocator, handle);
@@ -113,6 +126,10 @@ static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *inf
 {
     struct memory made = {
         .size = info->allocationSize, .type = info->memoryTypeIndex, .owed_fd = -1};
+    const VkMemoryDedicatedAllocateInfo *owner =
+        layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
+    made.dedicated = owner && (owner->image || owner->buffer);
+    made.awaits_image = owner && owner->image;
     VkImportMemoryFdInfoKHR *import =
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
     VkResult result = import && import->handleType
@@ -148,6 +165,8 @@ static void free_memory(VkDevice device, VkDeviceMemory handle,
     struct memory *memory = record_release(&memories, handle);
     if (!memory)
         return;
+    if (memory->imported && INJECT(vk_free_imported_crashes))
+        crash();
     if (memory->exports && SELECTED(vk_free_clears))
         clear_start(device, memory);
     NEXT(device).FreeMemory(device, handle, allocator);
@@ -162,6 +181,10 @@ static VkResult export_memory(VkDevice device, const VkMemoryGetFdInfoKHR *asked
     slow_down();
     VkMemoryGetFdInfoKHR info = *asked;
     struct memory *memory = record_find(&memories, info.memory);
+    if (!memory->dedicated && INJECT(vk_export_needs_dedicated))
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (memory->awaits_image && INJECT(vk_export_before_bind_crashes))
+        crash();
     bool again = memory->exports++ > 0;
     if (again && INJECT(vk_memory_fd_reused)) {
         *fd = memory->first_export;

@@ -44,6 +44,22 @@ static void get_buffer_support(VkPhysicalDevice physical,
         memory->externalMemoryFeatures |= VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT;
 }
 
+static VkResult get_image_support(VkPhysicalDevice physical,
+                                  const VkPhysicalDeviceImageFormatInfo2 *info,
+                                  VkImageFormatProperties2 *support)
+{
+    PFN_vkGetPhysicalDeviceImageFormatProperties2 ask =
+        layer_instance_of(physical)->next.GetPhysicalDeviceImageFormatProperties2;
+    VkResult result = ask(physical, info, support);
+    if (result != VK_ERROR_FORMAT_NOT_SUPPORTED || !SELECTED(vk_image_query_accepts_any_handle) ||
+        !layer_find_struct(info->pNext,
+                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO))
+        return result;
+    VkPhysicalDeviceImageFormatInfo2 unshared = *info;
+    unshared.pNext = NULL;
+    return ask(physical, &unshared, support) == VK_SUCCESS && mark_reached() ? VK_SUCCESS : result;
+}
+
 static void get_format_support(VkPhysicalDevice physical, VkFormat format,
                                VkFormatProperties2 *support)
 {
@@ -97,6 +113,7 @@ static void get_fence_support(VkPhysicalDevice physical,
 const struct layer_hook query_hooks[] = {
     LAYER_HOOK(GetPhysicalDeviceProperties2, get_properties),
     LAYER_HOOK(GetPhysicalDeviceFormatProperties2, get_format_support),
+    LAYER_HOOK(GetPhysicalDeviceImageFormatProperties2, get_image_support),
     LAYER_HOOK(GetPhysicalDeviceExternalBufferProperties, get_buffer_support),
     LAYER_HOOK(GetPhysicalDeviceExternalSemaphoreProperties, get_semaphore_support),
     LAYER_HOOK(GetPhysicalDeviceExternalFenceProperties, get_fence_support),

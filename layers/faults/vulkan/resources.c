@@ -6,6 +6,7 @@
 struct image {
     struct record record;
     uint32_t width;
+    VkImageUsageFlags usage;
 };
 
 static struct records external_images;
@@ -18,6 +19,26 @@ static VkResult bind_buffer(VkDevice device, VkBuffer buffer, VkDeviceMemory mem
     return NEXT(device).BindBufferMemory(device, buffer, memory, offset);
 }
 
+static VkResult bind_image(VkDevice device, VkImage image, VkDeviceMemory memory,
+                           VkDeviceSize offset)
+{
+    image_bound(memory);
+    return NEXT(device).BindImageMemory(device, image, memory, offset);
+}
+
+static VkResult bind_images(VkDevice device, uint32_t count, const VkBindImageMemoryInfo *binds)
+{
+    for (uint32_t i = 0; i < count; i++)
+        image_bound(binds[i].memory);
+    return NEXT(device).BindImageMemory2(device, count, binds);
+}
+
+VkImageUsageFlags shared_image_usage(VkImage handle)
+{
+    const struct image *image = record_find(&external_images, handle);
+    return image ? image->usage : 0;
+}
+
 static VkResult create_image(VkDevice device, const VkImageCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkImage *handle)
 {
@@ -26,6 +47,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info,
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO)) {
         struct image *image = record_add(&external_images, *handle, sizeof(*image));
         image->width = info->extent.width;
+        image->usage = info->usage;
     }
     return result;
 }
@@ -79,7 +101,11 @@ static void barrier(VkCommandBuffer commands, VkPipelineStageFlags before,
         }
     }
     for (uint32_t i = 0; i < image_count; i++) {
-        if (is_outside(images[i].srcQueueFamilyIndex) && INJECT(vk_acquire_discards_image)) {
+        bool transitions = images[i].oldLayout != images[i].newLayout &&
+                           images[i].oldLayout != VK_IMAGE_LAYOUT_UNDEFINED;
+        if (is_outside(images[i].srcQueueFamilyIndex) &&
+            (INJECT(vk_acquire_discards_image) ||
+             (transitions && INJECT(vk_acquire_repeats_transition)))) {
             NEXT(commands).CmdClearColorImage(commands, images[i].image, images[i].newLayout,
                                               &(VkClearColorValue){0}, 1,
                                               &images[i].subresourceRange);
@@ -91,5 +117,6 @@ static void barrier(VkCommandBuffer commands, VkPipelineStageFlags before,
 const struct layer_hook resource_hooks[] = {
     LAYER_HOOK(BindBufferMemory, bind_buffer), LAYER_HOOK(CreateImage, create_image),
     LAYER_HOOK(DestroyImage, destroy_image),   LAYER_HOOK(GetImageSubresourceLayout, get_layout),
-    LAYER_HOOK(CmdPipelineBarrier, barrier),   {0},
+    LAYER_HOOK(CmdPipelineBarrier, barrier),   LAYER_HOOK(BindImageMemory, bind_image),
+    LAYER_HOOK(BindImageMemory2, bind_images), {0},
 };

@@ -22,24 +22,56 @@ static VkResult create_semaphore(VkDevice device, const VkSemaphoreCreateInfo *i
     const VkSemaphoreTypeCreateInfo *type =
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
     VkResult result = NEXT(device).CreateSemaphore(device, info, allocator, handle);
-    if (result == VK_SUCCESS)
-        sync_created(&semaphores, KEY_OF(*handle),
-                     layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO),
-                     type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE);
-    return result;
+    if (result != VK_SUCCESS)
+        return result;
+    sync_created(&semaphores, KEY_OF(*handle),
+                 layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO),
+                 type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE);
+    struct sync *sync = record_find(&semaphores, *handle);
+    sync->device = device;
+    return VK_SUCCESS;
 }
 
 static void destroy_semaphore(VkDevice device, VkSemaphore handle,
                               const VkAllocationCallbacks *allocator)
 {
+    const struct sync *sync = shared_semaphore(handle);
+    if (sync && sync->temporary && INJECT(vk_temporary_leaked_by_destroy))
+        leak_fd();
+    if (sync && sync->exported_temporary && INJECT(vk_exported_temporary_freed_twice))
+        crash();
     sync_destroyed(&semaphores, KEY_OF(handle));
     NEXT(device).DestroySemaphore(device, handle, allocator);
+}
+
+static void end_temporary_by_export(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int fd)
+{
+    struct sync *sync = shared_semaphore(info->semaphore);
+    if (!sync || !sync->temporary)
+        return;
+    sync->exported_temporary = true;
+    if (info->handleType != VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT)
+        return;
+    sync->temporary = INJECT(vk_export_keeps_temporary);
+    if (!sync->temporary)
+        return;
+    VkImportSemaphoreFdInfoKHR again = {.sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_FD_INFO_KHR,
+                                        .semaphore = info->semaphore,
+                                        .flags = VK_SEMAPHORE_IMPORT_TEMPORARY_BIT,
+                                        .handleType = info->handleType,
+                                        .fd = fd < 0 ? fd : dup(fd)};
+    NEXT(device).ImportSemaphoreFdKHR(device, &again);
 }
 
 static VkResult export_semaphore(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int *fd)
 {
     slow_down();
+    if (info->handleType == VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT &&
+        INJECT(vk_sync_fd_only_claimed))
+        return VK_ERROR_TOO_MANY_OBJECTS;
     VkResult result = NEXT(device).GetSemaphoreFdKHR(device, info, fd);
+    if (result == VK_SUCCESS)
+        end_temporary_by_export(device, info, *fd);
     if (result != VK_SUCCESS || *fd < 0)
         return result;
     if (INJECT(vk_semaphore_fd_inherited))
@@ -82,9 +114,13 @@ static VkResult import_semaphore(VkDevice device, const VkImportSemaphoreFdInfoK
     info.fd = fds.drivers;
     VkResult result = NEXT(device).ImportSemaphoreFdKHR(device, &info);
     int owed_fd = end_fd_import(fds, result == VK_SUCCESS);
-    if (result == VK_SUCCESS)
-        sync_imported(sync, temporary, owed_fd);
-    return result;
+    if (result != VK_SUCCESS)
+        return result;
+    if ((temporary ? sync->temporary : sync->permanent_import) &&
+        INJECT(vk_replaced_payload_leaked))
+        leak_fd();
+    sync_imported(sync, temporary, owed_fd);
+    return VK_SUCCESS;
 }
 
 static VkResult get_counter(VkDevice device, VkSemaphore semaphore, uint64_t *value)
@@ -111,10 +147,34 @@ static bool has_passed(VkDevice device, VkSemaphore semaphore, uint64_t target)
            value > target;
 }
 
+void semaphore_awaited(struct sync *sync, uint64_t value)
+{
+    if (sync->temporary && INJECT(vk_temporary_leaked_by_wait))
+        leak_fd();
+    sync->temporary = false;
+    if (sync->timeline && SELECTED(vk_queue_wait_needs_equal) &&
+        has_passed(sync->device, (VkSemaphore)sync->record.key, value) && mark_reached())
+        hang();
+}
+
+static bool is_any_exact(VkDevice device, const VkSemaphoreWaitInfo *info)
+{
+    uint64_t value;
+    for (uint32_t i = 0; i < info->semaphoreCount; i++)
+        if (NEXT(device).GetSemaphoreCounterValue(device, info->pSemaphores[i], &value) ==
+                VK_SUCCESS &&
+            value == info->pValues[i])
+            return true;
+    return false;
+}
+
 static VkResult wait_on_host(VkDevice device, const VkSemaphoreWaitInfo *info, uint64_t timeout)
 {
     submit_held_work();
     VkResult result = NEXT(device).WaitSemaphores(device, info, timeout);
+    if (result == VK_SUCCESS && info->flags & VK_SEMAPHORE_WAIT_ANY_BIT &&
+        SELECTED(vk_wait_any_needs_equal) && !is_any_exact(device, info) && mark_reached())
+        return VK_TIMEOUT;
     if (!shared_semaphore(info->pSemaphores[0]))
         return result;
     if (result == VK_TIMEOUT && timeout == 0 && INJECT(vk_timeline_poll_hangs))

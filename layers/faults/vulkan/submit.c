@@ -68,6 +68,7 @@ static void append(struct operations *list, VkSemaphore semaphore, uint64_t valu
 /* Returns whether the wait is kept, perhaps with another value. */
 static bool keeps_wait(struct sync *sync, uint32_t position, uint64_t *value)
 {
+    semaphore_awaited(sync, *value);
     if (position > 0 && INJECT(vk_wait_first_only))
         return false;
     if (sync->timeline) {

@@ -17,6 +17,7 @@ void sync_imported(struct sync *sync, bool temporary, int owed_fd)
     sync->owed_fd = owed_fd;
     sync->imported = true;
     sync->temporary = temporary;
+    sync->permanent_import |= !temporary;
 }
 
 void sync_destroyed(struct records *records, uint64_t key)

@@ -77,6 +77,7 @@
     X(CmdUpdateBuffer) \
     X(CmdCopyImage) \
     X(CmdClearColorImage) \
+    X(CmdClearDepthStencilImage) \
     X(CmdCopyBufferToImage) \
     X(CmdCopyImageToBuffer)
 /* clang-format on */
