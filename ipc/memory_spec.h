@@ -16,6 +16,7 @@ enum route {
     BY_SAMPLER, /* only reads images */
     ROUTE_COUNT
 };
+extern const char *const route_names[ROUTE_COUNT];
 
 /* What OpenCL's flags allow kernels, or the host, to do. */
 enum permission {

@@ -23,12 +23,8 @@ const char *op_name(enum op op)
     return step_kinds[op].name;
 }
 
-const char *route_name(enum route route)
-{
-    static const char *const names[ROUTE_COUNT] = {"kernel", "copy", "transfer",
-                                                   "map",    "fill", "sampler"};
-    return names[route];
-}
+const char *const route_names[ROUTE_COUNT] = {"kernel", "copy", "transfer",
+                                              "map",    "fill", "sampler"};
 
 PRINTF_LIKE(2, 3) static void append(struct text text, const char *format, ...)
 {
@@ -92,10 +88,10 @@ static void print_detail(struct text text, const struct step *step)
             append(text, " (poison)");
         else
             append(text, " (generation %u, by %s)", step->access.content.current.generation,
-                   route_name(step->access.route));
+                   route_names[step->access.route]);
         break;
     case PRINTED_WITH_ROUTE:
-        append(text, " (by %s)", route_name(step->access.route));
+        append(text, " (by %s)", route_names[step->access.route]);
         break;
     case PRINTED_WITH_KIND:
         append(text, " (%s)", object_kind_names[step->sync.kind]);

@@ -132,7 +132,6 @@ struct step_kind {
 extern const struct step_kind step_kinds[OP_COUNT];
 
 const char *op_name(enum op op);
-const char *route_name(enum route route);
 /* A few words, such as "wait #2". Empty for a step that is only bookkeeping. */
 void step_describe(const struct step *step, char *text, size_t size);
 /* NULL for a well-formed step, or else the field that is wrong. It may hold any bytes. */

@@ -31,7 +31,7 @@ _handoff() {
         return
     elif [[ $typed == -* ]]; then
         words=$("$program" "$command" --help 2>/dev/null | awk '/^  --/ { print $1 }')
-    elif [[ $command == run || $command == list ]]; then
+    elif [[ $command == run || $command == list || $command == script ]]; then
         words=$(_handoff_cases "$program" "$typed")
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")

@@ -1,126 +1,116 @@
 /* Buffers, ordered on the host, so that none of these needs a semaphore. */
-#include "orchestrator/stage/script.h"
+#include "orchestrator/script/verbs/verbs.h"
 
-static void one_way(struct stage *s)
+static void one_way(struct builder *b)
 {
-    struct memory *frame = share_buffer(s, KiB(64));
+    struct memory *frame = share_buffer(b, KiB(64));
 
-    write_pattern(s->producer, frame);
-    pass_memory(s->producer, s->consumer, frame);
+    write_pattern(b->producer, frame);
+    pass_memory(b->producer, b->consumer, frame);
 }
 
-static void play_rounds(struct stage *s, uint64_t size, int rounds)
+static void play_rounds(struct builder *b, uint64_t size, int rounds)
 {
-    struct memory *frame = share_buffer(s, size);
+    struct memory *frame = share_buffer(b, size);
 
-    write_pattern(s->producer, frame);
-    for (int round = 0; round < rounds; round++) {
-        pass_memory(s->producer, s->consumer, frame);
-        transform(s->consumer, frame);
-        pass_memory(s->consumer, s->producer, frame);
-        transform(s->producer, frame);
-    }
+    write_pattern(b->producer, frame);
+    begin_repeat(b, rounds);
+    pass_memory(b->producer, b->consumer, frame);
+    transform(b->consumer, frame);
+    pass_memory(b->consumer, b->producer, frame);
+    transform(b->producer, frame);
+    end_block(b);
 }
 
-static void round_trip(struct stage *s)
+static void round_trip(struct builder *b)
 {
-    play_rounds(s, KiB(64), 3);
+    play_rounds(b, KiB(64), 3);
 }
 
-static void many_cycles(struct stage *s)
+static void many_cycles(struct builder *b)
 {
-    play_rounds(s, KiB(4), 260);
+    play_rounds(b, KiB(4), 260);
 }
 
 /* A driver that copies only what it believes has changed gets one of these turns wrong. */
-static void idle_turns(struct stage *s)
+static void idle_turns(struct builder *b)
 {
-    struct memory *frame = share_buffer(s, KiB(64));
+    struct memory *frame = share_buffer(b, KiB(64));
 
     for (int round = 0; round < 2; round++) {
-        write_pattern(s->producer, frame);
-        move_memory(s->producer, s->consumer, frame);
-        pass_memory(s->consumer, s->producer, frame);
+        write_pattern(b->producer, frame);
+        move_memory(b->producer, b->consumer, frame);
+        pass_memory(b->consumer, b->producer, frame);
 
-        write_pattern(s->producer, frame);
-        move_memory(s->producer, s->consumer, frame);
-        write_pattern(s->consumer, frame);
-        move_memory(s->consumer, s->producer, frame);
-        pass_memory(s->producer, s->consumer, frame);
-        pass_memory(s->consumer, s->producer, frame);
+        write_pattern(b->producer, frame);
+        move_memory(b->producer, b->consumer, frame);
+        write_pattern(b->consumer, frame);
+        move_memory(b->consumer, b->producer, frame);
+        pass_memory(b->producer, b->consumer, frame);
+        pass_memory(b->consumer, b->producer, frame);
     }
 }
 
 /* Twice, since a driver may treat an object's first acquire and release unlike the rest. */
-static void share_and_trade(struct stage *s, struct memory_spec spec)
+static void share_and_trade(struct builder *b, struct memory_spec spec)
 {
-    struct memory *frame = share_memory(s, spec);
-    trade(s, frame);
-    trade(s, frame);
+    struct memory *frame = share_memory(b, spec);
+    trade(b, frame);
+    trade(b, frame);
 }
 
-static void odd_sizes(struct stage *s)
+static void odd_sizes(struct builder *b)
 {
     static const uint64_t sizes[] = {4, 7, 4092, 4096, 4097, 65540, MiB(2) + 4};
-    struct memory_spec spec = *(const struct memory_spec *)s->argument;
+    struct memory_spec spec = *(const struct memory_spec *)b->argument;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         spec.size = sizes[i];
-        share_and_trade(s, spec);
+        share_and_trade(b, spec);
     }
 }
 
-static void large(struct stage *s)
+static void large(struct builder *b)
 {
-    trade(s, share_memory(s, (struct memory_spec){.size = MiB(200) + 4}));
+    trade(b, share_memory(b, (struct memory_spec){.size = MiB(200) + 4}));
 }
 
-static void try_memory_types(struct stage *s, struct memory_spec spec)
+static void try_memory_types(struct builder *b, struct memory_spec spec)
 {
-    spec.handle = memory_handle(s);
-    struct actor *exporter = choose_exporter(s->producer, s->consumer, OBJECT_BUFFER, spec.handle);
-    uint32_t types =
-        answered_memory_types(ask(exporter, (struct step){OP_QUERY_TYPES, .memory = spec}));
-    if (types == 0 && spec.mapped)
-        skip_case("the Vulkan device advertises no host-visible memory type for the buffer");
-    if (types == 0)
-        fail_case("the Vulkan device offers no memory type for a buffer that it can export");
-    for (uint32_t type = 0; type < 32; type++) {
-        spec.barred_types = ~BIT(type);
-        if (types & BIT(type))
-            share_and_trade(s, spec);
-    }
+    begin_each_memory_type(b);
+    share_and_trade(b, spec);
+    end_block(b);
 }
 
-static void memory_types(struct stage *s)
+static void memory_types(struct builder *b)
 {
-    try_memory_types(s, (struct memory_spec){.size = KiB(64)});
+    try_memory_types(b, (struct memory_spec){.size = KiB(64)});
 }
 
-static void mapped(struct stage *s)
+static void mapped(struct builder *b)
 {
-    struct actor *mapper = s->consumer->api == API_VULKAN ? s->consumer : s->producer;
+    struct process *mapper = b->consumer->api == API_VULKAN ? b->consumer : b->producer;
     mapper->reads = mapper->writes = BY_MAP;
-    try_memory_types(s, (struct memory_spec){.size = KiB(64), .mapped = true});
+    try_memory_types(b, (struct memory_spec){.size = KiB(64), .mapped = true});
 }
 
-static void routes(struct stage *s)
+static void routes(struct builder *b)
 {
     static const enum route writes[] = {BY_KERNEL, BY_COPY, BY_TRANSFER, BY_MAP, BY_FILL};
     static const enum route reads[] = {BY_KERNEL, BY_COPY, BY_TRANSFER, BY_MAP};
-    struct memory *frame = share_buffer(s, KiB(16) + 4);
+    struct memory *frame = share_buffer(b, KiB(16) + 4);
 
     for (size_t w = 0; w < COUNT_OF(writes); w++) {
         for (size_t r = 0; r < COUNT_OF(reads); r++) {
-            s->producer->writes = s->consumer->writes = writes[w];
-            s->producer->reads = s->consumer->reads = reads[r];
-            trade(s, frame);
-            expect_content_from(s->producer, frame, KiB(4) + 12);
+            b->producer->writes = b->consumer->writes = writes[w];
+            b->producer->reads = b->consumer->reads = reads[r];
+            trade(b, frame);
+            expect_content_from(b->producer, frame, KiB(4) + 12);
         }
     }
 }
 
 /* The consumer does all that each flag leaves it, and nothing else (U-22). */
-static void access_flags(struct stage *s)
+static void access_flags(struct builder *b)
 {
     static const struct {
         enum permission kernels, host;
@@ -134,45 +124,45 @@ static void access_flags(struct stage *s)
         {MAY_READ_AND_WRITE, MAY_NOT_ACCESS, BY_KERNEL, BY_KERNEL},
     };
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
-        s->consumer->writes = uses[i].writes;
-        s->consumer->reads = uses[i].reads;
-        share_and_trade(s, (struct memory_spec){
+        b->consumer->writes = uses[i].writes;
+        b->consumer->reads = uses[i].reads;
+        share_and_trade(b, (struct memory_spec){
                                .size = KiB(16), .kernels = uses[i].kernels, .host = uses[i].host});
     }
 }
 
 /* The whole is what is acquired, and one side always uses it, so a wrong origin shows. */
-static void sub_buffer(struct stage *s)
+static void sub_buffer(struct builder *b)
 {
-    struct memory *whole = share_memory(s, (struct memory_spec){.size = KiB(64)});
-    struct memory *part = make_part(s->consumer, whole, KiB(12), KiB(20) + 4);
+    struct memory *whole = share_memory(b, (struct memory_spec){.size = KiB(64)});
+    struct memory *part = make_part(b->consumer, whole, KiB(12), KiB(20) + 4);
 
     for (enum route route = BY_KERNEL; route <= BY_MAP; route++) {
-        s->consumer->reads = s->consumer->writes = route;
-        write_pattern(s->producer, whole);
-        move_memory(s->producer, s->consumer, whole);
-        expect_content(s->consumer, part);
-        write_pattern(s->consumer, part);
-        pass_memory(s->consumer, s->producer, whole);
+        b->consumer->reads = b->consumer->writes = route;
+        write_pattern(b->producer, whole);
+        move_memory(b->producer, b->consumer, whole);
+        expect_content(b->consumer, part);
+        write_pattern(b->consumer, part);
+        pass_memory(b->consumer, b->producer, whole);
     }
 }
 
 /* The list shrinks and changes its order, since each command must go by its own. */
-static void several_objects(struct stage *s)
+static void several_objects(struct builder *b)
 {
     struct memory *frames[STEP_OBJECTS], *reversed[STEP_OBJECTS];
     for (size_t i = 0; i < STEP_OBJECTS; i++)
-        frames[i] = reversed[STEP_OBJECTS - 1 - i] = share_buffer(s, KiB(4) * (1 + i / 2));
+        frames[i] = reversed[STEP_OBJECTS - 1 - i] = share_buffer(b, KiB(4) * (1 + i / 2));
 
-    pass_all(s->producer, s->consumer, frames, STEP_OBJECTS);
-    pass_all(s->consumer, s->producer, reversed, STEP_OBJECTS);
-    pass_all(s->producer, s->consumer, reversed, 3);
-    pass_all(s->consumer, s->producer, reversed, 2);
+    pass_all(b->producer, b->consumer, frames, STEP_OBJECTS);
+    pass_all(b->consumer, b->producer, reversed, STEP_OBJECTS);
+    pass_all(b->producer, b->consumer, reversed, 3);
+    pass_all(b->consumer, b->producer, reversed, 2);
 }
 
-static void device_list(struct stage *s)
+static void device_list(struct builder *b)
 {
-    share_and_trade(s, (struct memory_spec){.size = KiB(64), .device_list = true});
+    share_and_trade(b, (struct memory_spec){.size = KiB(64), .device_list = true});
 }
 
 static const struct variant allocations[] = {

@@ -1,21 +1,19 @@
 /* What an import is: one more name for the exporter's storage, and nothing else. */
-#include <inttypes.h>
+#include "orchestrator/script/verbs/verbs.h"
 
-#include "orchestrator/stage/script.h"
-
-static void keeps_contents(struct stage *s)
+static void keeps_contents(struct builder *b)
 {
-    struct memory *frames[] = {written_by_exporter(s, KiB(64)), written_in_host_memory(s, KiB(64))};
+    struct memory *frames[] = {written_by_exporter(b, KiB(64)), written_in_host_memory(b, KiB(64))};
 
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
-        give_memory(s->consumer, frames[i]);
-        acquire(s->consumer, frames[i]);
-        expect_content(s->consumer, frames[i]);
-        pass_memory(s->consumer, s->producer, frames[i]);
+        give_memory(b->consumer, frames[i]);
+        acquire(b->consumer, frames[i]);
+        expect_content(b->consumer, frames[i]);
+        pass_memory(b->consumer, b->producer, frames[i]);
     }
 }
 
-static void pass_to_twin(struct actor *from, struct memory *memory, struct actor *to,
+static void pass_to_twin(struct process *from, struct memory *memory, struct process *to,
                          struct memory *twin)
 {
     transform(from, memory);
@@ -26,71 +24,50 @@ static void pass_to_twin(struct actor *from, struct memory *memory, struct actor
 }
 
 /* Each import sees what the other wrote, and the second goes on when the first is gone. */
-static void play_twins(struct stage *s, struct actor *twin_owner)
+static void play_twins(struct builder *b, struct process *twin_owner)
 {
-    struct memory *frame = share_buffer(s, KiB(64));
+    struct memory *frame = share_buffer(b, KiB(64));
     struct memory *twin = import_again(twin_owner, frame);
 
-    write_pattern(s->producer, frame);
-    pass_to_twin(s->producer, frame, twin_owner, twin);
-    pass_to_twin(twin_owner, twin, s->consumer, frame);
-    pass_to_twin(s->consumer, frame, twin_owner, twin);
-    free_memory(s->consumer, frame);
-    pass_to_twin(twin_owner, twin, s->producer, frame);
+    write_pattern(b->producer, frame);
+    pass_to_twin(b->producer, frame, twin_owner, twin);
+    pass_to_twin(twin_owner, twin, b->consumer, frame);
+    pass_to_twin(b->consumer, frame, twin_owner, twin);
+    free_memory(b->consumer, frame);
+    pass_to_twin(twin_owner, twin, b->producer, frame);
 }
 
-static void imported_twice(struct stage *s)
+static void imported_twice(struct builder *b)
 {
-    play_twins(s, s->consumer);
+    play_twins(b, b->consumer);
 }
 
-static void two_contexts(struct stage *s)
+static void two_contexts(struct builder *b)
 {
-    play_twins(s, second_context(s->consumer, "consumer's second context"));
+    play_twins(b, second_context(b->consumer, "second_context"));
 }
 
-static void imported_by_exporter(struct stage *s)
+static void imported_by_exporter(struct builder *b)
 {
-    require_offer(API_VULKAN, OBJECT_BUFFER, s->test->handle, "import");
-    play_twins(s, s->producer);
+    play_twins(b, b->producer);
 }
 
-static int64_t heap_usage(struct actor *actor)
+static void counts_as_usage(struct builder *b)
 {
-    return answered_bytes(ask(actor, (struct step){OP_HEAP_USAGE}));
+    struct memory *frame = allocate(
+        choose_exporter(b->producer, b->consumer, OBJECT_BUFFER, b->test->handle), MiB(64));
+
+    tell(b->consumer, DO_NOTE_USAGE);
+    give_memory(b->consumer, frame);
+    acquire(b->consumer, frame);
+    write_pattern(b->consumer, frame);
+    finish(b->consumer);
+    expect_usage(b->consumer, frame);
 }
 
-/* The figure is an estimate, so this only advises. */
-static void counts_as_usage(struct stage *s)
+static void bogus_refused(struct builder *b)
 {
-    struct actor *exporter =
-        choose_exporter(s->producer, s->consumer, OBJECT_BUFFER, s->test->handle);
-    heap_usage(s->consumer);
-    struct memory *frame =
-        allocate(exporter, (struct memory_spec){.size = MiB(64), .handle = s->test->handle});
-
-    int64_t before = heap_usage(s->consumer);
-    give_memory(s->consumer, frame);
-    acquire(s->consumer, frame);
-    write_pattern(s->consumer, frame);
-    finish(s->consumer);
-    int64_t growth = heap_usage(s->consumer) - before;
-    if (growth < (int64_t)frame->spec.size / 2)
-        advise("importing and writing %" PRIu64
-               " bytes changed the importer's heapUsage by %" PRId64,
-               frame->spec.size, growth);
-}
-
-static void import_bogus(struct actor *actor)
-{
-    struct memory_spec spec = {.size = KiB(64), .handle = actor->stage->test->handle};
-    expect_import_refused(actor, spec, bogus_handle(actor, spec.handle));
-}
-
-static void bogus_refused(struct stage *s)
-{
-    require_offer(API_VULKAN, OBJECT_BUFFER, s->test->handle, "import");
-    advisory_probe(s->consumer, import_bogus);
+    import_bogus(b->consumer, OBJECT_BUFFER, b->test->handle);
 }
 
 static const struct scenario scenarios[] = {

@@ -1,59 +1,58 @@
 /* OpenCL's acquire and release, where only events order them against the work. */
-#include "orchestrator/stage/script.h"
+#include "orchestrator/script/verbs/verbs.h"
 
 /* Acquires, works and releases on different queues, which take turns at each part. */
-static void several_queues(struct stage *s)
+static void several_queues(struct builder *b)
 {
-    struct actor *queues[] = {s->consumer, on_queue(s->consumer, QUEUE_SECOND),
-                              on_queue(s->consumer, *(const enum queue *)s->argument)};
-    struct memory *frame = share_buffer(s, KiB(64));
+    struct process *queues[] = {b->consumer, on_queue(b->consumer, QUEUE_SECOND),
+                                on_queue(b->consumer, *(const enum queue *)b->argument)};
+    struct memory *frame = share_buffer(b, KiB(64));
 
-    write_pattern(s->producer, frame);
+    write_pattern(b->producer, frame);
     for (size_t round = 0; round < 3; round++) {
-        struct actor *taker = queues[round], *worker = queues[(round + 1) % 3],
-                     *giver = queues[(round + 2) % 3];
-        move_memory(s->producer, taker, frame);
+        struct process *taker = queues[round], *worker = queues[(round + 1) % 3],
+                       *giver = queues[(round + 2) % 3];
+        move_memory(b->producer, taker, frame);
         follow(worker, taker);
         transform(worker, frame);
         follow(giver, worker);
-        pass_memory(giver, s->producer, frame);
-        transform(s->producer, frame);
+        pass_memory(giver, b->producer, frame);
+        transform(b->producer, frame);
     }
 }
 
 /* The host waits for the releasing queue alone, so only its wait list covers the slow write. */
-static void release_waits(struct stage *s)
+static void release_waits(struct builder *b)
 {
-    struct actor *writer = on_queue(s->producer, QUEUE_SECOND);
-    struct memory *frame = share_buffer(s, KiB(64));
-    follow(writer, s->producer);
+    struct process *writer = on_queue(b->producer, QUEUE_SECOND);
+    struct memory *frame = share_buffer(b, KiB(64));
+    follow(writer, b->producer);
     write_pattern(writer, frame);
-    finish(s->producer);
+    finish(b->producer);
 
-    start_race(writer, s->consumer);
+    start_race_on_host(writer, b->consumer);
     write_pattern(writer, frame);
-    follow(s->producer, writer);
-    note_wait(s->consumer);
-    release(s->producer, frame);
-    take_step(s->producer, (struct step){OP_FINISH_QUEUE});
-    acquire(s->consumer, frame);
-    expect_ordered(s->consumer, frame);
+    follow(b->producer, writer);
+    release(b->producer, frame);
+    tell(b->producer, DO_FINISH_QUEUE);
+    acquire(b->consumer, frame);
+    expect_content(b->consumer, frame);
 }
 
-static void acquire_waits(struct stage *s)
+static void acquire_waits(struct builder *b)
 {
-    struct actor *waiter = on_queue(s->consumer, QUEUE_SECOND);
-    struct link *ready = share_semaphore(s);
-    struct memory *frame = share_buffer(s, KiB(64));
-    write_pattern(s->producer, frame);
+    struct process *waiter = on_queue(b->consumer, QUEUE_SECOND);
+    struct link *ready = share_semaphore(b);
+    struct memory *frame = share_buffer(b, KiB(64));
+    write_pattern(b->producer, frame);
 
-    start_race(s->producer, s->consumer);
-    write_pattern(s->producer, frame);
-    hand_over(s->producer, frame, ready);
+    start_race(b->producer, b->consumer);
+    write_pattern(b->producer, frame);
+    hand_over(b->producer, frame, ready);
     wait_link(waiter, ready);
-    follow(s->consumer, waiter);
-    acquire(s->consumer, frame);
-    expect_ordered(s->consumer, frame);
+    follow(b->consumer, waiter);
+    acquire(b->consumer, frame);
+    expect_content(b->consumer, frame);
 }
 
 static const struct variant orders[] = {

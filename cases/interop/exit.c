@@ -1,51 +1,43 @@
 /* A process ends as an application does, through exit() and its drivers' exit handlers. */
 #include "cases/interop/moves.h"
 
-static void leave(struct actor *actor)
+static void leave(struct process *process)
 {
-    exit_as_application(actor, *(const enum leaving *)actor->stage->argument);
+    finish(process);
+    exit_process(process, *(const enum leaving *)process->builder->argument);
 }
 
-static void start_both_afresh(struct stage *s)
+static void exit_alone(struct builder *b)
 {
-    start_afresh(s->producer);
-    start_afresh(s->consumer);
-}
+    struct memory *words = private_buffer(b->producer, KiB(64));
 
-static void exit_alone(struct stage *s)
-{
-    start_afresh(s->producer);
-    struct memory *words = private_buffer(s->producer, KiB(64));
-
-    write_pattern(s->producer, words);
-    transform(s->producer, words);
-    expect_content(s->producer, words);
-    leave(s->producer);
+    write_pattern(b->producer, words);
+    transform(b->producer, words);
+    expect_content(b->producer, words);
+    leave(b->producer);
 }
 
 /* The exporter goes first, and must not take the storage with it. */
-static void exit_with_buffer(struct stage *s)
+static void exit_with_buffer(struct builder *b)
 {
-    start_both_afresh(s);
-    struct memory *frame = share_buffer(s, KiB(64));
+    struct memory *frame = share_buffer(b, KiB(64));
 
-    write_pattern(s->producer, frame);
-    pass_memory(s->producer, s->consumer, frame);
-    leave(s->producer);
-    transform(s->consumer, frame);
-    pass_memory(s->consumer, s->consumer, frame);
-    release(s->consumer, frame);
-    leave(s->consumer);
+    write_pattern(b->producer, frame);
+    pass_memory(b->producer, b->consumer, frame);
+    leave(b->producer);
+    transform(b->consumer, frame);
+    pass_memory(b->consumer, b->consumer, frame);
+    release(b->consumer, frame);
+    leave(b->consumer);
 }
 
-static void exit_with_semaphore(struct stage *s)
+static void exit_with_semaphore(struct builder *b)
 {
-    start_both_afresh(s);
-    struct link *ready = share_semaphore(s);
+    struct link *ready = share_semaphore(b);
 
-    pass_signal(s->producer, s->consumer, ready);
-    leave(s->producer);
-    leave(s->consumer);
+    pass_signal(b->producer, b->consumer, ready);
+    leave(b->producer);
+    leave(b->consumer);
 }
 
 static const struct variant leavings[] = {{"torn_down", &(enum leaving){AFTER_TEARDOWN}},

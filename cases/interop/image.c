@@ -1,5 +1,5 @@
 /* Images. Each case tries many, leaves out those not offered, and skips only if none is. */
-#include "orchestrator/stage/script.h"
+#include "orchestrator/script/verbs/verbs.h"
 
 static const struct pixel_format rgba8 = {4, 8, CHANNEL_UNORM};
 
@@ -12,18 +12,18 @@ static const struct variant tilings[] = {
 static const struct variant only_linear[] = {{"linear", &(const bool){true}}, {NULL}};
 
 /* Dedicated, as drivers prefer. No side is a multiple of anything, so that rows are padded. */
-static struct memory_spec odd_image(struct stage *s, enum image_shape shape,
+static struct memory_spec odd_image(struct builder *b, enum image_shape shape,
                                     struct pixel_format format)
 {
     bool flat = shape == IMAGE_1D || shape == IMAGE_1D_ARRAY;
     bool single = shape == IMAGE_1D || shape == IMAGE_2D;
     return (struct memory_spec){
         .dedicated = true,
-        .image = {shape, format, 37, flat ? 1 : 21, single ? 1 : 5, *(const bool *)s->argument},
+        .image = {shape, format, 37, flat ? 1 : 21, single ? 1 : 5, *(const bool *)b->argument},
     };
 }
 
-static void send(struct actor *from, enum route writes, struct actor *to, enum route reads,
+static void send(struct process *from, enum route writes, struct process *to, enum route reads,
                  struct memory *image)
 {
     from->writes = writes;
@@ -33,223 +33,189 @@ static void send(struct actor *from, enum route writes, struct actor *to, enum r
 }
 
 /* A kernel always meets a copy, so that two wrong ideas of the format cannot cancel. */
-static void exchange(struct stage *s, struct memory_spec spec)
+static void exchange(struct builder *b, struct memory_spec spec)
 {
-    struct memory *image = share_image(s, spec);
-    if (!image)
-        return;
-    send(s->producer, BY_COPY, s->consumer, BY_KERNEL, image);
-    s->consumer->reads = BY_SAMPLER;
-    expect_content(s->consumer, image);
-    send(s->consumer, BY_KERNEL, s->producer, BY_COPY, image);
-    discard_memory(s, image);
+    begin_optional(b);
+    struct memory *image = share_memory(b, spec);
+    send(b->producer, BY_COPY, b->consumer, BY_KERNEL, image);
+    b->consumer->reads = BY_SAMPLER;
+    expect_content(b->consumer, image);
+    send(b->consumer, BY_KERNEL, b->producer, BY_COPY, image);
+    end_block(b);
 }
 
-static void one_way(struct stage *s)
+static void one_way(struct builder *b)
 {
-    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    require_some_image(s);
-    send(s->producer, BY_KERNEL, s->consumer, BY_KERNEL, image);
-}
-
-static bool exists(struct pixel_format format)
-{
-    if (format.type == CHANNEL_UNORM || format.type == CHANNEL_SNORM)
-        return format.bits < 32;
-    return format.type != CHANNEL_FLOAT || format.bits > 8;
+    struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
+    send(b->producer, BY_KERNEL, b->consumer, BY_KERNEL, image);
 }
 
 /*
  * An opaque layout may store channels in any order, so across APIs a wrong order can only warn.
  * Between two OpenCL imports it fails.
  */
-static void formats(struct stage *s)
+static void formats(struct builder *b)
 {
-    struct pixel_format format = {0};
-    for (format.channels = 4; format.channels > 0; format.channels /= 2)
-        for (format.bits = 8; format.bits <= 32; format.bits *= 2)
-            for (format.type = 0; format.type < CHANNEL_TYPE_COUNT; format.type++)
-                if (exists(format))
-                    exchange(s, odd_image(s, IMAGE_2D, format));
-    exchange(s, odd_image(s, IMAGE_2D, (struct pixel_format){4, 8, CHANNEL_UNORM, true}));
-    require_some_image(s);
+    size_t count;
+    const struct pixel_format *all = all_pixel_formats(&count);
+    for (size_t i = 0; i < count; i++)
+        exchange(b, odd_image(b, IMAGE_2D, all[i]));
 }
 
 /* The smallest, a middling and the largest pixel, since padding depends on its size. */
-static void try_shape(struct stage *s, enum image_shape shape)
+static void try_shape(struct builder *b, enum image_shape shape)
 {
-    exchange(s, odd_image(s, shape, rgba8));
-    exchange(s, odd_image(s, shape, (struct pixel_format){1, 8, CHANNEL_UNORM}));
-    exchange(s, odd_image(s, shape, (struct pixel_format){4, 32, CHANNEL_FLOAT}));
-    require_some_image(s);
+    exchange(b, odd_image(b, shape, rgba8));
+    exchange(b, odd_image(b, shape, (struct pixel_format){1, 8, CHANNEL_UNORM}));
+    exchange(b, odd_image(b, shape, (struct pixel_format){4, 32, CHANNEL_FLOAT}));
 }
 
-static void one_dimension(struct stage *s)
+static void one_dimension(struct builder *b)
 {
-    try_shape(s, IMAGE_1D);
+    try_shape(b, IMAGE_1D);
 }
 
-static void three_dimensions(struct stage *s)
+static void three_dimensions(struct builder *b)
 {
-    try_shape(s, IMAGE_3D);
+    try_shape(b, IMAGE_3D);
 }
 
-static void array_1d(struct stage *s)
+static void array_1d(struct builder *b)
 {
-    try_shape(s, IMAGE_1D_ARRAY);
+    try_shape(b, IMAGE_1D_ARRAY);
 }
 
-static void array_2d(struct stage *s)
+static void array_2d(struct builder *b)
 {
-    try_shape(s, IMAGE_2D_ARRAY);
+    try_shape(b, IMAGE_2D_ARRAY);
 }
 
 /* OpenCL has one corner of a larger image, so no padding of its own choice can be right. */
-static void wide_pitches(struct stage *s)
+static void wide_pitches(struct builder *b)
 {
-    require_offer(API_OPENCL, OBJECT_IMAGE, s->test->handle, "assume_linear");
     for (enum image_shape shape = IMAGE_1D_ARRAY; shape <= IMAGE_3D; shape++) {
-        struct memory_spec spec = odd_image(s, shape, rgba8);
+        struct memory_spec spec = odd_image(b, shape, rgba8);
         spec.image.margin = 43;
-        exchange(s, spec);
+        exchange(b, spec);
     }
-    require_some_image(s);
 }
 
-static void try_sizes(struct stage *s, bool dedicated)
+static void try_sizes(struct builder *b, bool dedicated)
 {
     static const uint32_t sizes[][2] = {{64, 64}, {65, 3}, {1, 1}, {1, 67}, {255, 1}, {1031, 259}};
-    struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+    struct memory_spec spec = odd_image(b, IMAGE_2D, rgba8);
     spec.dedicated = dedicated;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         spec.image.width = sizes[i][0];
         spec.image.height = sizes[i][1];
-        exchange(s, spec);
+        exchange(b, spec);
     }
-    require_some_image(s);
 }
 
-static void sizes(struct stage *s)
+static void sizes(struct builder *b)
 {
-    try_sizes(s, true);
+    try_sizes(b, true);
 }
 
-static void not_dedicated(struct stage *s)
+static void not_dedicated(struct builder *b)
 {
-    try_sizes(s, false);
+    try_sizes(b, false);
 }
 
-static void routes(struct stage *s)
+static void routes(struct builder *b)
 {
     static const enum route writes[] = {BY_KERNEL, BY_COPY, BY_TRANSFER, BY_MAP};
     static const enum route reads[] = {BY_KERNEL, BY_SAMPLER, BY_COPY, BY_TRANSFER, BY_MAP};
-    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    require_some_image(s);
+    struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
     for (size_t w = 0; w < COUNT_OF(writes); w++) {
         for (size_t r = 0; r < COUNT_OF(reads); r++) {
-            send(s->producer, writes[w], s->consumer, reads[r], image);
-            send(s->consumer, writes[w], s->producer, reads[r], image);
+            send(b->producer, writes[w], b->consumer, reads[r], image);
+            send(b->consumer, writes[w], b->producer, reads[r], image);
         }
     }
 }
 
 /* Only the host can tell whether the pixels are where Vulkan says that they are. */
-static void mapped(struct stage *s)
+static void mapped(struct builder *b)
 {
-    struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+    struct memory_spec spec = odd_image(b, IMAGE_2D, rgba8);
     spec.mapped = true;
-    struct memory *image = share_image(s, spec);
-    require_some_image(s);
-    send(s->producer, BY_COPY, s->consumer, BY_MAP, image);
-    send(s->consumer, BY_COPY, s->producer, BY_MAP, image);
+    struct memory *image = share_memory(b, spec);
+    send(b->producer, BY_COPY, b->consumer, BY_MAP, image);
+    send(b->consumer, BY_COPY, b->producer, BY_MAP, image);
 }
 
-static void access_flags(struct stage *s)
+static void access_flags(struct builder *b)
 {
-    struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+    struct memory_spec spec = odd_image(b, IMAGE_2D, rgba8);
     spec.device_list = true;
     spec.host = MAY_NOT_ACCESS;
     spec.kernels = MAY_ONLY_READ;
-    struct memory *input = share_image(s, spec);
+    struct memory *input = share_memory(b, spec);
     spec.kernels = MAY_ONLY_WRITE;
-    struct memory *output = share_image(s, spec);
-    require_some_image(s);
+    struct memory *output = share_memory(b, spec);
 
-    if (!input || !output)
-        skip_case("the OpenCL device accepts the image with only one of the flags");
     for (int round = 0; round < 2; round++) {
-        send(s->producer, BY_KERNEL, s->consumer, BY_SAMPLER, input);
-        send(s->consumer, BY_COPY, s->producer, BY_KERNEL, input);
-        send(s->producer, BY_KERNEL, s->consumer, BY_COPY, output);
-        send(s->consumer, BY_KERNEL, s->producer, BY_KERNEL, output);
+        send(b->producer, BY_KERNEL, b->consumer, BY_SAMPLER, input);
+        send(b->consumer, BY_COPY, b->producer, BY_KERNEL, input);
+        send(b->producer, BY_KERNEL, b->consumer, BY_COPY, output);
+        send(b->consumer, BY_KERNEL, b->producer, BY_KERNEL, output);
     }
 }
 
 /* The twin is made over pixels that are already there, and then outlives every other object. */
-static void imported_late(struct stage *s)
+static void imported_late(struct builder *b)
 {
-    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    require_some_image(s);
-    send(s->producer, BY_KERNEL, s->consumer, BY_KERNEL, image);
-    release(s->consumer, image);
-    finish(s->consumer);
+    struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
+    send(b->producer, BY_KERNEL, b->consumer, BY_KERNEL, image);
+    release(b->consumer, image);
+    finish(b->consumer);
 
-    struct memory *twin = import_again(s->consumer, image);
-    discard_memory(s, image);
-    acquire(s->consumer, twin);
-    expect_content(s->consumer, twin);
+    struct memory *twin = import_again(b->consumer, image);
+    discard_memory(b, image);
+    acquire(b->consumer, twin);
+    expect_content(b->consumer, twin);
 }
 
-static void share_use_and_discard(struct stage *s, void *unused)
+static void no_leak(struct builder *b)
 {
-    (void)unused;
-    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    require_some_image(s);
-    if (image) {
-        send(s->producer, BY_COPY, s->consumer, BY_KERNEL, image);
-        discard_memory(s, image);
-    }
+    begin_leak_loop(b, 24);
+    struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
+    send(b->producer, BY_COPY, b->consumer, BY_KERNEL, image);
+    discard_memory(b, image);
+    end_block(b);
 }
 
-static void no_leak(struct stage *s)
-{
-    expect_no_descriptor_leak(s, 24, share_use_and_discard, NULL);
-}
-
-static void several_alive(struct stage *s)
+static void several_alive(struct builder *b)
 {
     struct memory *images[7];
     size_t count = 0;
     for (size_t i = 0; i + 1 < COUNT_OF(images); i++) {
-        struct memory_spec spec = odd_image(s, IMAGE_2D, rgba8);
+        struct memory_spec spec = odd_image(b, IMAGE_2D, rgba8);
         spec.image.width += i / 2 * 30;
-        images[count] = share_image(s, spec);
-        count += images[count] != NULL;
+        images[count++] = share_memory(b, spec);
     }
-    require_some_image(s);
-    images[count++] = share_buffer(s, KiB(4));
+    images[count++] = share_buffer(b, KiB(4));
     for (int round = 0; round < 2; round++) {
-        pass_all(s->producer, s->consumer, images, count);
-        pass_all(s->consumer, s->producer, images, count);
+        pass_all(b->producer, b->consumer, images, count);
+        pass_all(b->consumer, b->producer, images, count);
     }
 }
 
 /* The first exchange also compiles the kernels, which would otherwise hide a missing wait. */
-static void wait_orders_read(struct stage *s)
+static void wait_orders_read(struct builder *b)
 {
-    struct link *ready = share_semaphore(s);
-    struct memory *image = share_image(s, odd_image(s, IMAGE_2D, rgba8));
-    require_some_image(s);
-    write_pattern(s->producer, image);
-    pass_memory(s->producer, s->consumer, image);
-    require_one_layout(image);
-    move_memory(s->consumer, s->producer, image);
+    struct link *ready = share_semaphore(b);
+    struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
+    write_pattern(b->producer, image);
+    pass_memory(b->producer, b->consumer, image);
+    move_memory(b->consumer, b->producer, image);
 
-    start_race(s->producer, s->consumer);
-    write_pattern(s->producer, image);
-    hand_over(s->producer, image, ready);
-    take_over(s->consumer, image, ready);
-    expect_ordered(s->consumer, image);
+    start_race(b->producer, b->consumer);
+    write_pattern(b->producer, image);
+    hand_over(b->producer, image, ready);
+    take_over(b->consumer, image, ready);
+    expect_content(b->consumer, image);
 }
 
 #define IMAGE_RULES "CL-XMEM-03 CL-XMEM-04 CL-XMEM-18 CL-XMEM-19 VK-XMEM-08 VK-XMEM-09 A-08"

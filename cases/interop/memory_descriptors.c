@@ -1,123 +1,103 @@
 /* The descriptors of memory: what they survive, and who closes them. */
-#include <fcntl.h>
-#include <inttypes.h>
+#include "orchestrator/script/verbs/verbs.h"
 
-#include "cases/interop/bystander.h"
-
-static struct answer inspect(struct handle *handle, enum op op)
+static void import_and_read(struct builder *b, struct memory *frame, struct handle *handle)
 {
-    return ask(handle->holder, (struct step){op, .handle = handle->id});
+    import_memory(b->consumer, frame, handle);
+    acquire(b->consumer, frame);
+    expect_content(b->consumer, frame);
 }
 
-static void import_and_read(struct stage *s, struct memory *frame, struct handle *handle)
+static void exports_are_new(struct builder *b)
 {
-    import_memory(s->consumer, frame, handle);
-    acquire(s->consumer, frame);
-    expect_content(s->consumer, frame);
+    struct memory *frame = written_by_exporter(b, KiB(4));
+    struct handle *first = export_memory(frame);
+    struct handle *second = export_memory(frame);
+    expect_distinct(first, second);
+    examine_handle(first, DO_EXPECT_CLOEXEC);
+    examine_handle(second, DO_EXPECT_CLOEXEC);
+
+    close_handle(first);
+    import_and_read(b, frame, second);
 }
 
-static void exports_are_new(struct stage *s)
+static void size_by_lseek(struct builder *b)
 {
-    struct memory *frame = written_by_exporter(s, KiB(4));
-    struct handle *handles[] = {export_memory(frame), export_memory(frame)};
-    if (answered_fd_number(inspect(handles[0], OP_HANDLE_NUMBER)) ==
-        answered_fd_number(inspect(handles[1], OP_HANDLE_NUMBER)))
-        fail_case("two exports gave the same descriptor");
-    for (size_t i = 0; i < COUNT_OF(handles); i++)
-        if (!(handle_flags(handles[i]) & FD_CLOEXEC))
-            fail_case("the exported descriptor is not close-on-exec");
-
-    close_handle(handles[0]);
-    import_and_read(s, frame, handles[1]);
-}
-
-static void size_by_lseek(struct stage *s)
-{
-    struct memory *frame = written_by_exporter(s, KiB(64) + 4);
+    struct memory *frame = written_by_exporter(b, KiB(64) + 4);
     struct handle *handle = export_memory(frame);
-    pass_handle(handle, s->consumer);
-    int64_t size = answered_bytes(inspect(handle, OP_HANDLE_SIZE));
-    if (size < (int64_t)frame->spec.size)
-        fail_case("lseek gives %" PRId64 " as the size of a dma_buf of %" PRIu64 " bytes", size,
-                  frame->spec.size);
-    import_and_read(s, frame, handle);
+    pass_handle(handle, b->consumer);
+    examine_handle(handle, DO_EXPECT_SIZE);
+    import_and_read(b, frame, handle);
 }
 
 /* The relay never gives the descriptor to its driver. */
-static void forwarded(struct stage *s)
+static void forwarded(struct builder *b)
 {
-    struct memory *frame = written_by_exporter(s, KiB(64));
-    struct actor *relay = add_actor(s, API_VULKAN, "relay");
+    struct memory *frame = written_by_exporter(b, KiB(64));
+    struct process *relay = add_process(b, API_VULKAN, "relay");
     struct handle *handle = export_memory(frame);
     duplicate_handle(handle);
     pass_handle(handle, relay);
     duplicate_handle(handle);
-    pass_handle(handle, s->consumer);
+    pass_handle(handle, b->consumer);
     duplicate_handle(handle);
 
-    import_and_read(s, frame, handle);
-    transform(s->consumer, frame);
-    pass_memory(s->consumer, s->producer, frame);
+    import_and_read(b, frame, handle);
+    transform(b->consumer, frame);
+    pass_memory(b->consumer, b->producer, frame);
 }
 
 /* Zero also ends a property list. The consumer loses its standard input, so it is not used again.
  */
-static void any_number(struct stage *s)
+static void any_number(struct builder *b)
 {
-    static const int numbers[] = {777, 0};
+    static const unsigned numbers[] = {777, 0};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        struct memory *frame = written_by_exporter(s, KiB(4));
+        struct memory *frame = written_by_exporter(b, KiB(4));
         struct handle *handle = export_memory(frame);
-        pass_handle(handle, s->consumer);
-        int64_t number =
-            answered_fd_number(ask(s->consumer, (struct step){OP_RENUMBER, .handle = handle->id,
-                                                              .fd_number = numbers[i]}));
-        if (number < numbers[i])
-            remark("the high number was %" PRId64 ", the last that ulimit -n allows", number);
-        import_and_read(s, frame, handle);
-        free_memory(s->consumer, frame);
+        pass_handle(handle, b->consumer);
+        move_to_number(handle, numbers[i]);
+        import_and_read(b, frame, handle);
+        free_memory(b->consumer, frame);
     }
-    exit_process(s->consumer);
+    exit_process(b->consumer, AS_A_WORKER);
 }
 
-static void use_and_free(struct stage *s, struct memory *frame)
+static void use_and_free(struct builder *b, struct memory *frame)
 {
-    acquire(s->consumer, frame);
-    expect_content(s->consumer, frame);
-    free_memory(s->consumer, frame);
+    acquire(b->consumer, frame);
+    expect_content(b->consumer, frame);
+    free_memory(b->consumer, frame);
 }
 
-static void closed_once(struct stage *s)
+static void closed_once(struct builder *b)
 {
-    struct memory *frame = written_by_exporter(s, KiB(4));
+    struct memory *frame = written_by_exporter(b, KiB(4));
     struct handle *handle = export_memory(frame);
-    struct bystander bystander = await_number(handle, s->consumer);
+    pass_handle(handle, b->consumer);
+    examine_handle(handle, DO_NOTE_NUMBER);
 
-    import_memory(s->consumer, frame, handle);
-    try_number(&bystander, "during the import");
-    use_and_free(s, frame);
-    take_number(&bystander);
-    give_memory(s->consumer, frame);
-    use_and_free(s, frame);
-    expect_unharmed(&bystander);
+    import_memory(b->consumer, frame, handle);
+    tell(b->consumer, DO_TAKE_NUMBER);
+    use_and_free(b, frame);
+    tell(b->consumer, DO_TAKE_NUMBER);
+    give_memory(b->consumer, frame);
+    use_and_free(b, frame);
+    tell(b->consumer, DO_EXPECT_UNHARMED);
 }
 
 /* A driver may find one flaw before it looks at the descriptor, and another after. */
-static void kept_when_refused(struct stage *s)
+static void kept_when_refused(struct builder *b)
 {
-    struct memory *frame = written_by_exporter(s, KiB(4));
-    struct memory_spec flawed[] = {frame->spec, frame->spec, frame->spec};
-    flawed[0].kernels = MAY_NOT_ACCESS;
-    flawed[1].size = 0;
-    flawed[2].image =
-        (struct image_spec){IMAGE_2D, {4, 8, CHANNEL_UNORM}, .height = 1, .slices = 1};
-    size_t count = offers(API_OPENCL, OBJECT_IMAGE, s->test->handle, "import") ? 3 : 2;
+    static const enum flaw flaws[] = {FLAW_FLAGS, FLAW_SIZE, FLAW_WIDTH};
+    size_t count = offers(b->consumer, OBJECT_IMAGE, b->test->handle, ABILITY_IMPORT) ? 3 : 2;
+    struct memory *frame = written_by_exporter(b, KiB(4));
     struct handle *handle = export_memory(frame);
 
     for (size_t i = 0; i < count; i++)
-        expect_import_refused(s->consumer, flawed[i], handle);
-    import_and_read(s, frame, handle);
-    remark("tried %zu of %zu flawed imports", count, COUNT_OF(flawed));
+        expect_import_refused(b->consumer, handle, flaws[i]);
+    import_and_read(b, frame, handle);
+    remark("tried %zu of %zu flawed imports", count, COUNT_OF(flaws));
 }
 
 static const struct scenario scenarios[] = {

@@ -1,96 +1,89 @@
 /* Storage lasts as long as any object or descriptor that names it, in any process. */
-#include "orchestrator/stage/script.h"
+#include "orchestrator/script/verbs/verbs.h"
 
-/* How an actor gives up its objects. */
-typedef void (*ending)(struct actor *, struct memory *const *, size_t);
+/* How a process gives up its objects. */
+typedef void (*ending)(struct process *, struct memory *const *, size_t);
 
 /* Storage that was wrongly freed still looks right until something else takes its place. */
-static void free_and_reuse(struct actor *actor, struct memory *const *memories, size_t count)
+static void free_and_reuse(struct process *process, struct memory *const *memories, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        free_memory(actor, memories[i]);
+        free_memory(process, memories[i]);
     for (size_t i = 0; i < count; i++)
-        private_buffer(actor, memories[i]->spec.size);
-    finish(actor);
+        private_buffer(process, memories[i]->spec.size);
+    finish(process);
 }
 
-static void exit_with(struct actor *actor, struct memory *const *memories, size_t count)
+static void exit_with(struct process *process, struct memory *const *memories, size_t count)
 {
     (void)memories, (void)count;
-    exit_process(actor);
+    exit_process(process, AS_A_WORKER);
 }
 
-static void die_with(struct actor *actor, struct memory *const *memories, size_t count)
+static void die_with(struct process *process, struct memory *const *memories, size_t count)
 {
     (void)memories, (void)count;
-    kill_process(actor);
+    kill_process(process);
 }
 
 /* An unused import is all that holds two payloads, and a descriptor all that holds the third. */
-static void outlives_exporter(struct stage *s)
+static void outlives_exporter(struct builder *b)
 {
-    const ending *end = s->argument;
-    struct memory *frames[] = {written_by_exporter(s, MiB(2)), written_in_host_memory(s, KiB(64)),
-                               written_by_exporter(s, MiB(2))};
-    give_memory(s->consumer, frames[0]);
-    give_memory(s->consumer, frames[1]);
+    const ending *end = b->argument;
+    struct memory *frames[] = {written_by_exporter(b, MiB(2)), written_in_host_memory(b, KiB(64)),
+                               written_by_exporter(b, MiB(2))};
+    give_memory(b->consumer, frames[0]);
+    give_memory(b->consumer, frames[1]);
     struct handle *handle = export_memory(frames[2]);
-    pass_handle(handle, s->consumer);
+    pass_handle(handle, b->consumer);
 
-    (*end)(s->producer, frames, COUNT_OF(frames));
-    private_buffer(s->consumer, MiB(4));
-    import_memory(s->consumer, frames[2], handle);
+    (*end)(b->producer, frames, COUNT_OF(frames));
+    private_buffer(b->consumer, MiB(4));
+    import_memory(b->consumer, frames[2], handle);
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
-        acquire(s->consumer, frames[i]);
-        expect_content(s->consumer, frames[i]);
-        transform(s->consumer, frames[i]);
-        pass_memory(s->consumer, s->consumer, frames[i]);
+        acquire(b->consumer, frames[i]);
+        expect_content(b->consumer, frames[i]);
+        transform(b->consumer, frames[i]);
+        pass_memory(b->consumer, b->consumer, frames[i]);
     }
 }
 
 /* The importer must neither clear the storage nor write back what it last saw. */
-static void outlives_importer(struct stage *s)
+static void outlives_importer(struct builder *b)
 {
-    const ending *end = s->argument;
-    struct memory *frame = share_buffer(s, KiB(64));
-    move_memory(s->producer, s->consumer, frame);
-    write_pattern(s->consumer, frame);
-    pass_memory(s->consumer, s->producer, frame);
-    transform(s->producer, frame);
-    release(s->producer, frame);
-    finish(s->producer);
+    const ending *end = b->argument;
+    struct memory *frame = share_buffer(b, KiB(64));
+    move_memory(b->producer, b->consumer, frame);
+    write_pattern(b->consumer, frame);
+    pass_memory(b->consumer, b->producer, frame);
+    transform(b->producer, frame);
+    release(b->producer, frame);
+    finish(b->producer);
 
-    (*end)(s->consumer, &frame, 1);
-    acquire(s->producer, frame);
-    expect_content(s->producer, frame);
+    (*end)(b->consumer, &frame, 1);
+    acquire(b->producer, frame);
+    expect_content(b->producer, frame);
 }
 
-static void import_and_free(struct stage *s, void *frame)
+static void no_leak(struct builder *b)
 {
-    give_memory(s->consumer, frame);
-    free_memory(s->consumer, frame);
+    struct memory *frame = written_by_exporter(b, KiB(4));
+    begin_leak_loop(b, b->test->scenario->stress ? 1100 : 240);
+    give_memory(b->consumer, frame);
+    free_memory(b->consumer, frame);
+    end_block(b);
+    acquire(b->producer, frame);
+    expect_content(b->producer, frame);
 }
 
-static void no_leak(struct stage *s)
+static void no_leak_in_use(struct builder *b)
 {
-    struct memory *frame = written_by_exporter(s, KiB(4));
-    expect_no_descriptor_leak(s, s->test->scenario->stress ? 1100 : 240, import_and_free, frame);
-    acquire(s->producer, frame);
-    expect_content(s->producer, frame);
-}
-
-static void share_use_and_discard(struct stage *s, void *unused)
-{
-    (void)unused;
-    struct memory *frame = share_buffer(s, KiB(4));
-    write_pattern(s->producer, frame);
-    pass_memory(s->producer, s->consumer, frame);
-    discard_memory(s, frame);
-}
-
-static void no_leak_in_use(struct stage *s)
-{
-    expect_no_descriptor_leak(s, 100, share_use_and_discard, NULL);
+    begin_leak_loop(b, 100);
+    struct memory *frame = share_buffer(b, KiB(4));
+    write_pattern(b->producer, frame);
+    pass_memory(b->producer, b->consumer, frame);
+    discard_memory(b, frame);
+    end_block(b);
 }
 
 static const struct variant endings[] = {

@@ -1,6 +1,6 @@
 #include "cases/interop/moves.h"
 
-void pass_signal(struct actor *from, struct actor *to, struct link *link)
+void pass_signal(struct process *from, struct process *to, struct link *link)
 {
     signal_link(from, link);
     wait_link(to, link);
@@ -8,7 +8,7 @@ void pass_signal(struct actor *from, struct actor *to, struct link *link)
     finish(from);
 }
 
-void expect_link_orders(struct actor *from, struct actor *to, struct link *link)
+void expect_link_orders(struct process *from, struct process *to, struct link *link)
 {
     start_race(from, to);
     signal_link(from, link);
@@ -18,55 +18,33 @@ void expect_link_orders(struct actor *from, struct actor *to, struct link *link)
     finish(from);
 }
 
-struct link *link_of(struct sync *near, struct sync *far)
+struct memory *frame_between(struct process *first, struct process *second)
 {
-    struct link *link = case_alloc(sizeof *link);
-    *link = (struct link){.near = near, .far = far};
-    return link;
+    return share_between(first, second, (struct memory_spec){.size = KiB(16)});
 }
 
-struct sync *producers_own(struct stage *s)
-{
-    struct sync_spec spec = sync_spec_of(s);
-    require_offer(s->producer->api, spec.kind, spec.handle, "export");
-    return create_exportable(choose_exporter(s->producer, s->consumer, spec.kind, spec.handle));
-}
-
-struct memory *frame_between(struct actor *first, struct actor *second)
-{
-    struct memory_spec spec = {.size = KiB(16), .handle = memory_handle(first->stage)};
-    struct memory *frame =
-        allocate(choose_exporter(first, second, OBJECT_BUFFER, spec.handle), spec);
-    give_memory(first, frame);
-    give_memory(second, frame);
-    acquire(first, frame);
-    return frame;
-}
-
-static void rally(struct actor *from, struct actor *to, struct memory *ball, struct link *link)
+static void rally(struct process *from, struct process *to, struct memory *ball, struct link *link)
 {
     transform(from, ball);
     hand_over(from, ball, link);
     take_over(to, ball, link);
 }
 
-static void rally_there_and_back(struct actor *server, struct actor *receiver, struct memory *ball,
-                                 struct link *there, struct link *back, int rounds)
+static void rally_there_and_back(struct process *server, struct process *receiver,
+                                 struct memory *ball, struct link *there, struct link *back)
 {
-    for (int round = 0; round < rounds; round++) {
-        rally(server, receiver, ball, there);
-        rally(receiver, server, ball, back);
-    }
+    rally(server, receiver, ball, there);
+    rally(receiver, server, ball, back);
 }
 
 /* Leaves the ball with the receiver. */
-static void race_a_rally(struct actor *server, struct actor *receiver, struct memory *ball,
+static void race_a_rally(struct process *server, struct process *receiver, struct memory *ball,
                          struct link *there, struct link *back)
 {
     start_race(server, receiver);
-    rally_there_and_back(server, receiver, ball, there, back, 1);
+    rally_there_and_back(server, receiver, ball, there, back);
     rally(server, receiver, ball, there);
-    expect_ordered(receiver, ball);
+    expect_content(receiver, ball);
     finish(server);
     finish(receiver);
 }
@@ -76,36 +54,39 @@ static void race_a_rally(struct actor *server, struct actor *receiver, struct me
  * of turn. A driver that blocks keeps the turns with no wait at all, so each side then serves in a
  * race.
  */
-void play_ping_pong(struct stage *s, int bursts)
+void play_ping_pong(struct builder *b, int bursts)
 {
-    struct link *ping = share_link(s->producer, s->consumer);
-    struct link *pong = share_link(s->consumer, s->producer);
-    struct memory *ball = share_buffer(s, KiB(16));
+    struct link *ping = share_link(b->producer, b->consumer);
+    struct link *pong = share_link(b->consumer, b->producer);
+    struct memory *ball = share_buffer(b, KiB(16));
 
-    write_pattern(s->producer, ball);
-    for (int burst = 0; burst < bursts; burst++) {
-        slow_down(s->producer, 20e-3);
-        rally_there_and_back(s->producer, s->consumer, ball, ping, pong, 20);
-        expect_content(s->producer, ball);
-        finish(s->producer);
-        finish(s->consumer);
-    }
-    race_a_rally(s->producer, s->consumer, ball, ping, pong);
-    race_a_rally(s->consumer, s->producer, ball, pong, ping);
+    write_pattern(b->producer, ball);
+    begin_repeat(b, bursts);
+    slow_down(b->producer, 20e-3);
+    /* No block, since the imports of a burst's sync_fds are all alive at once. */
+    for (int round = 0; round < 20; round++)
+        rally_there_and_back(b->producer, b->consumer, ball, ping, pong);
+    expect_content(b->producer, ball);
+    finish(b->producer);
+    finish(b->consumer);
+    end_block(b);
+    race_a_rally(b->producer, b->consumer, ball, ping, pong);
+    race_a_rally(b->consumer, b->producer, ball, pong, ping);
 }
 
-void share_frame_and_destroy(struct stage *s, void *unused)
+void expect_no_leak_with_memory(struct builder *b, unsigned cycles)
 {
-    (void)unused;
-    struct link *ready = share_semaphore(s);
-    struct memory *frame = frame_between(s->producer, s->consumer);
+    begin_leak_loop(b, cycles);
+    struct link *ready = share_semaphore(b);
+    struct memory *frame = frame_between(b->producer, b->consumer);
 
-    write_pattern(s->producer, frame);
-    hand_over(s->producer, frame, ready);
-    take_over(s->consumer, frame, ready);
-    expect_content(s->consumer, frame);
-    finish(s->producer);
-    finish(s->consumer);
-    discard_memory(s, frame);
+    write_pattern(b->producer, frame);
+    hand_over(b->producer, frame, ready);
+    take_over(b->consumer, frame, ready);
+    expect_content(b->consumer, frame);
+    finish(b->producer);
+    finish(b->consumer);
+    discard_memory(b, frame);
     destroy_link(ready);
+    end_block(b);
 }

@@ -5,67 +5,67 @@ enum {
     LIST_LENGTH = 3
 };
 
-static void ping_pong(struct stage *s)
+static void ping_pong(struct builder *b)
 {
-    play_ping_pong(s, 6);
+    play_ping_pong(b, 6);
 }
 
-static void reuse(struct stage *s)
+static void reuse(struct builder *b)
 {
-    struct link *ready = share_semaphore(s);
+    struct link *ready = share_semaphore(b);
 
     for (int round = 0; round < 3; round++)
-        pass_signal(s->producer, s->consumer, ready);
-    expect_link_orders(s->producer, s->consumer, ready);
+        pass_signal(b->producer, b->consumer, ready);
+    expect_link_orders(b->producer, b->consumer, ready);
 }
 
-static void both_directions(struct stage *s)
+static void both_directions(struct builder *b)
 {
-    struct link *there = share_semaphore(s);
+    struct link *there = share_semaphore(b);
 
-    pass_signal(s->producer, s->consumer, there);
-    expect_link_orders(s->consumer, s->producer, reversed(there));
+    pass_signal(b->producer, b->consumer, there);
+    expect_link_orders(b->consumer, b->producer, reversed(there));
 }
 
-static void share_list(struct stage *s, struct link *links[LIST_LENGTH])
+static void share_list(struct builder *b, struct link *links[LIST_LENGTH])
 {
     for (size_t i = 0; i < LIST_LENGTH; i++)
-        links[i] = share_semaphore(s);
+        links[i] = share_semaphore(b);
 }
 
 /* The first round leaves a signal behind in any semaphore that the wait passed over. */
-static void several_in_one_wait(struct stage *s)
+static void several_in_one_wait(struct builder *b)
 {
-    size_t slow = *(const size_t *)s->argument;
+    size_t slow = *(const size_t *)b->argument;
     struct link *links[LIST_LENGTH];
-    share_list(s, links);
+    share_list(b, links);
 
-    signal_links(s->producer, links, LIST_LENGTH);
-    wait_links(s->consumer, links, LIST_LENGTH);
-    finish(s->consumer);
+    signal_links(b->producer, links, LIST_LENGTH);
+    wait_links(b->consumer, links, LIST_LENGTH);
+    finish(b->consumer);
     for (size_t i = 0; i < LIST_LENGTH; i++)
         if (i != slow)
-            signal_link(s->producer, links[i]);
-    start_race(s->producer, s->consumer);
-    signal_link(s->producer, links[slow]);
-    wait_links(s->consumer, links, LIST_LENGTH);
-    expect_held_back(s->consumer);
+            signal_link(b->producer, links[i]);
+    start_race(b->producer, b->consumer);
+    signal_link(b->producer, links[slow]);
+    wait_links(b->consumer, links, LIST_LENGTH);
+    expect_held_back(b->consumer);
 }
 
-static void several_in_one_signal(struct stage *s)
+static void several_in_one_signal(struct builder *b)
 {
-    size_t watched = *(const size_t *)s->argument;
+    size_t watched = *(const size_t *)b->argument;
     struct link *links[LIST_LENGTH];
-    share_list(s, links);
+    share_list(b, links);
 
-    start_race(s->producer, s->consumer);
-    signal_links(s->producer, links, LIST_LENGTH);
-    wait_link(s->consumer, links[watched]);
-    expect_held_back(s->consumer);
+    start_race(b->producer, b->consumer);
+    signal_links(b->producer, links, LIST_LENGTH);
+    wait_link(b->consumer, links[watched]);
+    expect_held_back(b->consumer);
     for (size_t i = 0; i < LIST_LENGTH; i++)
         if (i != watched)
-            wait_link(s->consumer, links[i]);
-    finish(s->consumer);
+            wait_link(b->consumer, links[i]);
+    finish(b->consumer);
 }
 
 static const struct variant list_ends[] = {

@@ -1,107 +1,101 @@
 /* What is particular to sync files: they are copies, they can be polled, and they can be -1. */
 #include "cases/interop/moves.h"
 
-static void expect_ready(struct handle *handle, const char *when)
+static void expect_ready(struct handle *handle)
 {
-    /* Readiness may trail the producer's own status a little. */
-    if (!becomes_ready(handle, 2))
-        fail_case("poll does not find the sync_fd ready %s", when);
+    examine_handle(handle, DO_POLL);
 }
 
-static void expect_wait_completes(struct actor *actor, struct handle *handle)
+static void expect_wait_completes(struct process *process, struct handle *handle)
 {
-    wait_sync(actor, import_sync(actor, handle), 0);
-    finish(actor);
+    wait_sync(process, import_sync(process, handle), 0);
+    finish(process);
 }
 
-static void minus_one(struct stage *s)
+static void minus_one(struct builder *b)
 {
-    require_offer(s->consumer->api, s->test->scenario->object, HANDLE_SYNC_FD, "import");
-    expect_wait_completes(s->consumer, signalled_sync_fd(s->producer));
+    expect_wait_completes(b->consumer, signalled_sync_fd(b->producer));
 }
 
-static void export_after_completion(struct stage *s)
+static void export_after_completion(struct builder *b)
 {
-    struct sync *source = producers_own(s);
+    struct sync *source = create_exportable(b->producer);
 
-    signal_sync(s->producer, source, 0);
-    finish(s->producer);
+    signal_sync(b->producer, source, 0);
+    finish(b->producer);
     struct handle *done = export_sync(source);
-    pass_handle(done, s->consumer);
-    expect_ready(done, "after its signal has finished");
-    expect_wait_completes(s->consumer, done);
+    pass_handle(done, b->consumer);
+    expect_ready(done);
+    expect_wait_completes(b->consumer, done);
 }
 
-static void poll_follows_signal(struct stage *s)
+static void poll_follows_signal(struct builder *b)
 {
-    struct sync *source = producers_own(s);
+    struct sync *source = create_exportable(b->producer);
 
-    start_race(s->producer, s->consumer);
-    signal_sync(s->producer, source, 0);
+    start_race(b->producer, b->consumer);
+    signal_sync(b->producer, source, 0);
     struct handle *pending = export_sync(source);
-    pass_handle(pending, s->consumer);
-    note_wait(s->consumer);
-    CHECK(becomes_ready(pending, FOREVER));
-    expect_held_back(s->consumer);
-    expect_ready(pending, "a second time");
+    pass_handle(pending, b->consumer);
+    expect_ready(pending);
+    expect_held_back(b->consumer);
+    expect_ready(pending);
 }
 
-static void export_is_a_snapshot(struct stage *s)
+static void export_is_a_snapshot(struct builder *b)
 {
-    struct link *ready = link_of(producers_own(s), NULL);
-    signal_link(s->producer, ready);
+    struct link *ready = link_of(create_exportable(b->producer), NULL);
+    signal_link(b->producer, ready);
     struct handle *earlier = ready->in_flight;
-    finish(s->producer);
-    pass_handle(earlier, s->consumer);
-    expect_ready(earlier, "after its signal has finished");
+    finish(b->producer);
+    pass_handle(earlier, b->consumer);
+    expect_ready(earlier);
 
-    start_race(s->producer, s->consumer);
-    signal_link(s->producer, ready);
-    if (!becomes_ready(earlier, 0))
-        fail_case("a later signal of the exporter made an earlier sync_fd pending again");
-    wait_link(s->consumer, ready);
-    expect_held_back(s->consumer);
+    start_race(b->producer, b->consumer);
+    signal_link(b->producer, ready);
+    expect_ready(earlier);
+    wait_link(b->consumer, ready);
+    expect_held_back(b->consumer);
 }
 
-static void copies_are_independent(struct stage *s)
+static void copies_are_independent(struct builder *b)
 {
-    struct link *ready = link_of(producers_own(s), NULL);
+    struct link *ready = link_of(create_exportable(b->producer), NULL);
 
-    start_race(s->producer, s->consumer);
-    signal_link(s->producer, ready);
+    start_race(b->producer, b->consumer);
+    signal_link(b->producer, ready);
     struct handle *spare = copy_handle(ready->in_flight);
-    wait_link(s->consumer, ready);
-    expect_held_back(s->consumer);
-    expect_ready(spare, "after a wait on another import of it");
-    expect_wait_completes(s->consumer, spare);
+    wait_link(b->consumer, ready);
+    expect_held_back(b->consumer);
+    expect_ready(spare);
+    expect_wait_completes(b->consumer, spare);
 }
 
 /* The -1 that nobody waits on would satisfy the last wait, if it outlived the re-import. */
-static void reimport(struct stage *s)
+static void reimport(struct builder *b)
 {
-    struct link *ready = share_semaphore(s);
+    struct link *ready = share_semaphore(b);
     ready->reimports = true;
 
     for (int round = 0; round < 3; round++)
-        pass_signal(s->producer, s->consumer, ready);
-    import_into(ready->far, signalled_sync_fd(s->consumer));
-    wait_sync(s->consumer, ready->far, 0);
-    finish(s->consumer);
-    import_into(ready->far, signalled_sync_fd(s->consumer));
-    expect_link_orders(s->producer, s->consumer, ready);
+        pass_signal(b->producer, b->consumer, ready);
+    import_into(ready->far, signalled_sync_fd(b->consumer));
+    wait_sync(b->consumer, ready->far, 0);
+    finish(b->consumer);
+    import_into(ready->far, signalled_sync_fd(b->consumer));
+    expect_link_orders(b->producer, b->consumer, ready);
 }
 
-static void outlives_semaphore(struct stage *s)
+static void outlives_semaphore(struct builder *b)
 {
-    struct sync *source = producers_own(s);
+    struct sync *source = create_exportable(b->producer);
 
-    start_race(s->producer, s->consumer);
-    signal_sync(s->producer, source, 0);
+    start_race(b->producer, b->consumer);
+    signal_sync(b->producer, source, 0);
     struct handle *pending = export_sync(source);
     destroy_sync(source);
-    note_wait(s->consumer);
-    wait_sync(s->consumer, import_sync(s->consumer, pending), 0);
-    expect_held_back(s->consumer);
+    wait_sync(b->consumer, import_sync(b->consumer, pending), 0);
+    expect_held_back(b->consumer);
 }
 
 static const struct scenario scenarios[] = {

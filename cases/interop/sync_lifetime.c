@@ -1,7 +1,4 @@
 /* The descriptors of semaphores and fences: who owns them, and what they outlive. */
-#include <fcntl.h>
-
-#include "cases/interop/bystander.h"
 #include "cases/interop/moves.h"
 
 typedef void (*ending)(struct sync *);
@@ -11,39 +8,39 @@ static void kill_exporter(struct sync *original)
     kill_process(original->owner);
 }
 
-static void outlives_exporter(struct stage *s)
+static void outlives_exporter(struct builder *b)
 {
-    const ending *end = s->argument;
-    struct sync_spec spec = sync_spec_of(s);
+    const ending *end = b->argument;
+    struct sync_spec spec = sync_spec_of(b);
     struct sync *original =
-        create_exportable(choose_exporter(s->producer, s->consumer, spec.kind, spec.handle));
+        create_exportable(choose_exporter(b->producer, b->consumer, spec.kind, spec.handle));
     struct handle *near = export_sync(original);
     struct handle *far = export_sync(original);
-    pass_handle(far, s->consumer);
+    pass_handle(far, b->consumer);
     /* One side imports before the end and the other after, and neither has used it. */
-    struct link *ready = link_of(import_sync(s->producer, near), NULL);
+    struct link *ready = link_of(import_sync(b->producer, near), NULL);
 
     (*end)(original);
-    ready->far = import_sync(s->consumer, far);
-    expect_link_orders(s->producer, s->consumer, ready);
+    ready->far = import_sync(b->consumer, far);
+    expect_link_orders(b->producer, b->consumer, ready);
 }
 
 /* A release may block until the wait is over, so this says nothing of what the wait orders. */
-static void released_in_use(struct stage *s)
+static void released_in_use(struct builder *b)
 {
-    struct link *ready = share_semaphore(s);
+    struct link *ready = share_semaphore(b);
 
-    start_race(s->producer, s->consumer);
-    signal_link(s->producer, ready);
-    if (s->producer->api == API_OPENCL)
+    start_race(b->producer, b->consumer);
+    signal_link(b->producer, ready);
+    if (b->producer->api == API_OPENCL)
         destroy_sync(ready->near);
-    wait_link(s->consumer, ready);
-    if (s->consumer->api == API_OPENCL)
+    wait_link(b->consumer, ready);
+    if (b->consumer->api == API_OPENCL)
         destroy_sync(ready->far);
-    expect_held_back(s->consumer);
+    expect_held_back(b->consumer);
 }
 
-static struct handle *forward(struct handle *handle, struct actor *relay)
+static struct handle *forward(struct handle *handle, struct process *relay)
 {
     duplicate_handle(handle);
     pass_handle(handle, relay);
@@ -51,128 +48,109 @@ static struct handle *forward(struct handle *handle, struct actor *relay)
     return handle;
 }
 
-static void forwarded(struct stage *s)
+static void forwarded(struct builder *b)
 {
-    struct link *ready = share_semaphore(s);
-    struct actor *relay = add_actor(s, s->consumer->api, "relay");
-    bool copied = s->test->handle == HANDLE_SYNC_FD;
+    struct link *ready = share_semaphore(b);
+    struct process *relay = add_process(b, b->consumer->api, "relay");
+    bool copied = handle_is_copy(b->test->handle);
     if (!copied)
-        ready->far = import_sync(s->consumer, forward(export_sync(ready->original), relay));
+        ready->far = import_sync(b->consumer, forward(export_sync(ready->original), relay));
 
     finish(relay);
-    start_race(s->producer, s->consumer);
-    signal_link(s->producer, ready);
+    start_race(b->producer, b->consumer);
+    signal_link(b->producer, ready);
     if (copied)
         forward(ready->in_flight, relay);
-    wait_link(s->consumer, ready);
-    expect_held_back(s->consumer);
+    wait_link(b->consumer, ready);
+    expect_held_back(b->consumer);
 }
 
 static struct handle *fresh_export(struct sync *source)
 {
-    if (source->spec.handle == HANDLE_SYNC_FD) {
+    if (handle_is_copy(source->spec.handle)) {
         finish(source->owner);
         slow_down(source->owner, 2e-3);
         signal_sync(source->owner, source, 0);
     }
     struct handle *handle = export_sync(source);
-    int flags = handle_flags(handle);
-    if (flags == -1 || flags & FD_CLOEXEC)
-        return handle;
-    if (source->owner->api == API_VULKAN)
-        fail_case("the exported descriptor is not close-on-exec");
-    advise("the exported descriptor is not close-on-exec, which OpenCL does not promise (A-07)");
+    examine_handle(handle, DO_EXPECT_CLOEXEC);
     return handle;
 }
 
 static void use_and_destroy(struct sync *source, struct sync *imported)
 {
-    if (source->spec.handle == HANDLE_OPAQUE_FD)
+    if (!handle_is_copy(source->spec.handle))
         signal_sync(source->owner, source, 0);
     wait_sync(imported->owner, imported, 0);
     finish(imported->owner);
     destroy_sync(imported);
 }
 
-static void exports_are_new(struct stage *s)
+static void exports_are_new(struct builder *b)
 {
-    struct sync *source = producers_own(s);
+    struct sync *source = create_exportable(b->producer);
     struct handle *first = fresh_export(source);
     struct handle *second = fresh_export(source);
 
     close_handle(first);
-    use_and_destroy(source, import_sync(s->consumer, second));
+    use_and_destroy(source, import_sync(b->consumer, second));
 }
 
-static void share_signal_and_destroy(struct stage *s, void *unused)
+static void no_leak(struct builder *b)
 {
-    (void)unused;
-    struct link *ready = share_semaphore(s);
-    pass_signal(s->producer, s->consumer, ready);
+    begin_leak_loop(b, 240);
+    struct link *ready = share_semaphore(b);
+    pass_signal(b->producer, b->consumer, ready);
     destroy_link(ready);
+    end_block(b);
 }
 
-static void no_leak(struct stage *s)
+static void no_leak_on_reimport(struct builder *b)
 {
-    expect_no_descriptor_leak(s, 240, share_signal_and_destroy, NULL);
-}
-
-static void reimport_and_wait(struct stage *s, void *link)
-{
-    /* The stall keeps the export from being -1, which has nothing to leak. */
-    slow_down(s->producer, 1e-4);
-    pass_signal(s->producer, s->consumer, link);
-}
-
-static void no_leak_on_reimport(struct stage *s)
-{
-    struct link *ready = share_semaphore(s);
+    struct link *ready = share_semaphore(b);
     ready->reimports = true;
-    expect_no_descriptor_leak(s, 240, reimport_and_wait, ready);
+    pass_signal(b->producer, b->consumer, ready);
+
+    begin_leak_loop(b, 240);
+    /* The stall keeps the export from being -1, which has nothing to leak. */
+    slow_down(b->producer, 1e-4);
+    pass_signal(b->producer, b->consumer, ready);
+    end_block(b);
 }
 
-static void no_leak_with_memory(struct stage *s)
+static void no_leak_with_memory(struct builder *b)
 {
-    expect_no_descriptor_leak(s, 32, share_frame_and_destroy, NULL);
+    expect_no_leak_with_memory(b, 32);
 }
 
-static void closed_once(struct stage *s)
+static void closed_once(struct builder *b)
 {
-    struct sync *source = producers_own(s);
+    struct sync *source = create_exportable(b->producer);
     struct handle *handle = fresh_export(source);
-    struct bystander bystander = await_number(handle, s->consumer);
-    if (bystander.number == -1)
-        inconclusive("the export gave -1, so there is no descriptor to close");
+    pass_handle(handle, b->consumer);
+    examine_handle(handle, DO_NOTE_NUMBER);
 
-    struct sync *imported = import_sync(s->consumer, handle);
-    try_number(&bystander, "during the import");
+    struct sync *imported = import_sync(b->consumer, handle);
+    tell(b->consumer, DO_TAKE_NUMBER);
     use_and_destroy(source, imported);
-    take_number(&bystander);
-    source = producers_own(s);
-    use_and_destroy(source, import_sync(s->consumer, fresh_export(source)));
-    expect_unharmed(&bystander);
+    tell(b->consumer, DO_TAKE_NUMBER);
+    source = create_exportable(b->producer);
+    use_and_destroy(source, import_sync(b->consumer, fresh_export(source)));
+    tell(b->consumer, DO_EXPECT_UNHARMED);
 }
 
-static void kept_when_refused(struct stage *s)
+static void kept_when_refused(struct builder *b)
 {
-    struct sync *source = producers_own(s);
+    struct sync *source = create_exportable(b->producer);
     struct handle *handle = export_sync(source);
 
-    expect_untyped_import_refused(s->consumer, handle);
-    expect_link_orders(s->producer, s->consumer, link_of(source, import_sync(s->consumer, handle)));
+    expect_import_refused(b->consumer, handle, FLAW_TYPE);
+    expect_link_orders(b->producer, b->consumer, link_of(source, import_sync(b->consumer, handle)));
 }
 
-static void import_bogus(struct actor *actor)
+static void bogus_refused(struct builder *b)
 {
-    struct sync_spec spec = sync_spec_of(actor->stage);
-    spec.bogus = true;
-    import_sync_as(actor, bogus_handle(actor, spec.handle), spec);
-}
-
-static void bogus_refused(struct stage *s)
-{
-    require_offer(s->consumer->api, s->test->scenario->object, s->test->handle, "import");
-    advisory_probe(s->consumer, import_bogus);
+    import_bogus(b->consumer, b->test->scenario->object, b->test->handle);
 }
 
 static const struct variant endings[] = {

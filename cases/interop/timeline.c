@@ -1,10 +1,10 @@
 /* Vulkan timeline semaphores: one counter, whoever looks at it. */
 #include "cases/interop/moves.h"
 
-static void expect_counter(const struct link *timeline, uint64_t value)
+static void expect_counter(const struct link *timeline)
 {
-    CHECK_EQ(query_sync(timeline->near), value);
-    CHECK_EQ(query_sync(timeline->far), value);
+    expect_state(timeline->near);
+    expect_state(timeline->far);
 }
 
 /*
@@ -18,75 +18,75 @@ static void climb(const struct link *timeline)
     uint64_t value = stride;
 
     host_signal(timeline->near, value);
-    expect_counter(timeline, value);
+    expect_counter(timeline);
     for (size_t turn = 0; turn < 4; turn++) {
         struct sync *side = sides[turn % 2];
         signal_sync(side->owner, side, value += stride);
         finish(side->owner);
-        expect_counter(timeline, value);
+        expect_counter(timeline);
     }
 }
 
-static void one_counter(struct stage *s)
+static void one_counter(struct builder *b)
 {
-    expect_counter(share_semaphore(s), 0);
-    climb(share_semaphore(s));
-    climb(reversed(share_semaphore(s)));
+    expect_counter(share_semaphore(b));
+    climb(share_semaphore(b));
+    climb(reversed(share_semaphore(b)));
 }
 
-static void wait_before_signal(struct stage *s)
+static void wait_before_signal(struct builder *b)
 {
-    struct link *timeline = share_semaphore(s);
+    struct link *timeline = share_semaphore(b);
 
     host_signal(timeline->near, 4);
-    start_race(s->producer, s->consumer);
-    wait_sync(s->consumer, timeline->far, 5);
-    signal_sync(s->producer, timeline->near, 9);
-    expect_held_back(s->consumer);
+    start_race(b->producer, b->consumer);
+    wait_sync(b->consumer, timeline->far, 5);
+    signal_sync(b->producer, timeline->near, 9);
+    expect_held_back(b->consumer);
 
-    wait_sync(s->consumer, timeline->far, 9);
-    wait_sync(s->consumer, timeline->far, 1);
-    finish(s->consumer);
-    expect_counter(timeline, 9);
+    wait_sync(b->consumer, timeline->far, 9);
+    wait_sync(b->consumer, timeline->far, 1);
+    finish(b->consumer);
+    expect_counter(timeline);
 }
 
-static void host_signal_releases_queue(struct stage *s)
+static void host_signal_releases_queue(struct builder *b)
 {
-    struct link *gate = share_semaphore(s);
-    struct link *done = share_link(s->consumer, s->producer);
+    struct link *gate = share_semaphore(b);
+    struct link *done = share_link(b->consumer, b->producer);
 
-    wait_sync(s->consumer, gate->far, 2);
-    signal_sync(s->consumer, done->near, 1);
+    wait_sync(b->consumer, gate->far, 2);
+    signal_sync(b->consumer, done->near, 1);
     host_signal(gate->near, 1);
-    bool passed_early = host_wait(done->far, 1, 10e-3);
+    try_wait(done->far, 1, 10e-3);
     host_signal(gate->near, 2);
-    if (passed_early)
-        fail_case("the consumer's wait for value 2 ended at value 1");
-    CHECK(host_wait(done->far, 1, FOREVER));
+    host_wait(done->far, 1);
 }
 
-static void host_waits(struct stage *s)
+static void host_waits(struct builder *b)
 {
-    struct link *timeline = share_semaphore(s);
+    struct link *timeline = share_semaphore(b);
 
     host_signal(timeline->near, 1);
-    CHECK(host_wait(timeline->far, 1, 0));
-    CHECK(!host_wait(timeline->far, 2, 0));
-    CHECK(!host_wait(timeline->far, 2, 2e-3));
+    try_wait(timeline->far, 1, 0);
+    try_wait(timeline->far, 2, 0);
+    try_wait(timeline->far, 2, 2e-3);
 
-    start_race(s->producer, s->consumer);
-    signal_sync(s->producer, timeline->near, 3);
-    CHECK(host_wait(timeline->far, 2, FOREVER));
-    expect_held_back(s->consumer);
+    start_race(b->producer, b->consumer);
+    signal_sync(b->producer, timeline->near, 3);
+    host_wait(timeline->far, 2);
+    expect_held_back(b->consumer);
 }
 
 /* A sync_fd is a copy of one binary state, so no driver may offer it for a timeline. */
-static void no_sync_fd(struct stage *s)
+static void no_sync_fd(struct builder *b)
 {
-    require_offer(s->producer->api, OBJECT_TIMELINE, HANDLE_OPAQUE_FD, "export");
-    if (offers(API_VULKAN, OBJECT_TIMELINE, HANDLE_SYNC_FD, "export") ||
-        offers(API_VULKAN, OBJECT_TIMELINE, HANDLE_SYNC_FD, "import"))
-        fail_case("vkGetPhysicalDeviceExternalSemaphoreProperties offers sync_fd for a timeline");
+    struct process *sides[] = {b->producer, b->consumer};
+    require_offer(b->producer, OBJECT_TIMELINE, HANDLE_OPAQUE_FD, ABILITY_EXPORT);
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        emit(b, (struct instruction){DO_EXPECT_UNOFFERED, .who = sides[i]->party,
+                                     .kind = chosen(OBJECT_TIMELINE),
+                                     .memory.handle = HANDLE_SYNC_FD});
 }
 
 static const struct scenario scenarios[] = {

@@ -7,76 +7,77 @@ enum {
 };
 
 /* The extra consumer speaks the producer's API, so that mixed pairs feed both at once. */
-static void fan_out(struct stage *s)
+static void fan_out(struct builder *b)
 {
-    struct actor *consumers[] = {s->consumer, add_actor(s, s->producer->api, "second consumer")};
+    struct process *consumers[] = {b->consumer,
+                                   add_process(b, b->producer->api, "second_consumer")};
     struct link *ready[2];
     struct memory *frames[2];
     for (size_t i = 0; i < 2; i++) {
-        ready[i] = share_link(s->producer, consumers[i]);
-        frames[i] = frame_between(s->producer, consumers[i]);
+        ready[i] = share_link(b->producer, consumers[i]);
+        frames[i] = frame_between(b->producer, consumers[i]);
     }
 
-    start_race(s->producer, consumers[0]);
+    start_race(b->producer, consumers[0]);
     for (size_t i = 0; i < 2; i++) {
-        write_pattern(s->producer, frames[i]);
-        release(s->producer, frames[i]);
+        write_pattern(b->producer, frames[i]);
+        release(b->producer, frames[i]);
     }
-    signal_links(s->producer, ready, 2);
+    signal_links(b->producer, ready, 2);
     for (size_t i = 0; i < 2; i++)
         take_over(consumers[i], frames[i], ready[i]);
     transform(consumers[1], frames[1]);
-    expect_ordered(consumers[0], frames[0]);
+    expect_content(consumers[0], frames[0]);
     expect_content(consumers[1], frames[1]);
 }
 
-static void fan_in(struct stage *s)
+static void fan_in(struct builder *b)
 {
-    struct actor *producers[] = {add_actor(s, s->consumer->api, "quick producer"), s->producer};
+    struct process *producers[] = {add_process(b, b->consumer->api, "quick_producer"), b->producer};
     struct link *ready[2];
     struct memory *frames[2];
     for (size_t i = 0; i < 2; i++) {
-        ready[i] = share_link(producers[i], s->consumer);
-        frames[i] = frame_between(producers[i], s->consumer);
+        ready[i] = share_link(producers[i], b->consumer);
+        frames[i] = frame_between(producers[i], b->consumer);
     }
 
     write_pattern(producers[0], frames[0]);
     hand_over(producers[0], frames[0], ready[0]);
-    start_race(producers[1], s->consumer);
+    start_race(producers[1], b->consumer);
     write_pattern(producers[1], frames[1]);
     hand_over(producers[1], frames[1], ready[1]);
-    wait_links(s->consumer, ready, 2);
-    acquire(s->consumer, frames[0]);
-    acquire(s->consumer, frames[1]);
-    expect_ordered(s->consumer, frames[1]);
-    expect_content(s->consumer, frames[0]);
+    wait_links(b->consumer, ready, 2);
+    acquire(b->consumer, frames[0]);
+    acquire(b->consumer, frames[1]);
+    expect_content(b->consumer, frames[1]);
+    expect_content(b->consumer, frames[0]);
 }
 
 /* Producer, consumer's API, producer's API, consumer: each transforms and passes the frame on. */
-static void chain(struct stage *s)
+static void chain(struct builder *b)
 {
     enum {
         HOPS = 3
     };
-    struct actor *line[HOPS + 1] = {s->producer, add_actor(s, s->consumer->api, "second"),
-                                    add_actor(s, s->producer->api, "third"), s->consumer};
-    bool by_semaphore = s->test->scenario->object == OBJECT_SEMAPHORE;
+    struct process *line[HOPS + 1] = {b->producer, add_process(b, b->consumer->api, "second"),
+                                      add_process(b, b->producer->api, "third"), b->consumer};
+    bool by_semaphore = b->test->scenario->object == OBJECT_SEMAPHORE;
     struct link *links[HOPS] = {NULL};
     for (size_t hop = 0; hop < HOPS && by_semaphore; hop++)
         links[hop] = share_link(line[hop], line[hop + 1]);
-    struct memory *frame = frame_between(s->producer, s->consumer);
+    struct memory *frame = frame_between(b->producer, b->consumer);
     give_memory(line[1], frame);
     give_memory(line[2], frame);
 
-    write_pattern(s->producer, frame);
+    write_pattern(b->producer, frame);
     if (by_semaphore)
-        start_race(s->producer, s->consumer);
+        start_race(b->producer, b->consumer);
     for (size_t hop = 0; hop < HOPS; hop++) {
         transform(line[hop], frame);
         hand_over(line[hop], frame, links[hop]);
         take_over(line[hop + 1], frame, links[hop]);
     }
-    (by_semaphore ? expect_ordered : expect_content)(s->consumer, frame);
+    expect_content(b->consumer, frame);
 }
 
 struct slot {
@@ -84,7 +85,7 @@ struct slot {
     struct link *filled, *drained;
 };
 
-static void fill(struct actor *producer, const struct slot *slot)
+static void fill(struct process *producer, const struct slot *slot)
 {
     write_pattern(producer, slot->frame);
     hand_over(producer, slot->frame, slot->filled);
@@ -94,41 +95,37 @@ static void fill(struct actor *producer, const struct slot *slot)
  * The slot's next frame is enqueued while a slow consumer has yet to read the current one. The
  * first frame and the last refill are races, which show that each side's waits hold it back.
  */
-static void ring(struct stage *s)
+static void ring(struct builder *b)
 {
     struct slot slots[RING_SLOTS];
     for (struct slot *slot = slots; slot < slots + RING_SLOTS; slot++) {
-        slot->filled = share_link(s->producer, s->consumer);
-        slot->drained = share_link(s->consumer, s->producer);
-        slot->frame = frame_between(s->producer, s->consumer);
+        slot->filled = share_link(b->producer, b->consumer);
+        slot->drained = share_link(b->consumer, b->producer);
+        slot->frame = frame_between(b->producer, b->consumer);
     }
-    calibrate_stall(s->consumer);
-    start_race(s->producer, s->consumer);
+    start_race(b->producer, b->consumer);
     for (size_t i = 0; i < RING_SLOTS; i++)
-        fill(s->producer, &slots[i]);
-    take_over(s->consumer, slots[0].frame, slots[0].filled);
-    expect_ordered(s->consumer, slots[0].frame);
+        fill(b->producer, &slots[i]);
+    take_over(b->consumer, slots[0].frame, slots[0].filled);
+    expect_content(b->consumer, slots[0].frame);
 
     for (size_t number = 0; number < RING_FRAMES; number++) {
         const struct slot *slot = &slots[number % RING_SLOTS];
         const struct slot *next = &slots[(number + 1) % RING_SLOTS];
         bool last = number + 1 == RING_FRAMES;
-        struct payload as_filled = *slot->frame->payload;
-        struct memory frame_as_filled = *slot->frame;
-        frame_as_filled.payload = &as_filled;
 
         if (last)
-            start_race(s->consumer, s->producer);
+            start_race(b->consumer, b->producer);
         else
-            slow_down(s->consumer, 6e-3);
-        start_reading(s->consumer, slot->frame);
-        hand_over(s->consumer, slot->frame, slot->drained);
-        take_over(s->producer, slot->frame, slot->drained);
-        fill(s->producer, slot);
+            slow_down(b->consumer, 6e-3);
+        start_reading(b->consumer, slot->frame);
+        hand_over(b->consumer, slot->frame, slot->drained);
+        take_over(b->producer, slot->frame, slot->drained);
+        fill(b->producer, slot);
         if (last)
-            expect_held_back(s->producer);
-        check_reading(s->consumer, &frame_as_filled);
-        take_over(s->consumer, next->frame, next->filled);
+            expect_held_back(b->producer);
+        check_reading(b->consumer, slot->frame);
+        take_over(b->consumer, next->frame, next->filled);
     }
 }
 

@@ -1,31 +1,31 @@
 /* Buffers past 32-bit sizes, and in their hundreds. */
-#include "orchestrator/stage/script.h"
+#include "orchestrator/script/verbs/verbs.h"
 
 enum {
     LIVE_BUFFERS = 400
 };
 
-static void above_4_gib(struct stage *s)
+static void above_4_gib(struct builder *b)
 {
-    trade(s, share_buffer(s, GiB(4) + MiB(1) + 4));
+    trade(b, share_buffer(b, GiB(4) + MiB(1) + 4));
 }
 
 /* All are written before any is read, so two that share storage cannot both be right. */
-static void many_alive(struct stage *s)
+static void many_alive(struct builder *b)
 {
     struct memory *frames[LIVE_BUFFERS];
     for (size_t i = 0; i < LIVE_BUFFERS; i++) {
-        frames[i] = share_buffer(s, KiB(4) + 4 * i);
-        write_pattern(s->producer, frames[i]);
+        frames[i] = share_buffer(b, KiB(4) + 4 * i);
+        write_pattern(b->producer, frames[i]);
     }
     for (size_t i = 0; i < LIVE_BUFFERS; i++) {
-        pass_memory(s->producer, s->consumer, frames[i]);
-        transform(s->consumer, frames[i]);
+        pass_memory(b->producer, b->consumer, frames[i]);
+        transform(b->consumer, frames[i]);
     }
     for (size_t i = 0; i < LIVE_BUFFERS; i += 2)
-        discard_memory(s, frames[i]);
+        discard_memory(b, frames[i]);
     for (size_t i = 1; i < LIVE_BUFFERS; i += 2)
-        pass_memory(s->consumer, s->producer, frames[i]);
+        pass_memory(b->consumer, b->producer, frames[i]);
 }
 
 static const struct scenario scenarios[] = {

@@ -5,29 +5,29 @@ enum {
     LIVE_SEMAPHORES = 200
 };
 
-static void thousands_of_rounds(struct stage *s)
+static void thousands_of_rounds(struct builder *b)
 {
-    play_ping_pong(s, 150);
+    play_ping_pong(b, 150);
 }
 
-static void no_leak_with_memory(struct stage *s)
+static void no_leak_with_memory(struct builder *b)
 {
-    expect_no_descriptor_leak(s, 1100, share_frame_and_destroy, NULL);
+    expect_no_leak_with_memory(b, 1100);
 }
 
 /* All but one are signalled, so a driver that mixes two up lets the last wait through. */
-static void many_alive(struct stage *s)
+static void many_alive(struct builder *b)
 {
     struct link *links[LIVE_SEMAPHORES];
     for (size_t i = 0; i < LIVE_SEMAPHORES; i++)
-        links[i] = share_semaphore(s);
+        links[i] = share_semaphore(b);
 
     for (size_t i = 1; i < LIVE_SEMAPHORES; i++)
-        signal_link(s->producer, links[i]);
-    expect_link_orders(s->producer, s->consumer, links[0]);
+        signal_link(b->producer, links[i]);
+    expect_link_orders(b->producer, b->consumer, links[0]);
     for (size_t i = 1; i < LIVE_SEMAPHORES; i++)
-        wait_link(s->consumer, links[i]);
-    finish(s->consumer);
+        wait_link(b->consumer, links[i]);
+    finish(b->consumer);
 }
 
 static const struct scenario scenarios[] = {

@@ -7,28 +7,26 @@ enum {
 };
 
 struct sharing {
-    struct actor *exporter, *importer;
+    struct process *exporter, *importer;
     struct samples exports, imports;
 };
 
-/* Starting a new message keeps the socket out of what is timed. */
-static void start_clock(struct actor *actor)
+static void start_clock(struct process *process)
 {
-    join(actor);
-    take_step(actor, (struct step){OP_LAP});
+    start_lap(process->builder->live, process->party.process);
 }
 
-static void stop_clock(struct actor *actor, struct samples *samples)
+static void stop_clock(struct process *process, struct samples *samples)
 {
-    add_sample(samples, (double)answered_nanoseconds(ask(actor, (struct step){OP_LAP})) / 1e3);
+    add_sample(samples,
+               (double)lap_nanoseconds(process->builder->live, process->party.process) / 1e3);
 }
 
-static void share_one_frame(struct stage *s, struct sharing *sharing)
+static void share_one_frame(struct builder *b, struct sharing *sharing)
 {
-    struct actor *exporter = sharing->exporter, *importer = sharing->importer;
-    const struct brief *brief = s->argument;
-    struct memory *frame = allocate(
-        exporter, (struct memory_spec){.size = brief->frame_size, .handle = s->test->handle});
+    struct process *exporter = sharing->exporter, *importer = sharing->importer;
+    const struct brief *brief = b->argument;
+    struct memory *frame = allocate(exporter, brief->frame_size);
 
     start_clock(exporter);
     struct handle *handle = export_memory(frame);
@@ -41,14 +39,14 @@ static void share_one_frame(struct stage *s, struct sharing *sharing)
     acquire(exporter, frame);
     write_pattern(exporter, frame);
     pass_memory(exporter, importer, frame);
-    discard_memory(s, frame);
+    discard_memory(b, frame);
 }
 
 /* The signal comes first because a sync_fd cannot be exported without one. */
-static void share_one_semaphore(struct stage *s, struct sharing *sharing)
+static void share_one_semaphore(struct builder *b, struct sharing *sharing)
 {
-    (void)s;
-    struct actor *exporter = sharing->exporter, *importer = sharing->importer;
+    (void)b;
+    struct process *exporter = sharing->exporter, *importer = sharing->importer;
     struct sync *original = create_exportable(exporter);
     signal_sync(exporter, original, 0);
 
@@ -67,20 +65,20 @@ static void share_one_semaphore(struct stage *s, struct sharing *sharing)
     destroy_sync(original);
 }
 
-static void time_sharing(struct stage *s, void (*share_one)(struct stage *, struct sharing *))
+static void time_sharing(struct builder *b, void (*share_one)(struct builder *, struct sharing *))
 {
-    const struct brief *brief = s->argument;
+    const struct brief *brief = b->argument;
     struct sharing *sharing = case_alloc(sizeof *sharing);
     sharing->exporter =
-        choose_exporter(s->producer, s->consumer, s->test->scenario->object, s->test->handle);
-    sharing->importer = sharing->exporter == s->consumer ? s->producer : s->consumer;
+        choose_exporter(b->producer, b->consumer, b->test->scenario->object, b->test->handle);
+    sharing->importer = sharing->exporter == b->consumer ? b->producer : b->consumer;
 
     /* The first warms the drivers up. */
-    share_one(s, sharing);
+    share_one(b, sharing);
     sharing->exports.count = sharing->imports.count = 0;
     double deadline = now() + brief->seconds;
     while (wants_more(&sharing->exports, FEWEST_SAMPLES, deadline))
-        share_one(s, sharing);
+        share_one(b, sharing);
 
     *brief->findings = (struct findings){
         .figures = {percentile(&sharing->exports, 50), percentile(&sharing->imports, 50)},
@@ -90,12 +88,12 @@ static void time_sharing(struct stage *s, void (*share_one)(struct stage *, stru
     };
 }
 
-void time_memory_sharing(struct stage *s)
+void time_memory_sharing(struct builder *b)
 {
-    time_sharing(s, share_one_frame);
+    time_sharing(b, share_one_frame);
 }
 
-void time_semaphore_sharing(struct stage *s)
+void time_semaphore_sharing(struct builder *b)
 {
-    time_sharing(s, share_one_semaphore);
+    time_sharing(b, share_one_semaphore);
 }

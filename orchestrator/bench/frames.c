@@ -23,119 +23,105 @@ struct ring {
 
 struct copying {
     struct memory *source, *target;
-    struct handle *inlet, *outlet;
 };
 
-typedef void frame_mover(struct stage *s, void *route);
+typedef void frame_mover(struct builder *b, void *route);
 
-static double time_burst(struct stage *s, frame_mover *move, void *route, size_t frames)
+static double time_burst(struct builder *b, frame_mover *move, void *route, size_t frames)
 {
     double start = now();
     for (size_t i = 0; i < frames; i++)
-        move(s, route);
-    finish(s->producer);
-    finish(s->consumer);
-    join_all(s);
+        move(b, route);
+    finish(b->producer);
+    finish(b->consumer);
+    join_all(b->live);
     return now() - start;
 }
 
 /* Enqueuing runs ahead of the device, so bursts grow until one takes long enough to count. */
-static void time_frames(struct stage *s, frame_mover *move, void *route)
+static void time_frames(struct builder *b, frame_mover *move, void *route)
 {
-    const struct brief *brief = s->argument;
+    const struct brief *brief = b->argument;
     size_t frames = RING_SLOTS;
     double seconds;
-    time_burst(s, move, route, frames);
-    while ((seconds = time_burst(s, move, route, frames)) < brief->seconds / 2)
+    time_burst(b, move, route, frames);
+    while ((seconds = time_burst(b, move, route, frames)) < brief->seconds / 2)
         frames = (size_t)((double)frames * MIN(brief->seconds / seconds, STEEPEST_GROWTH));
     *brief->findings = (struct findings){{(double)frames / seconds}, frames};
 }
 
-static void work_on(struct actor *actor, struct memory *frame, struct link *in, struct link *out)
+static void work_on(struct process *process, struct memory *frame, struct link *in,
+                    struct link *out)
 {
-    take_over(actor, frame, in);
-    transform(actor, frame);
-    hand_over(actor, frame, out);
-    leave_running(actor);
+    take_over(process, frame, in);
+    transform(process, frame);
+    hand_over(process, frame, out);
+    leave_running(process->builder->live, process->party.process);
 }
 
 /* The producer refills the slot that the consumer gave back a turn ago, so the two overlap. */
-static void turn_ring(struct stage *s, void *route)
+static void turn_ring(struct builder *b, void *route)
 {
     struct ring *ring = route;
     const struct slot *behind = &ring->slots[ring->turn % RING_SLOTS];
     const struct slot *ahead = &ring->slots[++ring->turn % RING_SLOTS];
-    work_on(s->consumer, ahead->frame, ahead->filled, ahead->drained);
-    work_on(s->producer, behind->frame, behind->drained, behind->filled);
-    join_all(s);
+    work_on(b->consumer, ahead->frame, ahead->filled, ahead->drained);
+    work_on(b->producer, behind->frame, behind->drained, behind->filled);
+    join_all(b->live);
 }
 
-static struct slot filled_slot(struct stage *s)
+static struct slot filled_slot(struct builder *b)
 {
-    const struct brief *brief = s->argument;
+    const struct brief *brief = b->argument;
     struct slot slot = {0};
-    if (s->test->scenario->object == OBJECT_SEMAPHORE) {
-        slot.filled = share_link(s->producer, s->consumer);
-        slot.drained = share_link(s->consumer, s->producer);
+    if (b->test->scenario->object == OBJECT_SEMAPHORE) {
+        slot.filled = share_link(b->producer, b->consumer);
+        slot.drained = share_link(b->consumer, b->producer);
     }
-    slot.frame = share_memory(s, (struct memory_spec){.size = brief->frame_size});
-    write_pattern(s->producer, slot.frame);
-    hand_over(s->producer, slot.frame, slot.filled);
+    slot.frame = share_memory(b, (struct memory_spec){.size = brief->frame_size});
+    write_pattern(b->producer, slot.frame);
+    hand_over(b->producer, slot.frame, slot.filled);
     return slot;
 }
 
-void time_ring(struct stage *s)
+void time_ring(struct builder *b)
 {
     struct ring ring = {0};
     for (size_t i = 0; i < RING_SLOTS; i++)
-        ring.slots[i] = filled_slot(s);
-    work_on(s->consumer, ring.slots[0].frame, ring.slots[0].filled, ring.slots[0].drained);
-    join_all(s);
+        ring.slots[i] = filled_slot(b);
+    work_on(b->consumer, ring.slots[0].frame, ring.slots[0].filled, ring.slots[0].drained);
+    join_all(b->live);
 
-    time_frames(s, turn_ring, &ring);
+    time_frames(b, turn_ring, &ring);
 
     for (size_t i = 0; i < RING_SLOTS; i++) {
         const struct slot *slot = &ring.slots[i];
         bool drained = i == ring.turn % RING_SLOTS;
-        struct actor *reader = drained ? s->producer : s->consumer;
+        struct process *reader = drained ? b->producer : b->consumer;
         take_over(reader, slot->frame, drained ? slot->drained : slot->filled);
         expect_content(reader, slot->frame);
     }
 }
 
 /* The socket is the back-pressure. Reading one frame back overlaps uploading the one before. */
-static void copy_frame(struct stage *s, void *route)
+static void copy_frame(struct builder *b, void *route)
 {
     const struct copying *copying = route;
-    transform(s->producer, copying->source);
-    const struct region *whole = &copying->source->payload->regions[0];
-    const struct access access = {.size = whole->size, .content = whole->content};
-    start_reading(s->producer, copying->source);
-    take_step(s->producer,
-              (struct step){OP_SEND_DATA, .handle = copying->inlet->id, .access = access});
-    leave_running(s->producer);
-
-    take_step(s->consumer,
-              (struct step){OP_RECEIVE_DATA, .count = 1, .objects = {copying->target->id},
-                            .handle = copying->outlet->id, .access = access});
-    copying->target->payload->regions[0] = *whole;
-    transform(s->consumer, copying->target);
-    leave_running(s->consumer);
+    transform(b->producer, copying->source);
+    transmit(b->producer, copying->source, b->consumer, copying->target);
+    transform(b->consumer, copying->target);
+    leave_running(b->live, b->consumer->party.process);
 }
 
-void time_copying(struct stage *s)
+void time_copying(struct builder *b)
 {
-    const struct brief *brief = s->argument;
-    struct handle outlet = {s->producer, claim_id(s)};
-    struct copying copying = {.outlet = &outlet};
-    copying.inlet = new_handle(s->producer, HANDLE_OPAQUE_FD,
-                               (struct step){OP_MAKE_STREAM, .count = 1, .objects = {outlet.id}});
-    pass_handle(&outlet, s->consumer);
-    copying.source = private_buffer(s->producer, brief->frame_size);
-    copying.target = private_buffer(s->consumer, brief->frame_size);
-    write_pattern(s->producer, copying.source);
-    s->producer->reads = BY_TRANSFER;
+    const struct brief *brief = b->argument;
+    struct copying copying;
+    copying.source = private_buffer(b->producer, brief->frame_size);
+    copying.target = private_buffer(b->consumer, brief->frame_size);
+    write_pattern(b->producer, copying.source);
+    b->producer->reads = BY_TRANSFER;
 
-    time_frames(s, copy_frame, &copying);
-    expect_content(s->consumer, copying.target);
+    time_frames(b, copy_frame, &copying);
+    expect_content(b->consumer, copying.target);
 }

@@ -3,7 +3,7 @@
 #include "orchestrator/bench/scripts.h"
 
 struct rally {
-    struct stage *stage;
+    struct builder *builder;
     struct link *ping, *pong;
 };
 
@@ -31,23 +31,23 @@ struct findings sample_round_trips(void (*trip)(void *), void *argument, double 
 static void answer_and_ping(void *argument)
 {
     const struct rally *rally = argument;
-    struct stage *s = rally->stage;
-    wait_link(s->consumer, rally->ping);
-    signal_link(s->consumer, rally->pong);
-    wait_link(s->producer, rally->pong);
-    finish(s->producer);
-    signal_link(s->producer, rally->ping);
-    join(s->producer);
+    struct builder *b = rally->builder;
+    wait_link(b->consumer, rally->ping);
+    signal_link(b->consumer, rally->pong);
+    wait_link(b->producer, rally->pong);
+    finish(b->producer);
+    signal_link(b->producer, rally->ping);
+    join(b->live, b->producer->party.process);
 }
 
-void time_round_trips(struct stage *s)
+void time_round_trips(struct builder *b)
 {
-    const struct brief *brief = s->argument;
-    struct rally rally = {s};
-    rally.ping = share_link(s->producer, s->consumer);
-    rally.pong = share_link(s->consumer, s->producer);
+    const struct brief *brief = b->argument;
+    struct rally rally = {b};
+    rally.ping = share_link(b->producer, b->consumer);
+    rally.pong = share_link(b->consumer, b->producer);
 
-    signal_link(s->producer, rally.ping);
+    signal_link(b->producer, rally.ping);
     *brief->findings = sample_round_trips(answer_and_ping, &rally, brief->seconds);
-    wait_link(s->consumer, rally.ping);
+    wait_link(b->consumer, rally.ping);
 }

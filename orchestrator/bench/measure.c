@@ -44,7 +44,9 @@ void measure(struct measurement *measurement, double seconds, uint64_t seed)
     const struct test_case test = {
         .name = gauge->name,
         .rules = "",
-        .scenario = &(struct scenario){.run = gauge->script, .object = measurement->way->object},
+        .scenario = &(struct scenario){.run = gauge->script,
+                                       .object = measurement->way->object,
+                                       .live = true},
         .producer = measurement->producer,
         .consumer = measurement->consumer,
         .handle = measurement->way->handle,

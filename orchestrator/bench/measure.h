@@ -11,7 +11,7 @@ struct figure {
 
 struct gauge {
     const char *name;
-    void (*script)(struct stage *);
+    void (*script)(struct builder *);
     uint64_t frame_size;
     const struct figure *figures; /* up to one with no key */
 };

@@ -1,7 +1,8 @@
 /* The scripts that measure. Each fails, like any case, if what it timed did not work. */
 #pragma once
 
-#include "orchestrator/stage/script.h"
+#include "orchestrator/script/interpreter/interpreter.h"
+#include "orchestrator/script/verbs/verbs.h"
 
 #define FRAME_1080P (UINT64_C(1920) * 1080 * 4)
 #define FRAME_4K (UINT64_C(3840) * 2160 * 4)
@@ -24,14 +25,14 @@ struct brief {
 };
 
 /* The median microseconds of an export, and of an import. */
-void time_memory_sharing(struct stage *s);
-void time_semaphore_sharing(struct stage *s);
+void time_memory_sharing(struct builder *b);
+void time_semaphore_sharing(struct builder *b);
 
 /* The median and the 99th percentile, in microseconds. */
-void time_round_trips(struct stage *s);
+void time_round_trips(struct builder *b);
 /* The same figures for any way of making a trip. */
 struct findings sample_round_trips(void (*trip)(void *), void *argument, double seconds);
 
 /* Frames per second. The ring is ordered by semaphores in a case about them, else on the host. */
-void time_ring(struct stage *s);
-void time_copying(struct stage *s);
+void time_ring(struct builder *b);
+void time_copying(struct builder *b);

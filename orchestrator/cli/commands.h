@@ -2,6 +2,8 @@
 #pragma once
 
 int command_run(int argc, char **argv);
+int command_script(int argc, char **argv);
+int command_replay(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_doctor(int argc, char **argv);

@@ -45,7 +45,16 @@ static void add_requirements(struct expectations *expectations, struct words glo
     plan_free(&whole);
 }
 
-int command_run(int argc, char **argv)
+static void take_operands_as_scripts(struct options *options)
+{
+    if (options->operands.count == 0)
+        give_up("replay takes at least one file; 'handoff script CASE' prints one");
+    options->scripts = load_script_cases(options->operands);
+    options->operands.count = 0;
+}
+
+/* `scripted` says that the operands are files, and not globs. */
+static int run(int argc, char **argv, struct syntax syntax, bool scripted)
 {
     struct expectations *expectations = expectations_new();
     struct session_request request = {.expectations = expectations};
@@ -63,25 +72,39 @@ int command_run(int argc, char **argv)
          flag_words, &required},
         {0},
     };
-    const struct syntax syntax = {
-        "[GLOB...]",
-        "Runs the cases that match a GLOB, or all of them. '!GLOB' excludes cases.\n"
-        "stress.* runs only when a GLOB starts with 'stress'.",
-        flags};
-    request.options = parse_options(argc, argv,
-                                    OPTIONS_FILTERS | OPTIONS_FRACTION | OPTIONS_DEVICES |
-                                        OPTIONS_ENDS | OPTIONS_REFERENCE | OPTIONS_FAULT |
-                                        OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
-                                    &syntax);
+    syntax.flags = flags;
+    request.options = parse_options(
+        argc, argv,
+        (scripted ? 0 : OPTIONS_FILTERS) | OPTIONS_FRACTION | OPTIONS_DEVICES | OPTIONS_ENDS |
+            OPTIONS_REFERENCE | OPTIONS_FAULT | OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
+        &syntax);
+    if (scripted)
+        take_operands_as_scripts(&request.options);
     request.plan = plan_select(&request.options);
     add_requirements(expectations, required, request.options);
     size_t case_count;
     const struct test_case *cases = all_cases(&case_count);
-    expectations_warn_unknown(expectations, cases, case_count, stderr);
+    if (!scripted)
+        expectations_warn_unknown(expectations, cases, case_count, stderr);
 
     int status = run_session(&request);
     plan_free(&request.plan);
+    script_cases_free(&request.options.scripts);
     expectations_free(expectations);
     free(required.items);
     return status;
+}
+
+int command_run(int argc, char **argv)
+{
+    const struct syntax syntax = {
+        "[GLOB...]", "Runs the cases that match a GLOB, or all of them. '!GLOB' excludes cases.\n"
+                     "stress.* runs only when a GLOB starts with 'stress'."};
+    return run(argc, argv, syntax, false);
+}
+
+int command_replay(int argc, char **argv)
+{
+    const struct syntax syntax = {"FILE...", "Runs scripts, each as the case script.NAME."};
+    return run(argc, argv, syntax, true);
 }

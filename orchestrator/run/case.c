@@ -12,7 +12,8 @@
 #include "orchestrator/ends/excuse.h"
 #include "orchestrator/ends/layers.h"
 #include "orchestrator/ends/transcript.h"
-#include "orchestrator/stage/perform.h"
+#include "orchestrator/script/interpreter/interpreter.h"
+#include "orchestrator/script/verbs/builder.h"
 #include "shared/catalogue/cause.h"
 #include "shared/catalogue/revision.h"
 #include "shared/text.h"
@@ -50,8 +51,10 @@ static void run(void *assignment)
     struct assignment *job = assignment;
     if (job->test->single_process)
         run_single_process(job);
+    else if (job->test->script)
+        run_script(job->test->script, job->seed);
     else
-        perform_scenario(job->test, job->seed);
+        run_scenario(job->test, job->seed);
 }
 
 static void retire_workers(void *unused)
@@ -204,7 +207,9 @@ json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
 {
     double start = now();
     struct outcome outcome = {0};
-    struct assignment job = {test, mix_seed(mix_seed_text(seed, test->name), repeat), -1};
+    /* A case's script has the case's data. */
+    const char *name = test->script && test->script->origin ? test->script->origin : test->name;
+    struct assignment job = {test, mix_seed(mix_seed_text(seed, name), repeat), -1};
     transcript_clear();
     was_suspended();
     attempt(run, &job, &outcome);

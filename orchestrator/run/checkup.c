@@ -52,7 +52,7 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
         give_up("the result of %s has a bad %s", test->name, bad_field);
 
     enum cell_state state = state_of(&result);
-    record_add_rerun(record, progress->options, false);
+    record_add_rerun(record, test, progress->options, false);
     if (!cell->evidence[state])
         cell->evidence[state] = json_incref(record);
     if (state > cell->state)

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "orchestrator/ends/settings.h"
+#include "orchestrator/run/scripts.h"
 #include "shared/text.h"
 
 struct options {
     struct words operands;
+    struct script_cases scripts;            /* if there are any, they take the catalogue's place */
     unsigned producers, consumers, handles; /* BIT(api) or BIT(handle type); 0 means any */
     uint32_t fraction, fraction_start;
     bool with_stress; /* selects stress.* even if no glob names it */

@@ -68,8 +68,8 @@ struct plan plan_select(const struct options *options)
         require_match(glob + (*glob == '!'));
     }
 
-    size_t count, selected = 0;
-    const struct test_case *cases = all_cases(&count);
+    size_t count = options->scripts.count, selected = 0;
+    const struct test_case *cases = count ? options->scripts.cases : all_cases(&count);
     struct plan plan = {must_alloc(count * sizeof *plan.cases), 0, options->repeats};
     for (const struct test_case *test = cases; test < cases + count; test++)
         if (passes_globs(test, options) && passes_filters(test, options) &&

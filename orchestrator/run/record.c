@@ -53,20 +53,22 @@ static void print_settings(FILE *out, const struct options *options)
     print_flag(out, "--wrap", options->machine.wrap);
 }
 
-void record_add_rerun(json_t *record, const struct options *options, bool required)
+void record_add_rerun(json_t *record, const struct test_case *test, const struct options *options,
+                      bool required)
 {
-    const char *name = text_field(record, "name");
     json_int_t repeat = integer_field(record, "repeat");
     struct capture capture;
     FILE *out = capture_start(&capture);
     print_users_variables(out);
     print_shell_word(out, program_invocation_name);
-    fprintf(out, " run %s", name);
+    fputs(test->path ? " replay " : " run ", out);
+    fputs(test->path && *test->path == '-' ? "./" : "", out);
+    print_shell_word(out, test->path ? test->path : test->name);
     print_settings(out, options);
     /* The data depends on the repeat, so the command has to get that far. */
     if (repeat > 0)
         fprintf(out, " --repeat %" JSON_INTEGER_FORMAT, repeat + 1);
-    print_flag(out, "--require", required ? name : NULL);
+    print_flag(out, "--require", required ? test->name : NULL);
     char *command = capture_finish(&capture);
     json_object_set_new(record, "rerun", json_string(command));
     free(command);

@@ -12,4 +12,5 @@ json_t *record_without_lane(const struct job *job, enum status status, const cha
                             bool emulated);
 
 /* Adds "rerun": a shell command that runs this one case as it ran here. */
-void record_add_rerun(json_t *record, const struct options *options, bool required);
+void record_add_rerun(json_t *record, const struct test_case *test, const struct options *options,
+                      bool required);

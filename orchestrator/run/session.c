@@ -151,7 +151,7 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
     if (bad_field)
         return complain(&session->problem, "the result of %s has a bad %s", test->name, bad_field);
     if (verdict != VERDICT_OK || (result.status != STATUS_PASS && result.status != STATUS_SKIP))
-        record_add_rerun(record, &session->request->options, verdict == VERDICT_REQUIRED);
+        record_add_rerun(record, test, &session->request->options, verdict == VERDICT_REQUIRED);
     if (!journal_append(session->journal, record, &session->problem))
         return false;
 

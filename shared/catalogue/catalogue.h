@@ -8,7 +8,8 @@
 #include "shared/util.h"
 
 struct fixture;
-struct stage;
+struct builder;
+struct script;
 
 /* A case that runs whole inside one OpenCL worker. */
 struct single_process_case {
@@ -49,12 +50,12 @@ struct variant {
     const void *argument;
 };
 
-/* A script for several processes, written once. It yields a case for each combination that fits. */
+/* Writes a script for several processes. It yields a case for each combination that fits. */
 struct scenario {
     const char *name;
     const char *why;   /* one sentence */
     const char *rules; /* ids, separated by spaces; a case keeps those of the APIs in its pair */
-    void (*run)(struct stage *);
+    void (*run)(struct builder *);
     enum object_kind object;
     unsigned handles;               /* BIT(handle type); 0 means all that the object has */
     unsigned pairs;                 /* CL_TO_VK and so on; 0 means all that have the object */
@@ -62,6 +63,7 @@ struct scenario {
     const struct variant *variants; /* ends with an entry that has no name */
     bool stress;                    /* named stress.* instead of interop.* */
     bool alone; /* only the producer runs, sharing nothing: named process.API.* */
+    bool live;  /* a benchmark, whose instructions run as they are written */
 };
 
 struct test_case {
@@ -69,9 +71,11 @@ struct test_case {
     const char *why;
     const char *rules;
     const char *needs;
-    /* Exactly one of these two is set. */
+    /* Exactly one of these three is set. */
     const struct single_process_case *single_process;
     const struct scenario *scenario;
+    const struct script *script;
+    const char *path; /* of the script's file */
     /* The rest describes a scenario's case. */
     enum api producer, consumer;
     enum handle_type handle;

@@ -12,10 +12,11 @@ static const double link_seconds = 0.4e-3;
 /* Long enough that launching, and sharing the device with other processes, count for little. */
 static const double trial_seconds = 8e-3;
 
-static struct chain split(const struct calibration *calibration, double spins, double links)
+static struct chain split(const struct calibration *calibration, double spins, double dispatches)
 {
-    links = fmax(fmin(links, calibration->most_links), ceil(spins / calibration->most_spins));
-    return (struct chain){(uint32_t)links, (uint32_t)ceil(spins / links)};
+    dispatches =
+        fmax(fmin(dispatches, calibration->most_dispatches), ceil(spins / calibration->most_spins));
+    return (struct chain){(uint32_t)dispatches, (uint32_t)ceil(spins / dispatches)};
 }
 
 /* Other work only ever adds time, so the quickest timing is the true one. */

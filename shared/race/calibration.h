@@ -7,13 +7,13 @@
 #include <stdint.h>
 
 struct chain {
-    uint32_t links;
-    uint32_t spins; /* of each link */
+    uint32_t dispatches;
+    uint32_t spins; /* of each dispatch */
 };
 
 struct calibration {
-    uint32_t most_links;
-    uint32_t most_spins;     /* prevails over `most_links` */
+    uint32_t most_dispatches;
+    uint32_t most_spins;     /* prevails over `most_dispatches` */
     double spins_per_second; /* 0 until calibrated */
 };
 

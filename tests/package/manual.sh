@@ -18,7 +18,7 @@ completions() {
     _handoff handoff "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" || true
     echo "${COMPREPLY[*]}"
 }
-equal "$(completions re)" report
+equal "$(completions repo)" report
 equal "$(completions run --fract)" '--fraction --fraction-start'
 equal "$(completions run --isolate inter)" interop.
 equal "$(completions list interop.vk)" 'interop.vk-cl. interop.vk-vk.'

@@ -14,8 +14,8 @@ struct device {
 static double work_in(const struct device *device, struct chain chain)
 {
     assert_in_range(chain.spins, 0, device->most_spins);
-    assert_true(chain.links > 0);
-    return chain.links * (device->launch + chain.spins * device->spin);
+    assert_true(chain.dispatches > 0);
+    return chain.dispatches * (device->launch + chain.spins * device->spin);
 }
 
 static double time_chain(void *context, struct chain chain)
@@ -29,9 +29,9 @@ static double time_chain(void *context, struct chain chain)
     return seconds;
 }
 
-static struct calibration calibrated(struct device *device, uint32_t most_links)
+static struct calibration calibrated(struct device *device, uint32_t most_dispatches)
 {
-    struct calibration calibration = {most_links, device->most_spins};
+    struct calibration calibration = {most_dispatches, device->most_spins};
     calibrate(&calibration, time_chain, device);
     return calibration;
 }
@@ -65,11 +65,11 @@ static void links_are_short_unless_they_would_be_too_many(void **state)
 {
     (void)state;
     struct calibration calibration = {32, UINT32_MAX, 1e9};
-    assert_int_equal(chain_lasting(&calibration, 0).links, 1);
+    assert_int_equal(chain_lasting(&calibration, 0).dispatches, 1);
     assert_in_range(chain_lasting(&calibration, 8e-3).spins, 200000, 400000);
-    assert_int_equal(chain_lasting(&calibration, 1).links, 32);
+    assert_int_equal(chain_lasting(&calibration, 1).dispatches, 32);
     calibration.most_spins = 50000;
-    assert_int_equal(chain_lasting(&calibration, 1).links, 20000);
+    assert_int_equal(chain_lasting(&calibration, 1).dispatches, 20000);
 }
 
 static void calibrating_is_brief_and_done_once(void **state)

@@ -107,16 +107,44 @@ void copy_pixels(const struct image_spec *image, void *target, struct pitches ta
                    packed_pitches(image).row);
 }
 
+static bool format_exists(struct pixel_format format)
+{
+    if (format.type == CHANNEL_UNORM || format.type == CHANNEL_SNORM)
+        return format.bits < 32;
+    return format.type != CHANNEL_FLOAT || format.bits > 8;
+}
+
+const struct pixel_format *all_pixel_formats(size_t *count)
+{
+    static struct pixel_format formats[3 * 3 * CHANNEL_TYPE_COUNT];
+    struct pixel_format format = {0};
+    *count = 0;
+    for (format.channels = 4; format.channels > 0; format.channels /= 2)
+        for (format.bits = 8; format.bits <= 32; format.bits *= 2)
+            for (format.type = 0; format.type < CHANNEL_TYPE_COUNT; format.type++)
+                if (format_exists(format))
+                    formats[(*count)++] = format;
+    formats[(*count)++] = (struct pixel_format){4, 8, CHANNEL_UNORM, true};
+    return formats;
+}
+
+const char *format_name(struct pixel_format format, char name[FORMAT_NAME_SIZE])
+{
+    static const char *const types[CHANNEL_TYPE_COUNT] = {"uint", "sint", "unorm", "snorm",
+                                                          "float"};
+    snprintf(name, FORMAT_NAME_SIZE, "%.*s%u_%s", (int)format.channels,
+             format.blue_first ? "bgra" : "rgba", format.bits, types[format.type]);
+    return name;
+}
+
 void image_describe(const struct image_spec *image, char *text, size_t size)
 {
     static const char *const shapes[IMAGE_SHAPE_COUNT] = {"",   "1D",       "1D array",
                                                           "2D", "2D array", "3D"};
-    static const char *const types[CHANNEL_TYPE_COUNT] = {"uint", "sint", "unorm", "snorm",
-                                                          "float"};
-    struct pixel_format format = image->format;
-    snprintf(text, size, "%ux%ux%u %s %s %.*s%u_%s", image->width, image->height, image->slices,
-             image->linear ? "linear" : "optimal", shapes[image->shape], (int)format.channels,
-             format.blue_first ? "bgra" : "rgba", format.bits, types[format.type]);
+    char format[FORMAT_NAME_SIZE];
+    snprintf(text, size, "%ux%ux%u %s %s %s", image->width, image->height, image->slices,
+             image->linear ? "linear" : "optimal", shapes[image->shape],
+             format_name(image->format, format));
 }
 
 const char *image_title(const struct image_spec *image)

@@ -75,6 +75,12 @@ void copy_pixels(const struct image_spec *image, void *target, struct pitches ta
                  const void *source, struct pitches source_pitches);
 struct pitches packed_pitches(const struct image_spec *image);
 
+enum {
+    FORMAT_NAME_SIZE = 32
+};
+const struct pixel_format *all_pixel_formats(size_t *count);
+/* Such as "rgba8_unorm". Returns `name`. */
+const char *format_name(struct pixel_format format, char name[FORMAT_NAME_SIZE]);
 /* Such as "37x21x1 linear 2D rgba8_unorm". */
 void image_describe(const struct image_spec *image, char *text, size_t size);
 const char *image_title(const struct image_spec *image);

@@ -1,0 +1,78 @@
+/* The oracles of descriptor ownership: one that is never closed, and one that is closed twice. */
+#include <inttypes.h>
+
+#include "orchestrator/script/interpreter/parts.h"
+
+/* A driver may close late or keep a pool, so only growth in every stretch counts. */
+static void judge_counts(const struct interpreter *it, process_id id, uint64_t cycles)
+{
+    const uint32_t *counts = it->processes[id].descriptors;
+    for (size_t stretch = 1; stretch < LEAK_STRETCHES; stretch++)
+        if (counts[stretch] <= counts[stretch - 1])
+            return;
+    fail_case("%s leaks descriptors: %u more are open after %" PRIu64 " more cycles",
+              title_of(it, (struct party){id}), counts[LEAK_STRETCHES - 1] - counts[0],
+              cycles * (LEAK_STRETCHES - 1));
+}
+
+void end_leak_stretch(void *self, size_t stretch, uint64_t cycles)
+{
+    struct interpreter *it = self;
+    for (process_id id = 1; id <= PROCESS_LIMIT; id++) {
+        struct live_process *process = &it->processes[id];
+        if (!process->worker || !it->model->processes[id].used)
+            continue;
+        uint32_t count = answered_count(ask(it, (struct party){id}, (struct step){OP_COUNT_FDS}));
+        /* A count that has stopped at the limit has not levelled off. */
+        if ((rlim_t)count + IPC_MAX_FDS >= process_limits()->descriptors)
+            fail_case("the %s has run out of descriptors", process->name);
+        process->descriptors[stretch] = count;
+        if (stretch == LEAK_STRETCHES - 1)
+            judge_counts(it, id, cycles);
+    }
+}
+
+void perform_note_number(struct interpreter *it, const struct instruction *in)
+{
+    int number = answered_fd_number(
+        ask(it, in->who, (struct step){OP_HANDLE_NUMBER, .handle = in->names[0]}));
+    if (number == -1)
+        inconclusive("the export gave -1, so there is no descriptor to close");
+    it->processes[in->who.process].bystander.number = number;
+}
+
+static uint64_t planted_file(struct interpreter *it, struct party party)
+{
+    return answered_file(ask(it, party, (struct step){OP_HANDLE_FILE, .handle = PLANTED_FILE}));
+}
+
+void perform_take_number(struct interpreter *it, const struct instruction *in)
+{
+    struct bystander *bystander = &it->processes[in->who.process].bystander;
+    const struct step plant = {OP_PLANT_FILE, .handle = PLANTED_FILE,
+                               .fd_number = bystander->number};
+    if (bystander->since)
+        return;
+    if (answered_truth(ask(it, in->who, plant))) {
+        bystander->file = planted_file(it, in->who);
+        bystander->since = it->expected->last_chance ? "by the time its object was freed"
+                                                     : "while its object lived";
+        return;
+    }
+    destroy_id(it, in->who, PLANTED_FILE);
+    if (it->expected->last_chance)
+        inconclusive("number %d is still in use after the object was freed, so no new file could "
+                     "take it",
+                     bystander->number);
+}
+
+void perform_expect_unharmed(struct interpreter *it, const struct instruction *in)
+{
+    const struct live_process *process = &it->processes[in->who.process];
+    const struct bystander *bystander = &process->bystander;
+    if (planted_file(it, in->who) != bystander->file)
+        fail_case("the %s's driver closed descriptor %d %s, and later closed the application's new "
+                  "file of the same number",
+                  process->name, bystander->number, bystander->since);
+    remark("the driver closed the descriptor %s", bystander->since);
+}

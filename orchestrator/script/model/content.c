@@ -1,0 +1,192 @@
+/* What memory holds, and who may touch it. */
+#include <inttypes.h>
+
+#include "orchestrator/script/model/parts.h"
+
+enum touch {
+    READS = BIT(0),
+    WRITES = BIT(1),
+};
+
+static void check_route(struct model *m, const struct instruction *in, const struct object *object,
+                        enum touch touch)
+{
+    bool image = object->kind == OBJECT_IMAGE;
+    if (in->route == BY_FILL && (touch != WRITES || image || object->size % 4 != 0))
+        refuse(m, FORMAT_RULE, "by=fill only writes buffers of whole 4-byte words");
+    if (in->route == BY_SAMPLER && (touch != READS || !image))
+        refuse(m, FORMAT_RULE, "by=sampler only reads images");
+}
+
+static void check_flags(struct model *m, const struct instruction *in,
+                        const struct memory_spec *spec, enum touch touch)
+{
+    static const unsigned allowed[PERMISSION_COUNT] = {
+        [MAY_READ_AND_WRITE] = READS | WRITES, [MAY_ONLY_READ] = READS, [MAY_ONLY_WRITE] = WRITES};
+    bool by_kernel = in->route == BY_KERNEL || in->route == BY_SAMPLER;
+    bool by_host = in->route == BY_TRANSFER || in->route == BY_MAP;
+    if (m->processes[in->who.process].api == API_OPENCL && (by_kernel || by_host) &&
+        touch & ~allowed[by_kernel ? spec->kernels : spec->host])
+        refuse(m, ACCESS_FLAGS, "the flags of %s do not let %s do this", what(m, in->names[0]),
+               by_kernel ? "kernels" : "the host");
+}
+
+/* Every use is ordered after the one before, since even two reads share a worker's staging. */
+static struct memory_payload *use(struct model *m, const struct instruction *in, enum touch touch)
+{
+    const char *user = who(m, in->who.process), *name = what(m, in->names[0]);
+    struct object *object = object_of(m, in->who.process, in->names[0], BIT(SORT_MEMORY));
+    struct memory_payload *payload = &m->memories[object->payload];
+    name_id acquired = object->whole ? object->whole : in->names[0];
+    if (payload->holder.process != in->who.process || payload->held_as != acquired)
+        refuse(m, OWNERSHIP, "%s %s %s without acquiring %s", user,
+               touch & WRITES ? "writes" : "reads", name, object->whole ? what(m, acquired) : "it");
+    check_route(m, in, object, touch);
+    check_flags(m, in, &payload->spec, touch);
+
+    struct stamp stamp = enqueue_work(m, in->who);
+    if (!has_passed(clock_of(m, in->who), payload->latest))
+        refuse(m, UNORDERED_QUEUES, "%s uses %s without following its use in another queue", user,
+               name);
+    payload->holder = in->who;
+    payload->latest = stamp;
+    note_use(object, stamp);
+    m->expected.object = *object;
+    m->expected.contents = &payload->contents;
+    return payload;
+}
+
+bool region_is_written(const struct region *region, const struct object *object)
+{
+    return !region->guard && region->size > 0 && region->offset >= object->offset &&
+           region->offset < object->offset + object->size;
+}
+
+/* A write by copy goes through the process's one upload buffer. */
+static void use_upload_buffer(struct model *m, const struct instruction *in, struct stamp stamp)
+{
+    struct model_process *process = &m->processes[in->who.process];
+    if (!has_passed(clock_of(m, in->who), process->latest_write))
+        refuse(m, FORMAT_RULE,
+               "the writes of %s are ordered, so this one must follow that in its "
+               "other queue",
+               who(m, in->who.process));
+    process->latest_write = stamp;
+}
+
+void model_write(struct model *m, const struct instruction *in)
+{
+    struct memory_payload *payload = use(m, in, WRITES);
+    use_upload_buffer(m, in, payload->latest);
+    struct pattern next = pattern_make(payload->seed, ++payload->generation);
+    if (in->route == BY_FILL)
+        next = (struct pattern){.offset = pattern_word(next, 0), .generation = next.generation};
+    payload->contents.writer = m->processes[in->who.process].api;
+    for (size_t i = 0; i < payload->contents.region_count; i++) {
+        struct region *region = &payload->contents.regions[i];
+        if (region_is_written(region, &m->expected.object)) {
+            expectation_advance(&region->content, next);
+            region->race = race_followed(m, in->who);
+        }
+    }
+}
+
+void model_transform(struct model *m, const struct instruction *in)
+{
+    struct memory_payload *payload = use(m, in, READS | WRITES);
+    if (is_image(&payload->spec) || m->expected.object.size % 4 != 0)
+        refuse(m, FORMAT_RULE, "transform takes a buffer of whole 4-byte words");
+    struct transform how = m->expected.transform =
+        transform_make(payload->seed, ++payload->generation);
+    unsigned race = race_followed(m, in->who);
+    for (size_t i = 0; i < payload->contents.region_count; i++) {
+        struct region *region = &payload->contents.regions[i];
+        if (region_is_written(region, &m->expected.object)) {
+            expectation_advance(&region->content,
+                                pattern_transformed(region->content.current, how));
+            region->race = race ? race : region->race;
+        }
+    }
+}
+
+static const struct memory_payload *begin_read(struct model *m, const struct instruction *in)
+{
+    name_id unchecked = process_of(m, in->who)->reading;
+    if (unchecked)
+        refuse(m, FORMAT_RULE, "%s has yet to check its read of %s", who(m, in->who.process),
+               what(m, unchecked));
+    return use(m, in, READS);
+}
+
+static bool holds_stalled_write(const struct model *m, const struct contents *contents,
+                                uint64_t start, uint64_t end)
+{
+    for (size_t i = 0; i < contents->region_count; i++) {
+        const struct region *region = &contents->regions[i];
+        if (region->race == m->race.number && region->offset < end &&
+            region->offset + region->size > start)
+            return true;
+    }
+    return false;
+}
+
+void model_expect(struct model *m, const struct instruction *in)
+{
+    const struct memory_payload *payload = begin_read(m, in);
+    const struct object *object = &m->expected.object;
+    if (in->offset &&
+        (is_image(&payload->spec) || in->offset % 4 != 0 || in->offset >= object->size))
+        refuse(m, FORMAT_RULE, "from is a multiple of 4 that lies within a buffer");
+    if (end_race(m, in->who))
+        m->expected.reads_stalled_write = holds_stalled_write(
+            m, &payload->contents, object->offset + in->offset, object->offset + object->size);
+    await_clock(m, in->who.process, clock_of(m, in->who));
+}
+
+static void require_one_access(struct model *m, const struct instruction *in)
+{
+    if (m->expected.object.size > LONGEST_ACCESS)
+        refuse(m, FORMAT_RULE, "%s takes at most %d MiB", verb_word(in->verb),
+               LONGEST_ACCESS >> 20);
+}
+
+void model_read(struct model *m, const struct instruction *in)
+{
+    struct model_process *process = process_of(m, in->who);
+    process->read_contents = begin_read(m, in)->contents;
+    require_one_access(m, in);
+    if (in->route == BY_MAP)
+        refuse(m, FORMAT_RULE, "a mapping cannot stay open over other lines; expect can map");
+    process->reading = in->names[0];
+    process->read_done = *clock_of(m, in->who);
+}
+
+/* The worker waits for the whole queue, though only the read is then known to be over. */
+void model_check(struct model *m, const struct instruction *in)
+{
+    struct model_process *process = process_of(m, in->who);
+    if (process->reading != in->names[0])
+        refuse(m, FORMAT_RULE, "%s has no read of %s to check", who(m, in->who.process),
+               what(m, in->names[0]));
+    enqueue_work(m, in->who);
+    await_clock(m, in->who.process, &process->read_done);
+    process->reading = 0;
+    m->expected.object = process->objects[in->names[0]];
+    m->expected.contents = &process->read_contents;
+}
+
+void model_transmit(struct model *m, const struct instruction *in)
+{
+    const struct instruction upload = {DO_WRITE, .who = in->other, .names = {in->target},
+                                       .route = BY_COPY};
+    if (process_of(m, in->who)->host == process_of(m, in->other)->host)
+        refuse(m, FORMAT_RULE, "transmit goes to another process");
+    struct memory_payload *target = use(m, &upload, WRITES);
+    use_upload_buffer(m, &upload, target->latest);
+    const struct memory_payload *source = begin_read(m, in);
+    if (source->shared || target->shared || source->spec.size != target->spec.size)
+        refuse(m, FORMAT_RULE, "transmit goes between private buffers of one size");
+    await_clock(m, in->who.process, clock_of(m, in->who));
+    target->contents = source->contents;
+    target->contents.regions[0].race = 0;
+}
