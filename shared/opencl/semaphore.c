@@ -10,7 +10,7 @@ static bool takes_device_list(struct semaphore_maker maker, cl_properties name)
     const cl_properties properties[] = {CL_SEMAPHORE_TYPE_KHR,
                                         CL_SEMAPHORE_TYPE_BINARY_KHR,
                                         name,
-                                        (cl_properties)maker.device,
+                                        (uintptr_t)maker.device,
                                         CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR,
                                         0};
     note_call(CREATE_CALL);
