@@ -19,10 +19,8 @@ _handoff() {
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
         words="$("$program" --help | awk '/^  [a-z]/ { print $1 }') --help --version"
-    elif [[ $previous == --producer || $previous == --consumer ]]; then
-        words='opencl vulkan'
-    elif [[ $previous == --handle ]]; then
-        words='opaque_fd sync_fd dma_buf'
+    elif [[ $previous =~ ^--(producer|consumer|handle)$ ]]; then
+        words=$("$program" list --help | sed -n "s/^  $previous .*: //p")
     elif [[ $previous == --*wrap ]]; then
         words=$(compgen -c -- "$typed" | sort -u)
     elif [[ $previous == --fault ]]; then

@@ -24,14 +24,19 @@ enum {
 };
 
 struct api_traits {
-    unsigned objects; /* the kinds that it has */
-    unsigned exports; /* the kinds that it can export */
+    unsigned objects;    /* the kinds that it has */
+    unsigned exports;    /* the kinds that it can export */
+    bool host_transfers; /* it has commands that read, write and map any memory from the host */
+    const char *driver_variable, *driver_folder; /* where its loader looks for drivers */
+    const char *cpu_driver, *cpu_driver_package; /* what to suggest; the package is Debian's */
 };
 
 /* Id, name, short name, title, traits. An API's operations are in apis/. */
 #define EACH_API(ROW)                                                                              \
-    ROW(API_OPENCL, "opencl", "cl", "OpenCL", ANY_MEMORY | SEMAPHORES, SEMAPHORES)                 \
-    ROW(API_VULKAN, "vulkan", "vk", "Vulkan", ANY_MEMORY | ANY_SYNC, ANY_MEMORY | ANY_SYNC)
+    ROW(API_OPENCL, "opencl", "cl", "OpenCL", ANY_MEMORY | SEMAPHORES, SEMAPHORES, true,           \
+        "OCL_ICD_VENDORS", "/etc/OpenCL/vendors", "PoCL", "pocl-opencl-icd")                       \
+    ROW(API_VULKAN, "vulkan", "vk", "Vulkan", ANY_MEMORY | ANY_SYNC, ANY_MEMORY | ANY_SYNC, false, \
+        "VK_DRIVER_FILES", "/usr/share/vulkan/icd.d", "lavapipe", "mesa-vulkan-drivers")
 
 enum transference {
     REFERENCE_TRANSFERENCE, /* both sides then have one payload */

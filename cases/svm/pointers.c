@@ -2,9 +2,9 @@
 #include "cases/svm/region.h"
 
 enum {
-    POOLS = 9,
-    NODES_PER_POOL = 7,
-    NODES = POOLS * NODES_PER_POOL,
+    REGIONS = 9,
+    NODES_PER_REGION = 7,
+    NODES = REGIONS * NODES_PER_REGION,
     WALKS = 64,
 };
 
@@ -16,22 +16,22 @@ struct node {
 
 /* Nodes in a seeded order that hops between allocations. */
 struct list {
-    size_t pool_count;
-    struct region *pools[POOLS];
+    size_t region_count;
+    struct region *regions[REGIONS];
     struct place {
-        struct region *pool;
+        struct region *region;
         size_t index;
     } order[NODES];
 };
 
 static struct node *address_of(struct place place)
 {
-    return (struct node *)place.pool->bytes + place.index;
+    return (struct node *)place.region->bytes + place.index;
 }
 
 static struct node *model_of(struct place place)
 {
-    return (struct node *)place.pool->model + place.index;
+    return (struct node *)place.region->model + place.index;
 }
 
 static void link_model(const struct list *list)
@@ -47,22 +47,22 @@ static void swap_places(struct list *list, size_t i, size_t j)
     list->order[j] = kept;
 }
 
-static struct list *make_list(const struct fixture *f, size_t pool_count)
+static struct list *make_list(const struct fixture *f, size_t region_count)
 {
     struct list *list = case_alloc(sizeof *list);
-    list->pool_count = pool_count;
-    for (size_t i = 0; i < pool_count; i++)
-        list->pools[i] = make_region(f);
+    list->region_count = region_count;
+    for (size_t i = 0; i < region_count; i++)
+        list->regions[i] = make_region(f);
     for (size_t i = 0; i < NODES; i++) {
-        list->order[i] = (struct place){list->pools[i % pool_count], 12 * (i / pool_count)};
+        list->order[i] = (struct place){list->regions[i % region_count], 12 * (i / region_count)};
         swap_places(list, i, pick(f, i + 1));
     }
     link_model(list);
-    for (size_t i = 0; i < pool_count; i++) {
-        struct region *pool = list->pools[i];
-        begin_access(f, pool, CL_MAP_WRITE);
-        memcpy(pool->bytes, pool->model, pool->size);
-        end_access(f, pool);
+    for (size_t i = 0; i < region_count; i++) {
+        struct region *region = list->regions[i];
+        begin_access(f, region, CL_MAP_WRITE);
+        memcpy(region->bytes, region->model, region->size);
+        end_access(f, region);
     }
     return list;
 }
@@ -75,12 +75,12 @@ static cl_kernel make_walker(const struct fixture *f)
 /* The array is overwritten as soon as the call returns. */
 static void declare(cl_kernel walker, const struct list *list, size_t offset)
 {
-    void **pointers = case_alloc(list->pool_count * sizeof *pointers);
-    for (size_t i = 0; i < list->pool_count; i++)
-        pointers[i] = list->pools[i]->bytes + offset;
+    void **pointers = case_alloc(list->region_count * sizeof *pointers);
+    for (size_t i = 0; i < list->region_count; i++)
+        pointers[i] = list->regions[i]->bytes + offset;
     CL_OK(clSetKernelExecInfo(walker, CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                              list->pool_count * sizeof *pointers, pointers));
-    memset(pointers, 0, list->pool_count * sizeof *pointers);
+                              list->region_count * sizeof *pointers, pointers));
+    memset(pointers, 0, list->region_count * sizeof *pointers);
 }
 
 static void start_walk(const struct fixture *f, cl_kernel walker, struct list *list, cl_event after)
@@ -98,10 +98,10 @@ static void start_walk(const struct fixture *f, cl_kernel walker, struct list *l
 
 static void expect_list(const struct fixture *f, const struct list *list)
 {
-    for (size_t i = 0; i < list->pool_count; i++)
-        expect_region(f, list->pools[i],
+    for (size_t i = 0; i < list->region_count; i++)
+        expect_region(f, list->regions[i],
                       case_printf("in allocation %zu of %zu, after a kernel walked the list", i + 1,
-                                  list->pool_count));
+                                  list->region_count));
 }
 
 static void walk(const struct fixture *f, cl_kernel walker, struct list *list, int times)
@@ -119,7 +119,7 @@ static void one_allocation(struct fixture *f)
 
 static void walk_declared_at(const struct fixture *f, size_t offset)
 {
-    struct list *list = make_list(f, POOLS);
+    struct list *list = make_list(f, REGIONS);
     cl_kernel walker = make_walker(f);
     declare(walker, list, offset);
     walk(f, walker, list, WALKS);
@@ -138,13 +138,13 @@ static void declared_by_interior(struct fixture *f)
 
 static void free_list(const struct list *list)
 {
-    for (size_t i = 0; i < list->pool_count; i++)
-        release_now(list->pools[i]->bytes);
+    for (size_t i = 0; i < list->region_count; i++)
+        release_now(list->regions[i]->bytes);
 }
 
 static void set_replaced(struct fixture *f)
 {
-    struct list *lists[] = {make_list(f, 3), make_list(f, POOLS), make_list(f, 2)};
+    struct list *lists[] = {make_list(f, 3), make_list(f, REGIONS), make_list(f, 2)};
     cl_kernel walker = make_walker(f);
     for (int round = 0; round < WALKS; round++) {
         declare(walker, lists[round % COUNT_OF(lists)], 0);
@@ -160,7 +160,7 @@ static void set_replaced(struct fixture *f)
 
 static void set_taken_at_enqueue(struct fixture *f)
 {
-    struct list *lists[] = {make_list(f, POOLS), make_list(f, 2)};
+    struct list *lists[] = {make_list(f, REGIONS), make_list(f, 2)};
     cl_kernel walker = make_walker(f);
     struct gate *gate = shut_gate(f, GATE_SECONDS);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -184,13 +184,13 @@ static void set_emptied(struct fixture *f)
 
 static void after_migration(struct fixture *f)
 {
-    struct list *list = make_list(f, POOLS);
+    struct list *list = make_list(f, REGIONS);
     cl_kernel walker = make_walker(f);
     declare(walker, list, 0);
     for (int round = 0; round < WALKS; round++) {
-        for (size_t i = 0; i < POOLS; i++)
-            CL_OK(clEnqueueSVMMigrateMem(f->queue, 1, (const void *[]){list->pools[i]->bytes}, NULL,
-                                         pick(f, 2) ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0, NULL,
+        for (size_t i = 0; i < REGIONS; i++)
+            CL_OK(clEnqueueSVMMigrateMem(f->queue, 1, (const void *[]){list->regions[i]->bytes},
+                                         NULL, pick(f, 2) ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0, NULL,
                                          NULL));
         walk(f, walker, list, 1);
     }
@@ -198,7 +198,7 @@ static void after_migration(struct fixture *f)
 
 static void through_clone(struct fixture *f)
 {
-    struct list *list = make_list(f, POOLS);
+    struct list *list = make_list(f, REGIONS);
     cl_kernel source = make_walker(f);
     declare(source, list, 0);
     cl_kernel clone = MAKE(clCloneKernel, source);
@@ -208,7 +208,7 @@ static void through_clone(struct fixture *f)
 
 static void system_by_default(struct fixture *f)
 {
-    walk(f, make_walker(f), make_list(f, POOLS), WALKS);
+    walk(f, make_walker(f), make_list(f, REGIONS), WALKS);
 }
 
 static void system_enabled_again(struct fixture *f)
@@ -218,7 +218,7 @@ static void system_enabled_again(struct fixture *f)
         CL_OK(clSetKernelExecInfo(walker, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
                                   sizeof indirect, &indirect));
     }
-    walk(f, walker, make_list(f, POOLS), 2);
+    walk(f, walker, make_list(f, REGIONS), 2);
 }
 
 #define COARSE(needs, run) "CL-SVM-20 CL-SVM-02", "svm_coarse" needs, run, .argument = &coarse_grain

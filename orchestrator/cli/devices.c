@@ -50,7 +50,9 @@ static void print_device(struct end *const ends[API_COUNT], enum api api, const 
     print_device_line(stdout, api, device);
     print_uuid("device UUID", text_field(device, "device_uuid"));
     print_uuid("driver UUID", text_field(device, "driver_uuid"));
-    print_partners(device, ends[other_api(api)]);
+    for (enum api other = 0; other < API_COUNT; other++)
+        if (other != api)
+            print_partners(device, ends[other]);
     print_sharing(device);
     putchar('\n');
 }
@@ -70,7 +72,7 @@ static size_t print_devices_of_side(struct end *const ends[API_COUNT])
 
 static size_t print_devices(const struct ends *ends)
 {
-    if (ends->of[SIDE_PRODUCER][API_VULKAN]->probe == ends->of[SIDE_CONSUMER][API_VULKAN]->probe)
+    if (ends->of[SIDE_PRODUCER][0]->probe == ends->of[SIDE_CONSUMER][0]->probe)
         return print_devices_of_side(ends->of[SIDE_PRODUCER]);
     size_t shown = 0;
     for (enum side side = 0; side < SIDE_COUNT; side++) {

@@ -203,8 +203,7 @@ static void print_json(const struct checkup *checkup, const struct machine *mach
                                            [PAIRING_MISMATCHED] = "mismatched"};
     enum pairing pairing = machine->pairings[SIDE_PRODUCER];
     struct end *const *ends = machine->ends.of[SIDE_PRODUCER];
-    const char *mismatch =
-        pairing == PAIRING_MISMATCHED ? explain_mismatch(ends[API_OPENCL], ends[API_VULKAN]) : NULL;
+    const char *mismatch = pairing == PAIRING_MISMATCHED ? explain_pairing(ends) : NULL;
     json_t *report =
         json_pack("{ss sb ss? so ss ss? so so so}", "version", HANDOFF_VERSION, "emulated",
                   machine->emulated, "fault", machine->fault ? machine->fault->name : NULL,

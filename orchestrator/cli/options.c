@@ -86,6 +86,11 @@ static uint32_t default_jobs(void)
     return CPU_COUNT(&cores);
 }
 
+#define CHOICE(id, name, ...) " " name
+#define DEVICE_FLAG(id, name, short_name, title, ...)                                              \
+    {short_name "-device", "D", "the " title " device: index, UUID or part of the name",           \
+     flag_text, &to->machine.devices[id]},
+
 /* Returns the end of what it wrote. */
 static struct flag *add_shared_flags(struct flag *flags, unsigned groups, struct options *to)
 {
@@ -94,24 +99,20 @@ static struct flag *add_shared_flags(struct flag *flags, unsigned groups, struct
         struct flag flag;
     } shared[] = {
         {OPTIONS_FILTERS,
-         {"producer", "LIST", "only these producers: opencl,vulkan", flag_apis, &to->producers}},
+         {"producer", "LIST", "only these producers, with commas:" EACH_API(CHOICE), flag_apis,
+          &to->producers}},
         {OPTIONS_FILTERS,
-         {"consumer", "LIST", "only these consumers: opencl,vulkan", flag_apis, &to->consumers}},
+         {"consumer", "LIST", "only these consumers, with commas:" EACH_API(CHOICE), flag_apis,
+          &to->consumers}},
         {OPTIONS_FILTERS,
-         {"handle", "LIST", "only these handle types: opaque_fd,sync_fd,dma_buf", flag_handles,
-          &to->handles}},
+         {"handle", "LIST", "only these handle types, with commas:" EACH_HANDLE_TYPE(CHOICE),
+          flag_handles, &to->handles}},
         {OPTIONS_FRACTION,
          {"fraction", "N", "split the cases into N shards", flag_count, &to->fraction,
           MAX_FRACTION}},
         {OPTIONS_FRACTION,
          {"fraction-start", "K", "take shard K, counted from 1", flag_count, &to->fraction_start,
           MAX_FRACTION}},
-        {OPTIONS_DEVICES,
-         {"cl-device", "D", "the OpenCL device: index, UUID or part of the name", flag_text,
-          &to->machine.devices[API_OPENCL]}},
-        {OPTIONS_DEVICES,
-         {"vk-device", "D", "the Vulkan device: index, UUID or part of the name", flag_text,
-          &to->machine.devices[API_VULKAN]}},
         {OPTIONS_ENDS,
          {"producer-device", "D", "the producer's device: index, UUID or part of the name",
           flag_text, &to->machine.side_devices[SIDE_PRODUCER]}},
@@ -154,9 +155,12 @@ static struct flag *add_shared_flags(struct flag *flags, unsigned groups, struct
          {"wrap", "COMMAND", "start each worker under this command, such as valgrind", flag_text,
           &to->machine.wrap}},
     };
+    const struct flag device_flags[API_COUNT] = {EACH_API(DEVICE_FLAG)};
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if (groups & shared[i].group)
             *flags++ = shared[i].flag;
+    for (enum api api = 0; api < API_COUNT && groups & OPTIONS_DEVICES; api++)
+        *flags++ = device_flags[api];
     return flags;
 }
 

@@ -18,14 +18,13 @@ static void print_pairing(FILE *out, enum pairing pairing, struct end *const end
                     ? "device UUIDs match; OpenCL's driver UUID only repeats its device UUID"
                     : "device and driver UUIDs match");
     if (pairing == PAIRING_FORCED)
-        fprintf(out, "pairing   forced, although %s\n",
-                explain_mismatch(ends[API_OPENCL], ends[API_VULKAN]));
+        fprintf(out, "pairing   forced, although %s\n", explain_pairing(ends));
     if (pairing == PAIRING_MISMATCHED)
         fprintf(out,
                 "pairing   none: %s,\n"
                 "          so they may not share an opaque_fd (--cl-device with --vk-device forces "
                 "it)\n",
-                explain_mismatch(ends[API_OPENCL], ends[API_VULKAN]));
+                explain_pairing(ends));
 }
 
 static void print_side(FILE *out, const struct machine *machine, enum side side)

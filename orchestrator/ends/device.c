@@ -44,6 +44,11 @@ bool device_names_no_driver(const json_t *device)
            strcmp(text_field(device, "driver_uuid"), text_field(device, "device_uuid")) == 0;
 }
 
+bool driver_uuid_says_nothing(const json_t *device)
+{
+    return device_names_no_driver(device) || device_flag(device, "emulated");
+}
+
 bool devices_share_device_uuid(const json_t *one, const json_t *other)
 {
     return agree(one, other, "device_uuid");
@@ -53,7 +58,7 @@ bool devices_share_uuids(const json_t *one, const json_t *other)
 {
     if (!devices_share_device_uuid(one, other))
         return false;
-    if (!device_names_no_driver(one) && !device_names_no_driver(other))
+    if (!driver_uuid_says_nothing(one) && !driver_uuid_says_nothing(other))
         return agree(one, other, "driver_uuid");
     /* Versions can be compared only within an API. */
     return !agree(one, other, "api") || agree(one, other, "driver");

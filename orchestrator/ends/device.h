@@ -8,11 +8,6 @@
 #include "shared/fields.h"
 #include "shared/terms.h"
 
-static inline enum api other_api(enum api api)
-{
-    return api == API_OPENCL ? API_VULKAN : API_OPENCL;
-}
-
 bool device_flag(const json_t *device, const char *field);
 int device_index(const json_t *device);
 bool device_has(const json_t *device, const char *capability);
@@ -22,6 +17,8 @@ bool device_can(const json_t *device, enum object_kind object, enum handle_type 
 
 /* OpenCL has no rule for its driver UUID, and NVIDIA's only repeats the device UUID. */
 bool device_names_no_driver(const json_t *device);
+/* That, or it is the reference layer's, which is the same above every build of a driver. */
+bool driver_uuid_says_nothing(const json_t *device);
 bool devices_share_device_uuid(const json_t *one, const json_t *other);
 /* Whether they are also under one driver, as far as they say. */
 bool devices_share_uuids(const json_t *one, const json_t *other);

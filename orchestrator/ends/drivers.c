@@ -4,20 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/ends/icd.h"
 #include "shared/printing.h"
 
 #define INDENT "          "
 
 enum {
     LOG_LINES = 6
-};
-
-static const struct {
-    const char *variable, *folder, *packages;
-} loaders[API_COUNT] = {
-    {"OCL_ICD_VENDORS", ICD_FOLDER, "pocl-opencl-icd"},
-    {"VK_DRIVER_FILES", "/usr/share/vulkan/icd.d", "mesa-vulkan-drivers"},
 };
 
 void print_probe_log(FILE *out, const struct probe *probe)
@@ -41,8 +33,8 @@ static const char *find_load_error(const char *log, int *length)
 static char *explain_empty_probe(enum api api, const struct probe *probe)
 {
     if (is_failure(probe->outcome.status))
-        return format_text("%s %s driver failed when it was probed", api == API_OPENCL ? "an" : "a",
-                           api_titles[api]);
+        return format_text("%s %s driver failed when it was probed",
+                           strchr("AEIOU", *api_titles[api]) ? "an" : "a", api_titles[api]);
     if (probe->obstacle)
         return format_text("there is no %s device; %s", api_titles[api], probe->obstacle);
     int length;
@@ -81,16 +73,16 @@ static size_t print_load_errors(FILE *out, enum api api, const char *log)
 static void print_where_drivers_come_from(FILE *out, const struct end *end)
 {
     enum api api = end->api;
-    const char *chosen = getenv(loaders[api].variable);
+    const char *chosen = getenv(api_traits[api].driver_variable);
     if (end->launcher.wrap)
         fprintf(out, INDENT "drivers come from what the wrapper leaves in %s, or else in %s\n",
-                loaders[api].variable, loaders[api].folder);
+                api_traits[api].driver_variable, api_traits[api].driver_folder);
     else if (chosen)
         print_line(out, INDENT "drivers come from %s=%s; check it, or unset it",
-                   loaders[api].variable, chosen);
+                   api_traits[api].driver_variable, chosen);
     else
         fprintf(out, INDENT "drivers are listed in %s; %s selects one of them\n",
-                loaders[api].folder, loaders[api].variable);
+                api_traits[api].driver_folder, api_traits[api].driver_variable);
 }
 
 void print_driver_trouble(FILE *out, const struct end *end)
@@ -113,7 +105,7 @@ void print_driver_trouble(FILE *out, const struct end *end)
         print_probe_log(out, probe);
     } else {
         fprintf(out, "%-10sno device; install your GPU's driver, or a CPU one (Debian: %s)\n",
-                api_titles[api], loaders[api].packages);
+                api_titles[api], api_traits[api].cpu_driver_package);
     }
     print_where_drivers_come_from(out, end);
 }

@@ -78,7 +78,7 @@ const char *explain_mismatch(const struct end *one, const struct end *other)
         snprintf(text, sizeof text, "%s and %s %s", end_title(one), end_title(other),
                  !devices_share_device_uuid(one->device, other->device)
                      ? "have different device UUIDs"
-                 : device_names_no_driver(one->device) || device_names_no_driver(other->device)
+                 : driver_uuid_says_nothing(one->device) || driver_uuid_says_nothing(other->device)
                      ? "are one device, but have different driver versions"
                      : "are one device, but have different driver UUIDs");
     return text;

@@ -36,7 +36,7 @@ static const struct step *close_request(struct worker *worker)
 }
 
 /* A worker greets before it loads a driver, so no driver is to blame for what it did instead. */
-static void require_greeting(struct worker *worker, const char *what)
+static void require_greeting(struct worker *worker, const char *what, const char *likely_cause)
 {
     if (worker->greeted)
         return;
@@ -48,9 +48,8 @@ static void require_greeting(struct worker *worker, const char *what)
     close_request(worker);
     if (is_greeting(&greeting))
         suite_error("%s is another version of handoff: it %s", worker_title(worker, 0), mismatch);
-    suite_error("%s %s before it named its protocol version: it is an older handoff, is no "
-                "handoff, or could not start",
-                worker_title(worker, 0), what);
+    suite_error("%s %s before it named its protocol version: it %s, or is no handoff",
+                worker_title(worker, 0), what, likely_cause);
 }
 
 static void name_culprit(struct failure *failure, const struct worker *worker,
@@ -62,7 +61,7 @@ static void name_culprit(struct failure *failure, const struct worker *worker,
 
 static _Noreturn void blame(struct worker *worker, enum status status, const char *what)
 {
-    require_greeting(worker, what);
+    require_greeting(worker, what, "could not start");
     struct outcome outcome = {status};
     struct failure *failure = &outcome.failure;
     if (worker->busy) {
@@ -248,7 +247,7 @@ struct answer worker_await(struct worker *worker)
     enum ipc_result result =
         ipc_expect(worker->control, MESSAGE_REPLY, &reply, sizeof reply, NULL, 0);
     if (result != IPC_CLOSED)
-        require_greeting(worker, "replied");
+        require_greeting(worker, "replied", "is an older handoff");
     if (result != IPC_OK)
         blame_for_message(worker, result);
     if (!is_well_formed(worker, &reply))

@@ -12,6 +12,7 @@
 
 #include "shared/catalogue/check.h"
 #include "shared/printing.h"
+#include "shared/terms.h"
 
 enum {
     LOAD_SECONDS = 10,
@@ -34,7 +35,8 @@ static glob_t find_icd_files(void)
 {
     /* The variable names a folder or one file. */
     const char *vendors = getenv("OCL_ICD_VENDORS");
-    char *pattern = format_text("%s{,/*.icd}", vendors && *vendors ? vendors : ICD_FOLDER);
+    char *pattern = format_text(
+        "%s{,/*.icd}", vendors && *vendors ? vendors : api_traits[API_OPENCL].driver_folder);
     glob_t found = {0};
     glob(pattern, GLOB_BRACE, NULL, &found);
     free(pattern);

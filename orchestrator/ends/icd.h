@@ -4,8 +4,6 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#define ICD_FOLDER "/etc/OpenCL/vendors"
-
 /* Reads the name of the library that the file stands for. */
 bool icd_library(const char *path, char library[PATH_MAX]);
 

@@ -171,7 +171,9 @@ static void stack_vulkan_layers(const char *program, bool reference, bool fault,
 static void select_pocl(void)
 {
     glob_t found;
-    if (glob(ICD_FOLDER "/*pocl*.icd", 0, NULL, &found) != 0)
+    char pattern[PATH_MAX];
+    snprintf(pattern, sizeof pattern, "%s/*pocl*.icd", api_traits[API_OPENCL].driver_folder);
+    if (glob(pattern, 0, NULL, &found) != 0)
         return;
     /* ocl-icd takes one .icd file. The Khronos loader takes the library that the file names. */
     char library[PATH_MAX];

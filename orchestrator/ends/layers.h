@@ -19,8 +19,3 @@ bool user_has_opencl_layers(void);
 
 /* It lasts until the next call. */
 const char *layer_folder(const char *program);
-
-static inline enum api api_of_fault(const struct fault *fault)
-{
-    return fault->api == FAULT_OPENCL ? API_OPENCL : API_VULKAN;
-}

@@ -112,13 +112,40 @@ static bool apply_names(json_t *const offered[API_COUNT], const struct machine_s
     return by_api == every_api;
 }
 
-static int score(const json_t *const pair[API_COUNT], const char *preferred_type)
+struct api_pairs {
+    int present, matching; /* those with both devices, and those whose UUIDs agree */
+};
+
+static struct api_pairs count_pairs(const json_t *const devices[API_COUNT])
 {
-    int points = devices_share_uuids(pair[API_OPENCL], pair[API_VULKAN]) ? SHARED_UUID_SCORE : 0;
+    struct api_pairs pairs = {0};
+    for (enum api one = 0; one < API_COUNT; one++) {
+        for (enum api other = one + 1; other < API_COUNT; other++) {
+            pairs.present += devices[one] && devices[other];
+            pairs.matching += devices_share_uuids(devices[one], devices[other]);
+        }
+    }
+    return pairs;
+}
+
+static int score(const json_t *const devices[API_COUNT], const char *preferred_type)
+{
+    int points = count_pairs(devices).matching * SHARED_UUID_SCORE;
     for (enum api api = 0; api < API_COUNT; api++)
-        if (strcmp(text_field(pair[api], "type"), preferred_type) == 0)
+        if (strcmp(text_field(devices[api], "type"), preferred_type) == 0)
             points += PREFERRED_TYPE_SCORE;
     return points;
+}
+
+/* Counts through every choice of one index for each API. False after the last. */
+static bool advance(size_t indexes[API_COUNT], json_t *const offered[API_COUNT])
+{
+    for (int api = API_COUNT - 1; api >= 0; api--) {
+        if (++indexes[api] < json_array_size(offered[api]))
+            return true;
+        indexes[api] = 0;
+    }
+    return false;
 }
 
 enum pairing choose_devices(json_t *const offered[API_COUNT],
@@ -127,27 +154,33 @@ enum pairing choose_devices(json_t *const offered[API_COUNT],
 {
     const json_t *named[API_COUNT] = {NULL};
     bool forcing = apply_names(offered, settings, side, named);
-    /* An API with no device still has one candidate: none. */
-    size_t counts[API_COUNT];
-    for (enum api api = 0; api < API_COUNT; api++)
-        counts[api] = json_array_size(offered[api]) ? json_array_size(offered[api]) : 1;
-
+    size_t indexes[API_COUNT] = {0};
     int best = -1;
-    for (size_t i = 0; i < counts[API_OPENCL] * counts[API_VULKAN]; i++) {
-        const size_t indexes[API_COUNT] = {i / counts[API_VULKAN], i % counts[API_VULKAN]};
-        const json_t *pair[API_COUNT];
+    do {
+        const json_t *devices[API_COUNT];
         for (enum api api = 0; api < API_COUNT; api++)
-            pair[api] = named[api] ? named[api] : json_array_get(offered[api], indexes[api]);
-        int points = score(pair, settings->reference ? "cpu" : "gpu");
+            devices[api] = named[api] ? named[api] : json_array_get(offered[api], indexes[api]);
+        int points = score(devices, settings->reference ? "cpu" : "gpu");
         if (points > best) {
             best = points;
-            memcpy(chosen, pair, sizeof pair);
+            memcpy(chosen, devices, sizeof devices);
         }
-    }
+    } while (advance(indexes, offered));
 
-    if (!chosen[API_OPENCL] || !chosen[API_VULKAN])
+    struct api_pairs pairs = count_pairs(chosen);
+    if (pairs.present == 0)
         return PAIRING_NONE;
-    if (devices_share_uuids(chosen[API_OPENCL], chosen[API_VULKAN]))
+    if (pairs.matching == pairs.present)
         return PAIRING_BY_UUID;
     return forcing ? PAIRING_FORCED : PAIRING_MISMATCHED;
+}
+
+const char *explain_pairing(struct end *const ends[API_COUNT])
+{
+    for (enum api one = 0; one < API_COUNT; one++)
+        for (enum api other = one + 1; other < API_COUNT; other++)
+            if (ends[one]->device && ends[other]->device &&
+                !devices_share_uuids(ends[one]->device, ends[other]->device))
+                return explain_mismatch(ends[one], ends[other]);
+    return NULL;
 }

@@ -47,6 +47,7 @@ static void fill_probe(struct inquiry *inquiry)
     bool answered = inquiry->begun && attempt(conclude, inquiry, &probe->outcome);
     probe->devices = answered ? json_incref(inquiry->devices) : json_array();
     json_decref(inquiry->devices);
+    probe->greeted = inquiry->worker && inquiry->worker->greeted;
     if (inquiry->worker)
         log_drain(&inquiry->worker->log);
     probe->log = strdup(inquiry->worker ? inquiry->worker->log.tail : "");
@@ -71,8 +72,13 @@ void probe_devices(struct end *const ends[], size_t count)
         if (pool[slot])
             pool[slot]->taken = false;
 
-    for (size_t i = 0; i < count; i++)
+    /* A suite error ends the command, so a wrapper that hangs costs one timeout and no more. */
+    bool suite_erred = false;
+    for (size_t i = 0; i < count; i++) {
+        inquiries[i].begun &= !suite_erred;
         fill_probe(&inquiries[i]);
+        suite_erred |= ends[i]->probe->outcome.suite_error;
+    }
     run_cleanups(&ends[0]->probe->outcome);
     pool_stop();
 }

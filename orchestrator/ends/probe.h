@@ -14,6 +14,7 @@ struct probe {
      */
     json_t *devices;
     struct outcome outcome;
+    bool greeted;   /* its worker started, and speaks our protocol */
     char *log;      /* what the loader and the drivers printed */
     char *obstacle; /* what on this machine may explain a lack of devices, or NULL */
 };

@@ -11,8 +11,7 @@
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 
-static const char *const cpu_driver_packages[API_COUNT] = {
-    "PoCL (Debian: pocl-opencl-icd)", "lavapipe (Debian: mesa-vulkan-drivers)"};
+static const enum api layered_apis[] = {[FAULT_OPENCL] = API_OPENCL, [FAULT_VULKAN] = API_VULKAN};
 
 void require_programs(const struct machine_settings *settings)
 {
@@ -29,14 +28,18 @@ void require_programs(const struct machine_settings *settings)
     }
 }
 
-/* As " under --consumer-wrap 'x'", or "" for an end that starts plainly. Only for a last message.
- */
+static bool has_command(const struct machine *machine, const struct end *end)
+{
+    return machine->settings.wrap || !launcher_is_plain(&end->launcher);
+}
+
+/* As " under --consumer-wrap 'x'", or "" if the end starts plainly. Only for a last message. */
 static const char *under_flags(const struct machine *machine, const struct end *end)
 {
     const char *side = side_names[end->sides & BIT(SIDE_PRODUCER) ? SIDE_PRODUCER : SIDE_CONSUMER];
     static struct capture flags;
     FILE *out = capture_start(&flags);
-    if (!launcher_is_plain(&end->launcher) || machine->settings.wrap)
+    if (has_command(machine, end))
         fputs(" under", out);
     if (end->launcher.wrap)
         fprintf(out, " --%s-wrap '%s'", side, end->launcher.wrap);
@@ -53,17 +56,16 @@ static void require_side_starts(const struct machine *machine, struct end *const
     for (enum api api = 0; api < API_COUNT; api++) {
         const struct probe *probe = ends[api]->probe;
         failed += is_failure(probe->outcome.status);
-        if (!probe->outcome.suite_error)
+        /* The command is what unrelated drivers have in common. */
+        bool command_fails = failed == API_COUNT && has_command(machine, ends[api]);
+        if (!probe->outcome.suite_error && !command_fails)
             continue;
         print_probe_log(stderr, probe);
+        if (command_fails || !probe->greeted)
+            give_up("no worker starts%s: %s", under_flags(machine, ends[api]),
+                    probe->outcome.reason);
         give_up("could not ask for %s devices%s: %s", api_titles[api],
                 under_flags(machine, ends[api]), probe->outcome.reason);
-    }
-    /* The command is what unrelated drivers have in common. */
-    const struct end *end = ends[API_VULKAN];
-    if (failed == API_COUNT && (machine->settings.wrap || !launcher_is_plain(&end->launcher))) {
-        print_probe_log(stderr, end->probe);
-        give_up("no worker starts%s: %s", under_flags(machine, end), end->probe->outcome.reason);
     }
 }
 
@@ -82,8 +84,8 @@ static void require_some_device(const struct machine *machine, enum api api, con
     if (end->probe->obstacle)
         give_up("%s: %s", flag, end->absence);
     print_driver_trouble(stderr, end);
-    give_up("%s needs a working %s driver, such as %s", flag, api_titles[api],
-            cpu_driver_packages[api]);
+    give_up("%s needs a working %s driver, such as %s (Debian: %s)", flag, api_titles[api],
+            api_traits[api].cpu_driver, api_traits[api].cpu_driver_package);
 }
 
 /* `field` is the probe's sign of the layer that `flag` asks for. */
@@ -91,10 +93,11 @@ static void require_layer(const struct machine *machine, enum api api, const cha
                           const char *field)
 {
     static const char *const advice[API_COUNT] = {
-        "some loaders, such as CUDA's, ignore OPENCL_LAYERS, so put the folder of ocl-icd's or "
-        "Khronos's libOpenCL.so.1 first in LD_LIBRARY_PATH",
-        "check its library with ldd, and that the Vulkan loader is 1.3.207 or newer; the reference "
-        "layer also needs lavapipe"};
+        [API_OPENCL] =
+            "some loaders, such as CUDA's, ignore OPENCL_LAYERS, so put the folder of ocl-icd's or "
+            "Khronos's libOpenCL.so.1 first in LD_LIBRARY_PATH",
+        [API_VULKAN] = "check its library with ldd, and that the Vulkan loader is 1.3.207 or "
+                       "newer; the reference layer also needs lavapipe"};
     require_some_device(machine, api, flag);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct end *end = machine->ends.of[side][api];
@@ -109,16 +112,28 @@ static void require_layer(const struct machine *machine, enum api api, const cha
     }
 }
 
+static void require_fit_for_emulation(const struct machine *machine, const struct end *end)
+{
+    static const struct {
+        const char *platform, *trouble;
+    } unfit[] = {
+        {"rusticl", "hangs on rusticl"},
+        {"SwiftShader driver", "cannot bind memory on SwiftShader"},
+    };
+    for (size_t i = 0; i < COUNT_OF(unfit); i++)
+        if (strcmp(text_field(end->device, "platform"), unfit[i].platform) == 0)
+            give_up("--reference %s%s; it needs another CPU driver, such as %s", unfit[i].trouble,
+                    under_flags(machine, end), api_traits[end->api].cpu_driver);
+}
+
 void require_layers(const struct machine *machine)
 {
     const struct machine_settings *settings = &machine->settings;
-    for (enum api api = 0; api < API_COUNT && settings->reference; api++)
-        require_layer(machine, api, "--reference", "emulated");
-    for (enum side side = 0; side < SIDE_COUNT && settings->reference; side++)
-        if (strcmp(text_field(machine->ends.of[side][API_OPENCL]->device, "platform"), "rusticl") ==
-            0)
-            give_up("--reference hangs on rusticl; it needs another CPU driver, such as %s",
-                    cpu_driver_packages[API_OPENCL]);
+    for (size_t i = 0; i < COUNT_OF(layered_apis) && settings->reference; i++)
+        require_layer(machine, layered_apis[i], "--reference", "emulated");
+    struct end_list ends = machine_ends(machine);
+    for (struct end **end = ends.items; *end && settings->reference; end++)
+        require_fit_for_emulation(machine, *end);
     if (settings->fault)
-        require_layer(machine, api_of_fault(settings->fault), "--fault", "faults");
+        require_layer(machine, layered_apis[settings->fault->api], "--fault", "faults");
 }

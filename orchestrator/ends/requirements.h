@@ -1,5 +1,4 @@
-/* What must hold before any case runs. Each exits, naming the flag and the cause, if it does not.
- */
+/* What must hold before any case runs. Otherwise each exits, naming the flag and the cause. */
 #pragma once
 
 #include "orchestrator/ends/machine.h"

@@ -191,15 +191,12 @@ static bool is_emulated(const struct test_case *test)
            end_is_emulated(end_of(SIDE_CONSUMER, test->consumer));
 }
 
+/* The age of a driver that took no part excuses nothing. */
 static struct outcome judge_by_revisions(struct outcome outcome, const struct test_case *test)
 {
-    enum side last = test->single_process ? SIDE_PRODUCER : SIDE_CONSUMER;
-    for (enum side side = 0; side <= last; side++) {
-        const json_t *devices[API_COUNT];
-        for (enum api api = 0; api < API_COUNT; api++)
-            devices[api] = end_of(side, api)->device;
-        outcome = judge_by_revision(outcome, test->rules, devices);
-    }
+    for (size_t slot = 0; slot < POOL_SIZE; slot++)
+        if (is_taken(pool[slot]))
+            outcome = judge_by_revision(outcome, test->rules, pool[slot]->end->device);
     return outcome;
 }
 

@@ -46,8 +46,11 @@ static void print_settings(FILE *out, const struct options *options)
     if (options->machine.timeout != DEFAULT_TIMEOUT)
         fprintf(out, " --timeout %g", options->machine.timeout);
     print_flag(out, "--fault", options->machine.fault ? options->machine.fault->name : NULL);
-    print_flag(out, "--cl-device", options->machine.devices[API_OPENCL]);
-    print_flag(out, "--vk-device", options->machine.devices[API_VULKAN]);
+#define DEVICE_FLAG(id, name, short_name, ...) "--" short_name "-device",
+    static const char *const device_flags[API_COUNT] = {EACH_API(DEVICE_FLAG)};
+#undef DEVICE_FLAG
+    for (enum api api = 0; api < API_COUNT; api++)
+        print_flag(out, device_flags[api], options->machine.devices[api]);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         print_side_flags(out, &options->machine, side);
     print_flag(out, "--wrap", options->machine.wrap);

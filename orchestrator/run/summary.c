@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "orchestrator/results/expectations.h"
 #include "shared/printing.h"
@@ -93,20 +94,24 @@ static int format_counts(char text[COUNTS_SIZE], const struct tally *tally)
 
 static void print_matrix(const struct summary *summary)
 {
-    char cells[API_COUNT][API_COUNT][COUNTS_SIZE];
-    int width = (int)strlen("OpenCL consumer");
-    for (enum api producer = 0; producer < API_COUNT; producer++) {
-        for (enum api consumer = 0; consumer < API_COUNT; consumer++) {
+    char cells[1 + API_COUNT][API_COUNT][COUNTS_SIZE]; /* the first row holds the headings */
+    int widths[API_COUNT];
+    for (enum api consumer = 0; consumer < API_COUNT; consumer++) {
+        widths[consumer] =
+            snprintf(cells[0][consumer], COUNTS_SIZE, "%s consumer", api_titles[consumer]);
+        for (enum api producer = 0; producer < API_COUNT; producer++) {
             int length =
-                format_counts(cells[producer][consumer], &summary->cells[producer][consumer]);
-            if (consumer == API_OPENCL && length > width)
-                width = length;
+                format_counts(cells[1 + producer][consumer], &summary->cells[producer][consumer]);
+            widths[consumer] = MAX(widths[consumer], length);
         }
     }
-    printf("%-18s%-*s   %s\n", "", width, "OpenCL consumer", "Vulkan consumer");
-    for (enum api producer = 0; producer < API_COUNT; producer++)
-        printf("%s producer   %-*s   %s\n", api_titles[producer], width,
-               cells[producer][API_OPENCL], cells[producer][API_VULKAN]);
+    widths[API_COUNT - 1] = 0;
+    for (size_t row = 0; row <= API_COUNT; row++) {
+        printf("%6s %-8s", row ? api_titles[row - 1] : "", row ? "producer" : "");
+        for (enum api consumer = 0; consumer < API_COUNT; consumer++)
+            printf("   %-*s", widths[consumer], cells[row][consumer]);
+        putchar('\n');
+    }
 }
 
 static void print_totals(const struct tally *totals, double seconds)

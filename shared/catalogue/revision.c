@@ -64,21 +64,17 @@ bool predates_rule(const json_t *device, const char *id)
     return older_revision(device, rule);
 }
 
-struct outcome judge_by_revision(struct outcome outcome, const char *rules,
-                                 const json_t *const devices[API_COUNT])
+struct outcome judge_by_revision(struct outcome outcome, const char *rules, const json_t *device)
 {
     const struct rule *rule = find_rule(strndupa(rules, strcspn(rules, " ")));
     if (!rule || !is_failure(outcome.status) || outcome.suite_error)
         return outcome;
-    for (enum api api = 0; api < API_COUNT; api++) {
-        const char *reported = older_revision(devices[api], rule);
-        if (!reported)
-            continue;
-        struct outcome excused = {.status = STATUS_WARN};
-        snprintf(excused.reason, sizeof excused.reason,
-                 "%.800s; %s dates from %s, and the driver reports %.*s", outcome.reason, rule->id,
-                 rule->since, (int)strcspn(reported, " "), reported);
-        return excused;
-    }
-    return outcome;
+    const char *reported = older_revision(device, rule);
+    if (!reported)
+        return outcome;
+    struct outcome excused = {.status = STATUS_WARN};
+    snprintf(excused.reason, sizeof excused.reason,
+             "%.800s; %s dates from %s, and the driver reports %.*s", outcome.reason, rule->id,
+             rule->since, (int)strcspn(reported, " "), reported);
+    return excused;
 }

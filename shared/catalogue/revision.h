@@ -5,7 +5,6 @@
 #include <stdbool.h>
 
 #include "shared/catalogue/outcome.h"
-#include "shared/terms.h"
 
 /*
  * Whether the device reports a revision older than the rule. `device` has the probe's "version"
@@ -15,7 +14,6 @@ bool predates_rule(const json_t *device, const char *id);
 
 /*
  * A case accuses under the first of its `rules`. If the driver predates that one, whatever it
- * did is at worst a warning. A device may be NULL.
+ * did is at worst a warning.
  */
-struct outcome judge_by_revision(struct outcome outcome, const char *rules,
-                                 const json_t *const devices[API_COUNT]);
+struct outcome judge_by_revision(struct outcome outcome, const char *rules, const json_t *device);

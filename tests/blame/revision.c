@@ -73,7 +73,7 @@ static void an_extension_with_no_number_is_in_its_first_revision(void **state)
 static struct outcome judge(struct outcome outcome, const char *rules)
 {
     json_t *device = device_with("OpenCL 3.0 PoCL", "cl_khr_semaphore", "1.0.0");
-    outcome = judge_by_revision(outcome, rules, (const json_t *[API_COUNT]){[API_OPENCL] = device});
+    outcome = judge_by_revision(outcome, rules, device);
     json_decref(device);
     return outcome;
 }

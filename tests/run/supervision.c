@@ -108,7 +108,7 @@ static void a_wrapper_that_does_not_exist_is_bad_usage(void **state)
 {
     (void)state;
     expect_status(2, "handoff run $CASE --wrap no-such-wrapper");
-    expect_output("no-such-wrapper");
+    expect_output("no worker starts under --wrap 'no-such-wrapper'");
 }
 
 /* The wrapper is a shell that waits, so the hung worker is not the lane's own child. */

@@ -11,7 +11,7 @@
 #define CASES "--reference 'interop.vk-vk.buffer.opaque_fd.round_trip*' $CASE"
 
 enum {
-    STRIKES_PER_RUN = 50,
+    SIGNALS_PER_RUN = 50,
     MOST_CHILDREN = 64,
     JOBS = 3,
     /* The standard three, the journal, the signals, a socket for each lane, and a new lane's. */
@@ -60,8 +60,8 @@ static size_t count_descriptors(pid_t pid)
     return count;
 }
 
-/* Returns the victim, or 0 if there was nobody to strike. */
-static pid_t strike(pid_t orchestrator)
+/* Returns the victim, or 0 if there was nobody to signal. */
+static pid_t signal_someone(pid_t orchestrator)
 {
     pid_t victim = random_child(orchestrator);
     bool lane = random_below(3) == 0;
@@ -93,24 +93,24 @@ static size_t expect_only_victims_lost(const json_t *records, pid_t *victims, si
     return lost;
 }
 
-static void a_strike_costs_at_most_one_case(void **state)
+static void a_signal_costs_at_most_one_case(void **state)
 {
     (void)state;
-    size_t wanted = is_long() ? 1000 : 12, struck = 0, lost = 0, results = 0;
+    size_t wanted = is_long() ? 1000 : 12, sent = 0, lost = 0, results = 0;
     size_t cases = count_cases(), repeats = (is_long() ? 1000 : 200) / cases;
-    while (struck < wanted) {
+    while (sent < wanted) {
         expect_status(0, "rm -rf out");
         pid_t script =
             start_script("exec handoff run " CASES " --jobs %d --repeat %zu --timeout 10 "
                          "--output out",
                          JOBS, repeats);
-        pid_t victims[STRIKES_PER_RUN];
+        pid_t victims[SIGNALS_PER_RUN];
         size_t count = 0;
-        while (count < STRIKES_PER_RUN && struck + count < wanted &&
+        while (count < SIGNALS_PER_RUN && sent + count < wanted &&
                wait_for_lines(script, journal_lines() + 1 + random_below(3))) {
             usleep(random_below(5000));
             assert_in_range(count_descriptors(script), 0, MOST_DESCRIPTORS);
-            victims[count] = strike(script);
+            victims[count] = signal_someone(script);
             count += victims[count] != 0;
         }
         assert_in_range(finish_script(script), 0, 2);
@@ -121,10 +121,10 @@ static void a_strike_costs_at_most_one_case(void **state)
         expect_one_result_each(records, cases * repeats);
         lost += expect_only_victims_lost(records, victims, count);
         results += json_array_size(records);
-        struck += count;
+        sent += count;
     }
     assert_int_not_equal(lost, 0);
-    print_message("%zu strikes cost %zu of %zu results\n", struck, lost, results);
+    print_message("%zu signals cost %zu of %zu results\n", sent, lost, results);
 }
 
 static void resuming_after_sigkill_loses_and_doubles_nothing(void **state)
@@ -157,7 +157,7 @@ static void resuming_after_sigkill_loses_and_doubles_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        PROGRAM_TEST(a_strike_costs_at_most_one_case),
+        PROGRAM_TEST(a_signal_costs_at_most_one_case),
         PROGRAM_TEST(resuming_after_sigkill_loses_and_doubles_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

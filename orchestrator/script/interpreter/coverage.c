@@ -19,9 +19,9 @@ void count_image(struct coverage *coverage, const struct image_spec *image, bool
 static bool has_route(const struct memory_spec *spec, enum api api, enum direction direction,
                       enum route route, uint64_t size)
 {
-    bool vulkan_maps = spec->mapped && (!is_image(spec) || direction == READING);
-    if (api == API_VULKAN && (route == BY_TRANSFER || route == BY_MAP))
-        return route == BY_MAP && vulkan_maps;
+    bool stays_mapped = spec->mapped && (!is_image(spec) || direction == READING);
+    if (!api_traits[api].host_transfers && (route == BY_TRANSFER || route == BY_MAP))
+        return route == BY_MAP && stays_mapped;
     if (!is_image(spec))
         return route != BY_KERNEL || size % 4 == 0;
     /* A kernel fetches texels from any image that it can sample. */
