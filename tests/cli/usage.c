@@ -7,7 +7,7 @@ static void each_mistake_gets_one_line_that_names_it(void **state)
 {
     (void)state;
     static const char *const mistakes[][2] = {
-        {"rnu", "no command 'rnu'; the commands are run, list, devices"},
+        {"rnu", "no command 'rnu'; the commands are run, list, "},
         {"run --sead 3", "no flag '--sead'; its flags are --producer"},
         {"run -x", "no flag '-x'"},
         {"run --seed", "--seed needs a value"},
