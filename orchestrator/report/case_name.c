@@ -14,8 +14,8 @@ static bool parse_api(const char *word, enum api *api)
 struct case_place place_case(const char *name)
 {
     struct case_place place = {0};
-    char producer[3], consumer[3], object[24], handle[24];
-    place.sharing = sscanf(name, "%*[^.].%2[a-z]-%2[a-z].%23[^.].%23[^.]", producer, consumer,
+    char producer[8], consumer[8], object[24], handle[24];
+    place.sharing = sscanf(name, "%*[^.].%7[a-z]-%7[a-z].%23[^.].%23[^.]", producer, consumer,
                            object, handle) == 4 &&
                     parse_api(producer, &place.producer) && parse_api(consumer, &place.consumer);
     if (place.sharing) {
