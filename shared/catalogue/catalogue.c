@@ -35,8 +35,9 @@ void register_single_process_cases(const struct single_process_case *records, si
 static bool pair_fits(const struct test_case *test)
 {
     unsigned object = BIT(test->scenario->object);
+    unsigned takers = handle_is_copy(test->handle) ? object | SEMAPHORES : object;
     return api_traits[test->producer].objects & object &&
-           (api_traits[test->consumer].objects & object || handle_is_copy(test->handle));
+           api_traits[test->consumer].objects & takers;
 }
 
 /* A copy of a signal can only come from the side that signals. */

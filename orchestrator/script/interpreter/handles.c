@@ -47,7 +47,7 @@ void perform_minus_one(struct interpreter *it, const struct instruction *in)
               (struct step){OP_MAKE_HANDLE, .handle = in->names[0], .made.type = HANDLE_SYNC_FD});
 }
 
-/* Readiness may trail the signaller's own status a little, but once seen it stays. */
+/* Readiness may lag the signaller's own status a little, but once seen it stays. */
 void perform_poll(struct interpreter *it, const struct instruction *in)
 {
     const struct expected *expected = it->expected;

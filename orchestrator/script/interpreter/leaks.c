@@ -3,7 +3,7 @@
 
 #include "orchestrator/script/interpreter/parts.h"
 
-/* A driver may close late or keep a pool, so only growth in every stretch counts. */
+/* A driver may close late or keep spares, so only growth in every stretch counts. */
 static void judge_counts(const struct interpreter *it, process_id id, uint64_t cycles)
 {
     const uint32_t *counts = it->processes[id].descriptors;
