@@ -55,7 +55,7 @@ static bool allows(unsigned mask, unsigned choice)
 /* A case that shares nothing has no place in the matrix, so any filter leaves it out. */
 static bool passes_filters(const struct test_case *test, const struct options *options)
 {
-    if (test->single_process || test->scenario->alone)
+    if (!test->scenario || test->scenario->alone)
         return !options->producers && !options->consumers && !options->handles;
     return allows(options->producers, test->producer) &&
            allows(options->consumers, test->consumer) && allows(options->handles, test->handle);

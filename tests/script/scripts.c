@@ -105,6 +105,25 @@ static void one_run_suffices_only_for_a_read_submitted_during_the_stall(void **s
     }
 }
 
+static void race_an_older_frame(struct builder *b)
+{
+    struct link *ready = share_semaphore(b);
+    struct memory *frame = share_buffer(b, KiB(4));
+
+    write_pattern(b->producer, frame);
+    start_race(b->producer, b->consumer);
+    hand_over(b->producer, frame, ready);
+    take_over(b->consumer, frame, ready);
+    expect_content(b->consumer, frame);
+}
+
+static void data_from_before_the_stall_proves_nothing(void **state)
+{
+    (void)state;
+    assert_int_equal(simulate(race_an_older_frame, (struct driver){0}).status, STATUS_PASS);
+    assert_float_equal(simulated_traffic().longest_stall, 16e-3, 1e-6);
+}
+
 static void wait_after_the_stall(struct builder *b)
 {
     struct link *ready = share_semaphore(b);
@@ -164,7 +183,7 @@ static void finish_many_times(struct builder *b)
         finish(b->producer);
 }
 
-static void steps_of_one_actor_share_messages_and_none_is_lost(void **state)
+static void steps_of_one_process_share_messages_and_none_is_lost(void **state)
 {
     (void)state;
     finishes = 1;
@@ -187,10 +206,11 @@ int main(void)
         COUNTED_TEST(a_delay_does_not_pass_for_a_wait),
         COUNTED_TEST(a_race_that_cannot_be_seen_is_inconclusive),
         COUNTED_TEST(one_run_suffices_only_for_a_read_submitted_during_the_stall),
+        COUNTED_TEST(data_from_before_the_stall_proves_nothing),
         COUNTED_TEST(a_signaller_that_sits_out_its_stall_is_inconclusive),
         COUNTED_TEST(half_a_race_is_the_fault_of_the_script),
         COUNTED_TEST(a_remark_of_the_script_reaches_the_result),
-        COUNTED_TEST(steps_of_one_actor_share_messages_and_none_is_lost),
+        COUNTED_TEST(steps_of_one_process_share_messages_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,9 +128,10 @@ void give_memory(struct process *process, struct memory *memory)
 
 struct memory *import_again(struct process *process, const struct memory *memory)
 {
+    struct handle *handle = export_object(memory->exporter, memory->exported);
     struct memory *twin = name_memory(memory->exporter, "twin", memory->spec);
     twin->exported = memory->exported;
-    import_memory(process, twin, export_memory(twin));
+    import_memory(process, twin, handle);
     return twin;
 }
 

@@ -1,0 +1,200 @@
+/* What a script may not say is refused at its line, and under its rule. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "orchestrator/script/model/walk.h"
+#include "orchestrator/script/text/text.h"
+#include "shared/printing.h"
+#include "tests/shared/support.h"
+
+static const char preamble[] = "handoff-script 1\n"
+                               "process p vulkan\n"
+                               "process c opencl\n"
+                               "process v vulkan\n"
+                               "buffer frame size=4K handle=opaque_fd exporter=p\n"
+                               "semaphore ready handle=opaque_fd exporter=p\n"
+                               "semaphore copied handle=sync_fd exporter=p\n"
+                               "timeline count handle=opaque_fd exporter=p between=p,v\n"
+                               "fence done handle=opaque_fd exporter=p between=p,v\n";
+enum {
+    PREAMBLE_LINES = 9
+};
+
+#define HANDED_OVER "p release frame;p signal ready;"
+#define IMPORTED "p signal copied;p export copied as=fd;p send fd to=c;c import fd as=one;"
+
+/* Lines are separated by semicolons. All but the last must be accepted. */
+static const struct mistake {
+    const char *lines, *rule, *reason;
+} forbidden[] = {
+    {"c wait ready", "U-01", "no signal to consume"},
+    {"p signal ready;c wait ready;c wait ready", "U-01", "no signal to consume"},
+    {"v host-wait done", "U-01", "no signal to consume"},
+    {"v wait count", "U-01", "must name a value"},
+    {"p signal ready;p signal ready", "U-02", "no wait in between"},
+    {"p signal ready;c wait ready;p signal ready", "U-02", "after the previous wait"},
+    {"p signal done;p finish;p signal done", "U-02", "no reset in between"},
+    {"p export copied as=fd", "U-03", "no signal to export"},
+    {"p signal copied;p export copied as=fd;p export copied as=fd2", "U-03", "no signal"},
+    {"p wait count@1;p signal ready", "U-04", "nothing has met"},
+    {"v wait count@1;v finish", "U-04", "for ever"},
+    {"v host-wait count@1", "U-04", "for ever"},
+    {IMPORTED "c close fd", "U-05", "which it imported"},
+    {"p export frame as=fd;p send fd to=c;p dup fd as=fd2", "U-05", "which it sent away"},
+    {"c export frame as=fd", "U-07", "did not make frame for export"},
+    {"p export done as=fd;p send fd to=v;v import fd as=x kind=semaphore", "U-07", "cannot go"},
+    {"p create x kind=timeline exports=sync_fd", "U-07", "carries no timeline"},
+    {"p write nothing", "U-08", "nothing is named nothing"},
+    {"p signal frame", "U-08", "takes no buffer"},
+    {"p write ready", "U-08", "takes no semaphore"},
+    {"v acquire frame", "U-08", "v does not have frame"},
+    {"p destroy ready;p signal ready", "U-08", "which it destroyed"},
+    {"p signal ready@2", "U-08", "no timeline"},
+    {"c expect frame", "U-13", "without acquiring"},
+    {"p release frame;p write frame", "U-13", "without acquiring"},
+    {"c acquire frame", "U-13", "p has not released"},
+    {HANDED_OVER "c acquire frame", "U-13", "no wait or finish"},
+    {"p signal ready;p release frame;c wait ready;c acquire frame", "U-13", "no wait or finish"},
+    {"p release frame;p release frame", "U-13", "has not acquired"},
+    {"p finish;p destroy frame", "U-13", "without releasing"},
+    {"p finish;p exit leaving=torn-down", "U-13", "without releasing"},
+    {"p release frame;p destroy frame", "U-14", "a finish comes first"},
+    {"p signal ready;p destroy ready", "U-14", "a finish comes first"},
+    {"p signal done;v reset done", "U-14", "may be pending"},
+    {"p write frame;kill p", "U-14", "unfinished work"},
+    {IMPORTED "c wait one;c wait one", "U-15", "needs a new import"},
+    {IMPORTED "c signal one", "U-15", "cannot be signalled"},
+    {HANDED_OVER "c wait ready;c acquire frame;c/second write frame", "U-16", "another queue"},
+    {"p signal count@5;p signal count@5", "U-19", "is no rise"},
+    {"p signal count;v signal count", "U-19", "nothing orders"},
+    {"p signal count@4294967296", "U-19", "too far above"},
+    {"p export count as=fd;p send fd to=c;c import fd as=x", "U-19", "not in its API"},
+    {"buffer b size=4K handle=opaque_fd exporter=p between=c,p kernels=read;c write b", "U-22",
+     "do not let kernels"},
+    {"race p c;c expect-held", NULL, "no wait holds c back"},
+    {"p signal ready;race p c;c wait ready;c expect-held", NULL, "no wait holds c back"},
+    {"p signal done;v expect-state done", NULL, "depends on timing"},
+    {"p finish;p exit;p finish", NULL, "has ended"},
+};
+
+static const struct mistake malformed[] = {
+    {"p frobnicate", NULL, "no instruction 'frobnicate'"},
+    {"q finish", NULL, "no earlier line declares a process 'q'"},
+    {"finish", NULL, "a process goes before finish"},
+    {"p write", NULL, "lacks its name"},
+    {"p write frame by=post", NULL, "it is one of: kernel, copy"},
+    {"p write frame size=4", NULL, "its options are: by="},
+    {"p write frame by=copy by=map", NULL, "given twice"},
+    {"p private x", NULL, "needs size="},
+    {"p private x size=1.5K", NULL, "a size such as"},
+    {"p private x size=17G", NULL, "from 1 to 16G"},
+    {"p private x size=99999999999999999999", NULL, "cannot be"},
+    {"p private x size=-4", NULL, "cannot be"},
+    {"p stall 5", NULL, "a time such as"},
+    {"p private caf\xc3\xa9 size=4", NULL, "byte 0xc3"},
+    {"p signal a b c d e f g h i", NULL, "at most 8 names"},
+    {"process p opencl", NULL, "already a process"},
+    {"rules CL-NONE-01", NULL, "no rule 'CL-NONE-01'"},
+    {"end", NULL, "closes no block"},
+    {"repeat 2", NULL, "has no end"},
+};
+
+/* Without the conclusion, at which a script that stops half way would be refused. */
+static bool accepts_each_line(const char *lines, struct refusal *refusal)
+{
+    char *text = format_text("%s%s", preamble, lines);
+    for (char *end = text; (end = strchr(end, ';'));)
+        *end = '\n';
+    struct script *script = parse_script(text, strlen(text), refusal);
+    free(text);
+    if (!script)
+        return false;
+    struct walk walk = {model_new(script, NULL, 0)};
+    bool accepted = true;
+    for (size_t i = 0; i < script->length && accepted; i++) {
+        walk.model->refusal.line = script->instructions[i].line;
+        accepted = walk_instruction(&walk, &script->instructions[i]);
+    }
+    *refusal = walk.model->refusal;
+    free(walk.model);
+    script_free(script);
+    return accepted;
+}
+
+static void expect_refused(const struct mistake *mistake)
+{
+    struct refusal refusal;
+    unsigned last = PREAMBLE_LINES + 1;
+    for (const char *end = mistake->lines; (end = strchr(end, ';')); end++)
+        last++;
+    if (accepts_each_line(mistake->lines, &refusal))
+        fail_msg("accepted: %s", mistake->lines);
+    if (refusal.line != last || !strstr(refusal.reason, mistake->reason) ||
+        strcmp(refusal.rule ? refusal.rule : "", mistake->rule ? mistake->rule : "") != 0)
+        fail_msg("%s: line %u of %u, %s: %s", mistake->lines, refusal.line, last,
+                 refusal.rule ? refusal.rule : "no rule", refusal.reason);
+}
+
+static void invalid_usage_is_refused_under_its_rule(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(forbidden); i++)
+        expect_refused(&forbidden[i]);
+}
+
+static void a_malformed_line_is_named(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(malformed); i++)
+        expect_refused(&malformed[i]);
+}
+
+static void any_valid_order_is_accepted(void **state)
+{
+    (void)state;
+    static const char *const orders[] = {
+        HANDED_OVER "c wait ready;c acquire frame",
+        "p release frame;p finish;c acquire frame",
+        "p release frame;p signal done;v host-wait done;c acquire frame",
+        "p release frame;" IMPORTED "c wait one;c acquire frame",
+        HANDED_OVER "c/second wait ready;c follow c/second;c acquire frame",
+        "v wait count@3;p release frame;p signal count@7;v finish;c acquire frame",
+    };
+    struct refusal refusal;
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (!accepts_each_line(orders[i], &refusal))
+            fail_msg("%s: %s", orders[i], refusal.reason);
+}
+
+static void expect_whole_refused(const char *lines, unsigned line, const char *reason)
+{
+    struct refusal refusal;
+    const char *text = case_printf("%s%s", preamble, lines);
+    struct script *script = parse_script(text, strlen(text), &refusal);
+    assert_non_null(script);
+    assert_false(check_script(script, &refusal));
+    script_free(script);
+    expect_part(refusal.reason, reason);
+    assert_int_equal(refusal.line, PREAMBLE_LINES + line);
+}
+
+static void a_later_turn_and_the_end_are_checked_too(void **state)
+{
+    (void)state;
+    expect_whole_refused("repeat 2\np signal ready\nend", 2, "signalled again");
+    expect_whole_refused("race p c", 1, "ends in a race");
+    expect_whole_refused("v wait count@1", 1, "nothing signals");
+    expect_whole_refused("p read frame", 1, "before p checks");
+    expect_whole_refused("repeat 2000000\nrepeat 2000000\nend\nend", 2, "at most 2000000");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        COUNTED_TEST(invalid_usage_is_refused_under_its_rule),
+        COUNTED_TEST(a_malformed_line_is_named),
+        COUNTED_TEST(any_valid_order_is_accepted),
+        COUNTED_TEST(a_later_turn_and_the_end_are_checked_too),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

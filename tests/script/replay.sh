@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# A user prints a case, edits it and runs it again.
+# shellcheck source=tests/report/lib.sh
+source "$(dirname "$0")/../report/lib.sh"
+
+replay() {
+    rm -rf out
+    handoff replay --reference --output out "$@"
+}
+
+handoff script --reference interop.vk-cl.buffer.opaque_fd.one_way.producer_exports >case.script
+sed 's/size=64K/size=4100/; s/expect frame by=kernel/expect frame by=map/' case.script >"it's mine.script"
+sed 's/\r$//; s/$/ \r/; s/=/ = /g; 1s/^/\xef\xbb\xbf/' case.script | tr '[:lower:]' '[:upper:]' >windows.txt
+exits 0 replay case.script "it's mine.script" windows.txt "$source_dir/tests/script/format-1.script"
+holds '4 pass'
+holds '"script.it_s_mine"' out/results.jsonl
+
+exits 1 replay --fault cl_import_shares_nothing "it's mine.script"
+holds '(by map)'
+rerun=$(sed -n 's/^ *rerun  *//p' printed | sed -n 1p)
+exits 1 eval "$rerun --output again"
+holds script.it_s_mine
+exits 1 handoff report again --html page.html --junit junit.xml
+
+# A script that breaks a rule starts nothing, and so cannot blame a driver.
+grep -v 'producer finish' case.script >unordered.script
+exits 2 replay --wrap 'touch started;' case.script unordered.script
+holds "unordered.script:$(grep -n 'consumer acquire' unordered.script | cut -d: -f1): consumer acquires"
+holds U-13
+[[ ! -e out && ! -e started ]] || fail "an invalid script started a run"
+
+sed 's/^handoff-script 1/handoff-script 2/' case.script >future.script
+exits 2 replay future.script
+holds 'future.script:1: the script is of format 2'
+iconv -t UTF-16 case.script >wide.script
+exits 2 replay wide.script
+holds UTF-16
+exits 2 replay /dev/zero
+holds 'at most 8 MiB'
+exits 2 replay absent.script
+holds 'cannot read absent.script'
+mkdir other
+cp case.script other
+exits 2 replay case.script other/case.script
+holds 'both be reported as script.case'
+exits 2 handoff script svm.fill.nothing
+holds 'there is no case'
+exits 2 handoff script "$(handoff list 'api.*' | sed -n 1p)"
+holds 'has no script'
