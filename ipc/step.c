@@ -102,7 +102,7 @@ static void print_detail(struct text text, const struct step *step)
     }
 }
 
-void step_describe(const struct step *step, char *text, size_t size)
+void step_describe(const struct step *step, object_names names, char *text, size_t size)
 {
     static const char *const queues[QUEUE_COUNT] = {"", " on queue 2", " out of order"};
     const struct text words = {text, size};
@@ -112,8 +112,13 @@ void step_describe(const struct step *step, char *text, size_t size)
         return;
 
     append(words, "%s", op_name(step->op));
-    for (uint32_t i = 0; i < step->count; i++)
-        append(words, " #%u", step->objects[i]);
+    for (uint32_t i = 0; i < step->count; i++) {
+        object_id id = step->objects[i];
+        if (names && names[id][0])
+            append(words, " %s", names[id]);
+        else
+            append(words, " #%u", id);
+    }
     print_detail(words, step);
     append(words, "%s", queues[step->queue]);
 }

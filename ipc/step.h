@@ -132,7 +132,9 @@ struct step_kind {
 extern const struct step_kind step_kinds[OP_COUNT];
 
 const char *op_name(enum op op);
-/* A few words, such as "wait #2". Empty for a step that is only bookkeeping. */
-void step_describe(const struct step *step, char *text, size_t size);
+/* By id. An object whose name is empty goes by its number. */
+typedef char object_names[OBJECT_LIMIT][32];
+/* A few words, such as "wait ready"; none for mere bookkeeping. `names` may be NULL. */
+void step_describe(const struct step *step, object_names names, char *text, size_t size);
 /* NULL for a well-formed step, or else the field that is wrong. It may hold any bytes. */
 const char *step_flaw(const struct step *step);

@@ -12,10 +12,17 @@ static struct {
     struct step step;
 } entries[KEPT_STEPS];
 static size_t added;
+static object_names names;
 
 void transcript_clear(void)
 {
     added = 0;
+    memset(names, 0, sizeof names);
+}
+
+void transcript_name(object_id id, const char *name)
+{
+    strlcpy(names[id], name, sizeof names[id]);
 }
 
 void transcript_add(const char *role, const struct step *step)
@@ -36,7 +43,7 @@ json_t *transcript_lines(void)
     for (size_t i = first; i < added; i++) {
         const char *role = entries[i % KEPT_STEPS].role;
         char words[128];
-        step_describe(&entries[i % KEPT_STEPS].step, words, sizeof words);
+        step_describe(&entries[i % KEPT_STEPS].step, names, words, sizeof words);
         if (!words[0])
             continue;
         if (role == speaker) {

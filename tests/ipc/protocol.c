@@ -100,7 +100,7 @@ static void any_bytes_are_flawed_or_printable(void **state)
         if (step_flaw(&step))
             continue;
         char words[256];
-        step_describe(&step, words, sizeof words);
+        step_describe(&step, NULL, words, sizeof words);
         assert_null(strstr(words, "(null)"));
         sound++;
     }

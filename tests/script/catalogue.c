@@ -72,7 +72,7 @@ static void mix_bytes(const void *bytes, size_t size)
 static void mix_step(const struct step *step)
 {
     char text[200] = "";
-    step_describe(step, text, sizeof text);
+    step_describe(step, NULL, text, sizeof text);
     trace.digest = mix_seed_text(trace.digest, text);
     MIX(step->op), MIX(step->context), MIX(step->queue), MIX(step->objects), MIX(step->handle);
     MIX(step->duty);

@@ -16,7 +16,7 @@ holds '4 pass'
 holds '"script.it_s_mine"' out/results.jsonl
 
 exits 1 replay --fault cl_import_shares_nothing "it's mine.script"
-holds '(by map)'
+holds 'read frame (by map)'
 rerun=$(sed -n 's/^ *rerun  *//p' printed | sed -n 1p)
 exits 1 eval "$rerun --output again"
 holds script.it_s_mine

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "orchestrator/ends/transcript.h"
 #include "orchestrator/script/interpreter/parts.h"
 
 static _Noreturn void report_refusal(const struct refusal *refusal)
@@ -93,6 +94,9 @@ static void run_once(const struct script *script, uint64_t seed, struct demands 
     if (!is_failure(outcome.status))
         attempt(reset_workers, it, &outcome);
     free(model);
+    for (name_id name = 1; name <= script->name_count; name++)
+        transcript_name(name, script->names[name]);
+    transcript_name(CONTROL_BUFFER, "control");
     report_coverage(&it->coverage, &outcome);
     pass_on(&outcome);
     pool_offer_again();

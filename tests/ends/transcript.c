@@ -32,7 +32,7 @@ static void steps_read_as_a_few_words(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         char words[128];
-        step_describe(&trials[i].step, words, sizeof words);
+        step_describe(&trials[i].step, NULL, words, sizeof words);
         assert_string_equal(words, trials[i].words);
     }
 }
@@ -44,10 +44,10 @@ static void every_op_has_a_name_and_fits_any_buffer(void **state)
         const struct step step = {op, .count = STEP_OBJECTS, .values = {0, any_number()}};
         char whole[256];
         assert_non_null(op_name(op));
-        step_describe(&step, whole, sizeof whole);
+        step_describe(&step, NULL, whole, sizeof whole);
         for (size_t size = 1; size <= strlen(whole) + 1; size++) {
             char *cut = case_alloc(size);
-            step_describe(&step, cut, size);
+            step_describe(&step, NULL, cut, size);
             assert_string_equal(cut, case_printf("%.*s", (int)size - 1, whole));
         }
     }
