@@ -29,6 +29,8 @@ _handoff() {
         return
     elif [[ $typed == -* ]]; then
         words=$("$program" "$command" --help 2>/dev/null | awk '/^  --/ { print $1 }')
+    elif [[ $command == list && $typed == [A-Z]* ]]; then
+        words=$("$program" list --rules | awk '/^[A-Z]/ { print $1 }')
     elif [[ $command == run || $command == list || $command == script ]]; then
         words=$(_handoff_cases "$program" "$typed")
     fi

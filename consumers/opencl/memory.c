@@ -54,7 +54,10 @@ static void report_refusal(const struct step *step, cl_int code)
         case_printf("refused to import %s: clCreateImageWithProperties returned %s",
                     image_title(&step->memory.image), opencl_error_name(code));
     if (step->duty == MUST_ACCEPT)
-        fail_case("%s", refusal);
+        fail_with(&(struct evidence){SOURCE_LINE, FAILURE_REFUSAL,
+                                     .call = "clCreateImageWithProperties",
+                                     .expected = "CL_SUCCESS", .actual = opencl_error_name(code)},
+                  "%s", refusal);
     advise("%s; the layout is implementation-defined", refusal);
 }
 

@@ -1,8 +1,10 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/flags.h"
 #include "orchestrator/report/merged.h"
+#include "orchestrator/results/facts.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 
@@ -20,34 +22,36 @@ static const char *const change_titles[CHANGE_NONE] = {
     "now failing", "no longer passing", "now passing", "changed", "only before", "only after"};
 
 struct cursor {
-    const struct result *next, *end;
+    const struct merged *run;
+    size_t next;
 };
 
-static int severity(enum status status)
+struct standing {
+    const struct case_tally *tally; /* NULL if the run lacks the case */
+    const struct kept_result *worst;
+};
+
+static const char *name_at(struct cursor cursor)
 {
-    return is_failure(status) ? STATUS_COUNT + status : status;
+    return cursor.next < cursor.run->count ? cursor.run->results[cursor.next].name : NULL;
 }
 
-/* The worst of the repeats of `name`, or NULL if the cursor is at another case. */
-static const struct result *take_case(struct cursor *cursor, const char *name)
+static struct standing take_case(struct cursor *cursor, const char *name)
 {
-    const struct result *worst = NULL;
-    for (; cursor->next != cursor->end && strcmp(cursor->next->name, name) == 0; cursor->next++)
-        if (!worst || severity(cursor->next->status) > severity(worst->status))
-            worst = cursor->next;
-    return worst;
+    struct standing found = {index_find(&cursor->run->causes.cases, name)};
+    for (; name_at(*cursor) && strcmp(name_at(*cursor), name) == 0; cursor->next++)
+        if (!found.worst && cursor->run->results[cursor->next].status == found.tally->worst)
+            found.worst = &cursor->run->results[cursor->next];
+    return found;
 }
 
 static const char *next_name(struct cursor one, struct cursor other)
 {
-    if (one.next == one.end)
-        return other.next == other.end ? NULL : other.next->name;
-    if (other.next == other.end || strcmp(one.next->name, other.next->name) < 0)
-        return one.next->name;
-    return other.next->name;
+    const char *left = name_at(one), *right = name_at(other);
+    return left && (!right || strcmp(left, right) < 0) ? left : right;
 }
 
-static enum change classify(const struct result *before, const struct result *after)
+static enum change classify(const struct kept_result *before, const struct kept_result *after)
 {
     if (!before || !after)
         return before ? CHANGE_REMOVED : CHANGE_ADDED;
@@ -60,27 +64,39 @@ static enum change classify(const struct result *before, const struct result *af
     return after->status == STATUS_PASS ? CHANGE_FIXED : CHANGE_OTHER;
 }
 
-static void print_change(const char *name, const struct result *before, const struct result *after)
+static void print_standing(struct standing standing)
 {
-    printf("  %s  %s -> %s\n", name, before ? status_names[before->status] : "absent",
-           after ? status_names[after->status] : "absent");
-    if (before && after && *after->reason)
-        print_line(stdout, "      %s", after->reason);
+    fputs(standing.worst ? status_names[standing.worst->status] : "absent", stdout);
+    if (!standing.worst || !is_intermittent(standing.tally))
+        return;
+    char *rate = failure_rate(standing.tally);
+    printf(" (intermittent: %s)", rate);
+    free(rate);
 }
 
-static struct cursor start_of(const struct merged *run)
+static void print_change(const char *name, struct standing before, struct standing after)
 {
-    return (struct cursor){run->results, run->count ? run->results + run->count : NULL};
+    printf("  %s  ", name);
+    print_standing(before);
+    fputs(" -> ", stdout);
+    print_standing(after);
+    putchar('\n');
+    if (!before.worst || !after.worst)
+        return;
+    struct result result = kept_open(after.worst);
+    if (*result.reason)
+        print_line(stdout, "      %s", result.reason);
+    result_close(&result);
 }
 
 /* Counts the cases with this kind of change, and prints them unless it is none. */
 static size_t show_changes(const struct merged runs[2], enum change wanted)
 {
-    struct cursor earlier = start_of(&runs[0]), later = start_of(&runs[1]);
+    struct cursor earlier = {&runs[0]}, later = {&runs[1]};
     size_t count = 0;
     for (const char *name; (name = next_name(earlier, later));) {
-        const struct result *before = take_case(&earlier, name), *after = take_case(&later, name);
-        if (classify(before, after) != wanted)
+        struct standing before = take_case(&earlier, name), after = take_case(&later, name);
+        if (classify(before.worst, after.worst) != wanted)
             continue;
         if (count++ == 0 && wanted != CHANGE_NONE)
             printf("\n%s\n", change_titles[wanted]);
@@ -111,7 +127,8 @@ int command_diff(int argc, char **argv)
 {
     const struct syntax syntax = {
         "DIR DIR",
-        "Shows the cases whose status differs between two runs, and exits 1 if any does."};
+        "Shows the cases whose status differs between two runs, and exits 1 if any does.\n"
+        "A DIR may be a folder of shards."};
     struct words folders = parse_flags(argc, argv, &syntax);
     if (folders.count != 2)
         give_up("diff needs two folders of results, the earlier one first");
@@ -119,7 +136,7 @@ int command_diff(int argc, char **argv)
     struct merged runs[2];
     struct problem problem;
     for (int i = 0; i < 2; i++)
-        if (!merged_load(&runs[i], &folders.items[i], 1, &problem))
+        if (!merged_load(&runs[i], &folders.items[i], 1, NULL, &problem))
             give_up("%s", problem.text);
     for (int i = 0; i < 2; i++) {
         print_line(stdout, "%-8s%s", i == 0 ? "before" : "after", folders.items[i]);

@@ -220,6 +220,8 @@ static void adopt_outcome(const struct worker *worker, const struct step *step,
         reason = case_printf("%s %s", worker_title(worker, step->context), reason);
     struct outcome adopted = *outcome;
     name_culprit(&adopted.failure, worker, step);
+    if (step)
+        apply_stake(&adopted.failure, &worker->stakes[step - worker->batch]);
     if (outcome->status != STATUS_WARN)
         end_again(&adopted, "%s", reason);
     advise("%s", reason);

@@ -7,6 +7,7 @@
 #include "orchestrator/ends/log.h"
 #include "orchestrator/ends/settings.h"
 #include "orchestrator/ends/shortage.h"
+#include "shared/catalogue/cause.h"
 #include "shared/catalogue/check.h"
 
 struct worker {
@@ -29,6 +30,7 @@ struct worker {
     bool offered_again; /* taken, but free for the next run of the same script */
     const char *roles[CONTEXT_COUNT];
     struct step batch[BATCH_LIMIT];
+    struct stake stakes[BATCH_LIMIT]; /* of each step */
     size_t batch_size;
     bool busy;
 };

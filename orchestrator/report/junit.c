@@ -3,9 +3,13 @@
 
 #include "orchestrator/report/formats.h"
 #include "orchestrator/report/markup.h"
+#include "orchestrator/results/facts.h"
 #include "orchestrator/results/run_record.h"
-#include "shared/catalogue/rules.h"
 #include "shared/fields.h"
+
+enum {
+    LISTED_CASES = 100
+};
 
 enum junit_kind {
     JUNIT_PASSED,
@@ -26,21 +30,48 @@ static enum junit_kind junit_kind(const struct result *result)
     return abnormal || result->suite_error ? JUNIT_ERROR : JUNIT_FAILURE;
 }
 
-static void add_details(xmlNode *node, const struct result *result)
+static void add_fact(const char *label, const char *text, void *node)
 {
-    const json_t *rules = json_object_get(result->record, "rules");
-    const json_t *steps = json_object_get(result->record, "steps");
+    if (text && *text)
+        add_text(node, "%-7s%s\n", label, text);
+}
+
+static void add_other_cases(xmlNode *node, const struct causes *causes, const struct cause *cause)
+{
+    char *reach = cause_reach(causes, cause);
+    add_fact("also", reach, node);
+    free(reach);
+    for (size_t i = 0; i < cause->case_count && i < LISTED_CASES; i++)
+        if (strcmp(cause->cases[i]->name, cause->simplest.name) != 0)
+            add_fact("", cause->cases[i]->name, node);
+}
+
+/* A cause is told in full by its simplest case, to which the others point. */
+static void add_details(xmlNode *node, const struct causes *causes, const struct result *result)
+{
+    const struct cause *cause = cause_for(causes, result);
+    bool in_full = cause && is_simplest(cause, result);
     add_text(node, "%s\n", result->reason);
-    for (size_t i = 0; i < json_array_size(rules); i++) {
-        const struct rule *rule = find_rule(text_item(rules, i));
-        add_text(node, "rule   %s  %s\n", text_item(rules, i), rule ? rule->text : "");
-    }
+    if (cause)
+        add_text(node, "cause  %zu, %s%s%s\n", cause->number, cause_title(cause),
+                 in_full ? "" : ": see ", in_full ? "" : cause->simplest.name);
+    if (in_full)
+        visit_facts(result, add_fact, node);
+    else if (cause)
+        add_fact("rule", broken_rule(result), node);
+    const json_t *steps = in_full ? json_object_get(result->record, "steps") : NULL;
     for (size_t i = 0; i < json_array_size(steps); i++)
-        add_text(node, "%-7s%s\n", i == 0 ? "steps" : "", text_item(steps, i));
-    if (*text_field(result->record, "rerun"))
-        add_text(node, "rerun  %s\n", text_field(result->record, "rerun"));
-    if (*text_field(result->record, "hint"))
-        add_text(node, "hint   %s\n", text_field(result->record, "hint"));
+        add_fact(i == 0 ? "steps" : "", text_item(steps, i), node);
+    add_fact("rerun", text_field(result->record, "rerun"), node);
+    add_fact("hint", text_field(result->record, "hint"), node);
+
+    const struct case_tally *tally = index_find(&causes->cases, result->name);
+    char *rate = is_intermittent(tally) ? failure_rate(tally) : NULL;
+    if (rate)
+        add_text(node, "rate   intermittent: %s\n", rate);
+    free(rate);
+    if (in_full)
+        add_other_cases(node, causes, cause);
 }
 
 static xmlNode *add_line(xmlNode *parent, const char *tag)
@@ -48,17 +79,8 @@ static xmlNode *add_line(xmlNode *parent, const char *tag)
     return add_element(add_text(parent, "\n"), tag, NULL);
 }
 
-static void add_case(xmlNode *suite, const struct result *result)
+static void add_outcome(xmlNode *node, const struct causes *causes, const struct result *result)
 {
-    xmlNode *node = add_line(suite, "testcase");
-    set_attribute(node, "classname", "%.*s%s", (int)strcspn(result->name, "."), result->name,
-                  result->emulated ? " (emulated)" : "");
-    if (result->repeat > 0)
-        set_attribute(node, "name", "%s (run %llu)", result->name, result->repeat + 1ULL);
-    else
-        set_attribute(node, "name", "%s", result->name);
-    set_attribute(node, "time", "%.6f", result->seconds);
-
     enum junit_kind kind = junit_kind(result);
     if (kind == JUNIT_PASSED)
         return;
@@ -67,17 +89,32 @@ static void add_case(xmlNode *suite, const struct result *result)
                   verdict_remarks[result->verdict], *result->reason ? ": " : "", result->reason);
     if (kind != JUNIT_SKIPPED) {
         set_attribute(outcome, "type", "%s", status_names[result->status]);
-        add_details(outcome, result);
+        add_details(outcome, causes, result);
     }
     if (*text_field(result->record, "log"))
         add_text(add_element(node, "system-err", NULL), "%s", text_field(result->record, "log"));
 }
 
-static void add_gap(xmlNode *suite, const char *gap)
+static void write_case(const struct causes *causes, const struct result *result, FILE *out)
 {
-    xmlNode *node = set_attribute(add_line(suite, "testcase"), "classname", "incomplete");
+    xmlNode *node = add_element(NULL, "testcase", NULL);
+    set_attribute(node, "classname", "%.*s%s", (int)strcspn(result->name, "."), result->name,
+                  result->emulated ? " (emulated)" : "");
+    if (result->repeat > 0)
+        set_attribute(node, "name", "%s (run %llu)", result->name, result->repeat + 1ULL);
+    else
+        set_attribute(node, "name", "%s", result->name);
+    set_attribute(node, "time", "%.6f", result->seconds);
+    add_outcome(node, causes, result);
+    save_markup(node, out);
+}
+
+static void write_gap(const char *gap, FILE *out)
+{
+    xmlNode *node = set_attribute(add_element(NULL, "testcase", NULL), "classname", "incomplete");
     set_attribute(node, "name", "%s", gap);
     set_attribute(add_element(node, "error", NULL), "message", "%s", gap);
+    save_markup(node, out);
 }
 
 static xmlNode *add_property(xmlNode *properties, const char *name)
@@ -85,9 +122,10 @@ static xmlNode *add_property(xmlNode *properties, const char *name)
     return set_attribute(add_line(properties, "property"), "name", "%s", name);
 }
 
-static void add_properties(xmlNode *suite, const struct merged *merged)
+static void write_properties(const struct merged *merged, FILE *out)
 {
-    xmlNode *properties = add_line(suite, "properties");
+    xmlNode *properties = add_element(NULL, "properties", NULL);
+    set_attribute(add_property(properties, "causes"), "value", "%zu", merged->causes.unexpected);
     set_attribute(add_property(properties, "emulated"), "value",
                   merged->emulated ? "true" : "false");
     if (*merged->fault)
@@ -100,34 +138,47 @@ static void add_properties(xmlNode *suite, const struct merged *merged)
                       text_field(device, "name"), text_field(device, "driver"), origin);
         free(origin);
     }
+    save_markup(properties, out);
 }
 
-static void set_totals(xmlNode *node, const struct merged *merged)
+static void write_totals(const char *tag, const struct merged *merged, const size_t *counts,
+                         FILE *out)
 {
-    size_t gaps = json_array_size(merged->gaps);
-    size_t counts[JUNIT_KIND_COUNT] = {[JUNIT_ERROR] = gaps};
-    for (size_t i = 0; i < merged->count; i++)
-        counts[junit_kind(&merged->results[i])]++;
-    set_attribute(node, "name", "handoff%s", merged->emulated ? " (emulated)" : "");
-    set_attribute(node, "tests", "%zu", merged->count + gaps);
-    set_attribute(node, "failures", "%zu", counts[JUNIT_FAILURE]);
-    set_attribute(node, "errors", "%zu", counts[JUNIT_ERROR]);
-    set_attribute(node, "skipped", "%zu", counts[JUNIT_SKIPPED]);
-    set_attribute(node, "time", "%.3f", merged->seconds);
+    fprintf(out,
+            "<%s name=\"handoff%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" "
+            "time=\"%.3f\">\n",
+            tag, merged->emulated ? " (emulated)" : "",
+            merged->count + json_array_size(merged->gaps), counts[JUNIT_FAILURE],
+            counts[JUNIT_ERROR], counts[JUNIT_SKIPPED], merged->seconds);
 }
 
 void write_junit(const struct merged *merged, FILE *out)
 {
-    xmlNode *root = add_element(NULL, "testsuites", NULL);
-    xmlNode *suite = add_line(root, "testsuite");
-    set_totals(root, merged);
-    set_totals(suite, merged);
-    add_properties(suite, merged);
-    for (size_t i = 0; i < json_array_size(merged->gaps); i++)
-        add_gap(suite, text_item(merged->gaps, i));
-    for (size_t i = 0; i < merged->count; i++)
-        add_case(suite, &merged->results[i]);
-
+    const struct causes *causes = &merged->causes;
+    size_t counts[JUNIT_KIND_COUNT] = {[JUNIT_ERROR] = json_array_size(merged->gaps)};
+    for (size_t i = 0; i < merged->count; i++) {
+        const struct kept_result *kept = &merged->results[i];
+        counts[junit_kind(&(struct result){
+            .status = kept->status, .verdict = kept->verdict, .suite_error = kept->suite_error})]++;
+    }
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
-    save_markup(root, out);
+    write_totals("testsuites", merged, counts, out);
+    write_totals("testsuite", merged, counts, out);
+    write_properties(merged, out);
+    for (size_t i = 0; i < json_array_size(merged->gaps); i++)
+        write_gap(text_item(merged->gaps, i), out);
+
+    for (size_t i = 0; i < causes->unexpected; i++) {
+        struct result result = kept_open(&causes->sorted[i]->simplest);
+        write_case(causes, &result, out);
+        result_close(&result);
+    }
+    for (size_t i = 0; i < merged->count; i++) {
+        struct result result = kept_open(&merged->results[i]);
+        const struct cause *cause = cause_for(causes, &result);
+        if (!cause || cause->known || !is_simplest(cause, &result))
+            write_case(causes, &result, out);
+        result_close(&result);
+    }
+    fputs("</testsuite>\n</testsuites>\n", out);
 }

@@ -14,5 +14,8 @@ xmlNode *add_void_element(xmlNode *parent, const char *tag);
 xmlNode *add_text(xmlNode *node, const char *format, ...) PRINTF_LIKE(2, 3);
 xmlNode *set_attribute(xmlNode *node, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Frees the tree. An error stays in the stream. */
+/*
+ * Frees the tree. An error stays in the stream. A tree takes many times the size of its text, so a
+ * long document is saved piece by piece, between tags that are written as plain text.
+ */
 void save_markup(xmlNode *root, FILE *out);

@@ -1,12 +1,15 @@
 #include "orchestrator/report/merged.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "orchestrator/results/reader.h"
 #include "orchestrator/results/run_record.h"
 #include "shared/catalogue/check.h"
 #include "shared/fields.h"
+#include "shared/files.h"
 #include "shared/printing.h"
 #include "shared/text.h"
 
@@ -14,18 +17,23 @@ enum {
     NAMED_GAPS = 16
 };
 
-static void keep_result(const struct result *result, void *context)
+struct loading {
+    struct merged *merged;
+    const struct expectations *expectations;
+};
+
+static void take_result(const struct result *read, void *context)
 {
-    struct merged *merged = context;
-    size_t count = merged->count;
-    if ((count & (count - 1)) == 0)
-        merged->results = reallocarray(merged->results, count ? count * 2 : 1, sizeof *result);
-    if (!merged->results)
-        suite_error("no host memory for the results");
-    merged->results[merged->count++] = *result;
-    json_incref((json_t *)result->record);
-    tally_add(&merged->tally, result);
-    merged->seconds += result->seconds;
+    const struct loading *loading = context;
+    struct merged *merged = loading->merged;
+    struct result result = *read;
+    if (loading->expectations)
+        result.verdict = expectations_judge(loading->expectations, (json_t *)result.record);
+    merged->results = grow_array(merged->results, merged->count, sizeof *merged->results);
+    merged->results[merged->count++] = keep_result(&result);
+    tally_add(&merged->tally, &result);
+    causes_add(&merged->causes, &result);
+    merged->seconds += result.seconds;
 }
 
 static bool same_selection(const json_t *one, const json_t *other)
@@ -89,10 +97,11 @@ static void note_failed_probes(struct merged *merged, const json_t *run, const c
                                            text_field(run_failed_probes(run), api)));
 }
 
-static bool add_folder(struct merged *merged, const char *folder, struct problem *problem)
+static bool add_run(struct loading *loading, const char *folder, struct problem *problem)
 {
+    struct merged *merged = loading->merged;
     struct results_summary summary;
-    if (!results_read(folder, keep_result, merged, &summary, problem))
+    if (!results_read(folder, take_result, loading, &summary, problem))
         return false;
     if (!summary.run)
         return complain(problem, "%s in %s holds no run", RESULTS_FILE, folder);
@@ -112,6 +121,35 @@ static bool add_folder(struct merged *merged, const char *folder, struct problem
                                        json_string_value(name), summary.tally.total, planned));
     note_failed_probes(merged, summary.run, json_string_value(name));
     return fits;
+}
+
+static bool holds_run(const char *folder)
+{
+    char *path = path_in(folder, RESULTS_FILE);
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+static bool add_folder(struct loading *loading, const char *folder, struct problem *problem)
+{
+    struct dirent **entries = NULL;
+    int count = holds_run(folder) ? 0 : scandir(folder, &entries, NULL, versionsort);
+    size_t earlier = json_array_size(loading->merged->runs);
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        /* handoff-results/latest is a second name for a folder beside it. */
+        const char *name = entries[i]->d_name;
+        bool is_alias = entries[i]->d_type == DT_LNK && strcmp(name, "latest") == 0;
+        char *shard = path_in(folder, name);
+        if (ok && *name != '.' && !is_alias && holds_run(shard))
+            ok = add_run(loading, shard, problem);
+        free(shard);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok &&
+           (json_array_size(loading->merged->runs) > earlier || add_run(loading, folder, problem));
 }
 
 static void note_missing_shards(struct merged *merged, const json_t *run)
@@ -136,19 +174,20 @@ static bool first_of_selection(const struct merged *merged, size_t index)
 
 static int by_name_and_repeat(const void *left, const void *right)
 {
-    const struct result *one = left, *other = right;
+    const struct kept_result *one = left, *other = right;
     int order = strcmp(one->name, other->name);
     return order ? order : (one->repeat > other->repeat) - (one->repeat < other->repeat);
 }
 
 bool merged_load(struct merged *merged, const char *const *folders, size_t count,
-                 struct problem *problem)
+                 const struct expectations *expectations, struct problem *problem)
 {
     *merged = (struct merged){json_array(), json_array(), json_array(), json_array(), .fault = ""};
     for (size_t i = 0; i < count; i++)
-        if (!add_folder(merged, folders[i], problem))
+        if (!add_folder(&(struct loading){merged, expectations}, folders[i], problem))
             return false;
-    for (size_t i = 0; i < count; i++)
+    causes_sort(&merged->causes);
+    for (size_t i = 0; i < json_array_size(merged->runs); i++)
         if (first_of_selection(merged, i))
             note_missing_shards(merged, json_array_get(merged->runs, i));
     merged->emulated |= merged->tally.emulated > 0;
@@ -165,7 +204,8 @@ bool merged_load(struct merged *merged, const char *const *folders, size_t count
 void merged_free(struct merged *merged)
 {
     for (size_t i = 0; i < merged->count; i++)
-        json_decref((json_t *)merged->results[i].record);
+        kept_free(&merged->results[i]);
+    causes_free(&merged->causes);
     free(merged->results);
     json_decref(merged->runs);
     json_decref(merged->folders);

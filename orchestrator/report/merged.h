@@ -1,25 +1,30 @@
 /* The results of one or more folders, taken as one run. */
 #pragma once
 
-#include "orchestrator/results/verdict.h"
+#include "orchestrator/results/causes.h"
+#include "orchestrator/results/expectations.h"
 #include "shared/problem.h"
 
 struct merged {
-    json_t *runs;           /* the run record of each folder */
-    json_t *folders;        /* their names */
-    json_t *devices;        /* of all runs, each model and driver once */
-    json_t *gaps;           /* a sentence for each unfinished run, failed probe and missing shard */
-    struct result *results; /* by name, then by repeat */
+    json_t *runs;    /* the run record of each folder */
+    json_t *folders; /* their names */
+    json_t *devices; /* of all runs, each model and driver once */
+    json_t *gaps;    /* a sentence for each unfinished run, failed probe and missing shard */
+    struct kept_result *results; /* by name, then by repeat */
     size_t count;
     struct tally tally;
-    double seconds; /* the sum over the cases */
+    struct causes causes; /* sorted */
+    double seconds;       /* the sum over the cases */
     bool emulated;
     const char *fault; /* or "" */
 };
 
-/* Refuses runs that do not fit together, and a result given twice. Always merged_free(). */
+/*
+ * A folder holds results, or folders that do. Refuses runs that do not fit together, and a result
+ * given twice. Unless `expectations` is NULL, judges every result again. Always merged_free().
+ */
 bool merged_load(struct merged *merged, const char *const *folders, size_t count,
-                 struct problem *problem);
+                 const struct expectations *expectations, struct problem *problem);
 void merged_free(struct merged *merged);
 
 /* Prints the devices and any layer that was in the way, each line after `indent`. */

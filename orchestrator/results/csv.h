@@ -1,4 +1,4 @@
-/* results.csv and failures.csv, in deqp-runner's formats. */
+/* results.csv, failures.csv and unexpected.csv, in deqp-runner's formats. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +8,7 @@
 
 #define RESULTS_CSV "results.csv"
 #define FAILURES_CSV "failures.csv"
+#define UNEXPECTED_CSV "unexpected.csv"
 
 /* Pass, Fail, Crash, Timeout, Skip or Warn. */
 extern const char *const csv_status_names[STATUS_COUNT];

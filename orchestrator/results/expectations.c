@@ -6,7 +6,6 @@
 #include <string.h>
 #include <sys/queue.h>
 
-#include "orchestrator/results/csv.h"
 #include "orchestrator/results/name_pattern.h"
 #include "shared/catalogue/check.h"
 #include "shared/data/pattern.h"
@@ -16,7 +15,6 @@
 
 enum {
     FILE_LIMIT_MIB = 4,
-    LINE_LIMIT = 4096,
     PATTERN_LIMIT = 5000,
 };
 
@@ -30,7 +28,8 @@ struct listed {
 };
 
 struct expectations {
-    json_t *baseline; /* name: {status, place} */
+    json_t *baseline; /* name: {word, place}, where word indexes baseline_words */
+    bool has_baseline;
     json_t *required; /* globs */
     STAILQ_HEAD(, listed) patterns;
     size_t pattern_count;
@@ -80,6 +79,19 @@ static char *next_field(char **rest)
     return trim(*rest ? strsep(rest, ",") : "", " \t\"'");
 }
 
+static char *past_byte_order_mark(char *text)
+{
+    size_t length = strlen(BYTE_ORDER_MARK);
+    return strncmp(text, BYTE_ORDER_MARK, length) == 0 ? text + length : text;
+}
+
+const char *baseline_line_name(char *line)
+{
+    char *text = past_byte_order_mark(line);
+    text = trim(strsep(&text, "#"), "\r");
+    return next_field(&text);
+}
+
 static json_t *place_of(const char *prefix, const struct line *line)
 {
     struct problem place;
@@ -87,30 +99,58 @@ static json_t *place_of(const char *prefix, const struct line *line)
     return json_text(place.text);
 }
 
+/* deqp-runner's statuses, with its meanings. Their order is part of the digest. */
+static const struct baseline_word {
+    const char *word;
+    const char *expected; /* for the results; NULL if the line expects nothing */
+    unsigned excuses;     /* BIT(status) */
+    bool bars_pass;
+} baseline_words[] = {
+    {"Pass"},
+    {"Fail", "fail", BIT(STATUS_FAIL), true},
+    {"Crash", "crash", BIT(STATUS_CRASH), true},
+    {"Timeout", "timeout", BIT(STATUS_TIMEOUT), true},
+    {"ExpectedFail", "fail", BIT(STATUS_FAIL) | BIT(STATUS_CRASH)},
+    {"Missing", "missing", 0, true},
+    {"Skip"},
+    {"Warn"},
+    {"Flake"},
+    {"KnownFlake"},
+    {"UnexpectedPass"},
+    {"UnexpectedImprovement(Pass)"},
+    {"UnexpectedImprovement(Fail)"},
+    {"UnexpectedImprovement(Skip)"},
+    {"UnexpectedImprovement(Warn)"},
+};
+
 static bool add_baseline_line(struct expectations *expectations, const struct line *line,
                               char *text, struct problem *problem)
 {
-    const char *name = next_field(&text), *word = next_field(&text);
+    const char *name = next_field(&text), *word = next_field(&text), *seconds = next_field(&text);
     const char *surplus = text ? trim(text, " \t\",") : "";
-    if (!*name && !*word && !*surplus)
+    if (!*name && !*word && !*seconds && !*surplus)
         return true;
-    if (!*name || !*word || *surplus)
-        return complain_at(problem, line, "expected two fields with a comma: name,Status");
+    if (!*name || !*word || seconds[strspn(seconds, "0123456789.eE+-")] || *surplus)
+        return complain_at(
+            problem, line,
+            "expected two fields with a comma, and perhaps the seconds: name,Status");
 
-    enum status status = STATUS_FAIL;
-    while (is_failure(status) && strcasecmp(word, csv_status_names[status]) != 0)
-        status++;
-    if (!is_failure(status))
+    size_t found = 0;
+    while (found < COUNT_OF(baseline_words) && strcasecmp(word, baseline_words[found].word) != 0)
+        found++;
+    if (found == COUNT_OF(baseline_words))
         return complain_at(problem, line, "the status is '%s'; use Fail, Crash or Timeout", word);
+    if (!baseline_words[found].expected)
+        return true;
 
     const json_t *earlier = json_object_get(expectations->baseline, name);
     if (earlier)
-        return integer_field(earlier, "status") == status ||
+        return (size_t)integer_field(earlier, "word") == found ||
                complain_at(problem, line, "%s has another status at %s", name,
                            text_field(earlier, "place"));
     json_object_set_new(expectations->baseline, name,
-                        json_pack("{si so}", "status", status, "place", place_of("", line)));
-    expectations->digest += mix_seed_text(mix_seed(EXPECT_BASELINE, status), name);
+                        json_pack("{si so}", "word", (int)found, "place", place_of("", line)));
+    expectations->digest += mix_seed_text(mix_seed(EXPECT_BASELINE, found), name);
     return true;
 }
 
@@ -144,10 +184,7 @@ static bool take_line(struct line *line, void *context, struct problem *problem)
     if (strlen(line->text) != line->length)
         return complain_at(problem, line, "the line holds NUL bytes; save the file as UTF-8");
 
-    char *text = line->text;
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
-    text = trim(text, " \t\r");
+    char *text = trim(past_byte_order_mark(line->text), " \t\r");
     if (strchr(text, '\r'))
         return complain_at(problem, line, "lines end in a lone CR; save the file with LF or CRLF");
 
@@ -169,8 +206,9 @@ bool expectations_load(struct expectations *expectations, enum expectation_file 
     FILE *file = fopen(path, "re");
     if (!file)
         return complain(problem, "cannot read %s: %s", path, strerror(errno));
+    expectations->has_baseline |= kind == EXPECT_BASELINE;
     struct loading loading = {expectations, kind};
-    bool ok = read_lines(file, path, LINE_LIMIT, take_line, &loading, problem);
+    bool ok = read_lines(file, path, EXPECTATION_LINE_LIMIT, take_line, &loading, problem);
     fclose(file);
     return ok;
 }
@@ -247,34 +285,48 @@ static bool is_required(const struct expectations *expectations, const char *nam
     return false;
 }
 
-static enum verdict judge(const struct expectations *expectations, const struct result *result,
-                          enum status expected)
+static enum verdict judge(const struct baseline_word *entry, const struct result *result,
+                          bool flaky, bool required)
 {
     if (result->status == STATUS_PASS)
-        return expected == STATUS_PASS || listing(expectations, EXPECT_FLAKES, result->name)
-                   ? VERDICT_OK
-                   : VERDICT_UNEXPECTED_PASS;
+        return entry->bars_pass && !flaky ? VERDICT_UNEXPECTED_PASS : VERDICT_OK;
     if (!is_failure(result->status))
-        return is_required(expectations, result->name) ? VERDICT_REQUIRED : VERDICT_OK;
+        return required ? VERDICT_REQUIRED : VERDICT_OK;
     if (result->suite_error)
         return VERDICT_FAILURE;
-    if (result->status == expected)
+    if (entry->excuses & BIT(result->status))
         return VERDICT_EXPECTED_FAILURE;
-    return listing(expectations, EXPECT_FLAKES, result->name) ? VERDICT_KNOWN_FLAKE
-                                                              : VERDICT_FAILURE;
+    return flaky ? VERDICT_KNOWN_FLAKE : VERDICT_FAILURE;
+}
+
+static const struct baseline_word *entry_for(const struct expectations *expectations,
+                                             const json_t *record)
+{
+    const json_t *entry = json_object_get(expectations->baseline, text_field(record, "name"));
+    for (size_t i = 0; !expectations->has_baseline && i < COUNT_OF(baseline_words); i++)
+        if (baseline_words[i].expected &&
+            strcmp(baseline_words[i].expected, text_field(record, "expected")) == 0)
+            return &baseline_words[i];
+    return &baseline_words[integer_field(entry, "word")];
 }
 
 enum verdict expectations_judge(const struct expectations *expectations, json_t *record)
 {
     struct result result;
     result_parse(record, &result);
-    const json_t *entry = json_object_get(expectations->baseline, result.name);
-    enum status expected = entry ? (enum status)integer_field(entry, "status") : STATUS_PASS;
+    const struct baseline_word *entry = entry_for(expectations, record);
+    bool flaky = json_is_true(json_object_get(record, "flaky")) ||
+                 result.verdict == VERDICT_KNOWN_FLAKE ||
+                 listing(expectations, EXPECT_FLAKES, result.name);
+    bool required = result.verdict == VERDICT_REQUIRED || is_required(expectations, result.name);
 
-    enum verdict verdict = judge(expectations, &result, expected);
+    enum verdict verdict = judge(entry, &result, flaky, required);
     json_object_set_new(record, "verdict", json_string(verdict_names[verdict]));
-    if (entry)
-        json_object_set_new(record, "expected", json_string(status_names[expected]));
+    json_object_del(record, "expected");
+    if (entry->expected)
+        json_object_set_new(record, "expected", json_string(entry->expected));
+    if (flaky)
+        json_object_set_new(record, "flaky", json_true());
     return verdict;
 }
 

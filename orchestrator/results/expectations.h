@@ -16,6 +16,10 @@ enum expectation_file {
     EXPECT_FLAKES,
 };
 
+enum {
+    EXPECTATION_LINE_LIMIT = 4096
+};
+
 /* How the reason for a skip starts if a skips file asked for it. */
 #define LISTED_PREFIX "listed in "
 
@@ -37,7 +41,14 @@ size_t expectations_warn_unknown(const struct expectations *expectations,
 /* If a skips file names the case: the reason to record, instead of running it. Else NULL. */
 const char *expectations_skip_reason(const struct expectations *expectations, const char *name);
 
-/* Adds "verdict" to a case record, and "expected" if the baseline has it. The status stays. */
+/* The name on a line of a baseline, or "". It cuts up the line. */
+const char *baseline_line_name(char *line);
+
+/*
+ * Gives a case record its "verdict", "expected" if the baseline has it, and "flaky" if a flakes
+ * file does. The status stays. So does what an earlier judgement took from --flakes and --require,
+ * and from its baseline unless one is loaded now.
+ */
 enum verdict expectations_judge(const struct expectations *expectations, json_t *record);
 
 /* Changes when a line that matters does. */

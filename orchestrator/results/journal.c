@@ -109,7 +109,8 @@ static bool start_afresh(struct journal *journal, struct problem *problem)
     if (holds(journal->folder, RESULTS_FILE))
         return complain(problem, "%s already holds results: add --resume, or name another folder",
                         journal->folder);
-    if (holds(journal->folder, RESULTS_CSV) || holds(journal->folder, FAILURES_CSV))
+    if (holds(journal->folder, RESULTS_CSV) || holds(journal->folder, FAILURES_CSV) ||
+        holds(journal->folder, UNEXPECTED_CSV))
         return complain(problem, "%s already holds results in CSV files: name another folder",
                         journal->folder);
     return append_record(journal, journal->run, problem);

@@ -36,6 +36,6 @@ bool journal_append(struct journal *journal, const json_t *record, struct proble
 const struct tally *journal_tally(const struct journal *journal);
 int journal_exit_status(const struct journal *journal);
 
-/* For a complete run: writes results.csv, failures.csv and the end record. */
+/* For a complete run: writes the CSV files and the end record. */
 bool journal_finish(struct journal *journal, double seconds, struct problem *problem);
 void journal_close(struct journal *journal);

@@ -3,12 +3,10 @@
 
 #include "orchestrator/results/verdict.h"
 
-enum log_extent {
-    LOG_END,
-    LOG_WHOLE, /* for a wrapper, whose stack traces start at the top */
-};
-
-void console_show(const struct result *result, enum log_extent extent);
+/* A failure gets its reason only if its cause is new: the close of the run has each in full. */
+void console_show(const struct result *result, bool new_cause);
+/* The status, name and verdict, with no newline. */
+void console_heading(const struct result *result);
 /* Replaces the progress line, if the output is a terminal. */
 void console_progress(const struct tally *tally, size_t planned);
 void console_clear_progress(void);

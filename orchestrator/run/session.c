@@ -9,6 +9,7 @@
 #include "orchestrator/results/journal.h"
 #include "orchestrator/results/run_record.h"
 #include "orchestrator/run/console.h"
+#include "orchestrator/run/diagnosis.h"
 #include "orchestrator/run/folder.h"
 #include "orchestrator/run/lanes.h"
 #include "orchestrator/run/record.h"
@@ -25,6 +26,7 @@ struct session {
     size_t planned;
     struct journal *journal;
     struct summary summary;
+    struct causes causes;
     struct problem problem; /* why the run cannot go on, if it has any text */
 };
 
@@ -110,8 +112,9 @@ static void take_earlier_result(const struct result *result, void *context)
                 session->folder, result->name);
     plan_settle(plan, found - plan->cases, result->repeat);
     summary_add(&session->summary, *found, result);
+    bool new_cause = causes_add(&session->causes, result);
     if (verdict_fails_run(result->verdict))
-        console_show(result, LOG_END);
+        console_show(result, new_cause);
 }
 
 static void open_journal(struct session *session)
@@ -156,7 +159,7 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
         return false;
 
     summary_add(&session->summary, test, &result);
-    console_show(&result, wraps_any_worker(&session->machine.settings) ? LOG_WHOLE : LOG_END);
+    console_show(&result, causes_add(&session->causes, &result));
     console_progress(journal_tally(session->journal), session->planned);
     return !ferror(stdout) || complain(&session->problem, "could not write to standard output");
 }
@@ -226,6 +229,9 @@ int run_session(struct session_request *request)
                     journal_finish(session.journal, seconds, &session.problem);
 
     console_clear_progress();
+    /* The stack trace from a wrapper starts at the top of the log. */
+    print_diagnosis(&session.causes,
+                    wraps_any_worker(&session.machine.settings) ? DETAIL_FULL : DETAIL_TO_FIT);
     summary_print(&session.summary, journal_tally(session.journal), seconds);
     if (!complete)
         stop_early(&session, interruption);
@@ -233,6 +239,7 @@ int run_session(struct session_request *request)
     int status = conclude(&session);
 
     summary_free(&session.summary);
+    causes_free(&session.causes);
     journal_close(session.journal);
     machine_close(&session.machine);
     free(session.folder);

@@ -10,6 +10,22 @@
 #include "shared/data/pattern.h"
 #include "shared/terms.h"
 
+void apply_stake(struct failure *failure, const struct stake *stake)
+{
+    if (failure->kind != FAILURE_DATA || !stake->rule)
+        return;
+    strlcpy(failure->check, stake->path, sizeof failure->check);
+    const char *rule = stake->rule;
+    if (failure->mismatch == MISMATCH_DISPLACED && stake->layout_rule)
+        rule = stake->layout_rule;
+    if (failure->mismatch == MISMATCH_STALE && stake->order_rule) {
+        failure->kind = FAILURE_ORDER;
+        rule = stake->order_rule;
+    }
+    if (!*failure->rule)
+        strlcpy(failure->rule, rule, sizeof failure->rule);
+}
+
 static bool binds_api(const char *id, const char *api)
 {
     for (enum api each = 0; each < API_COUNT; each++)
@@ -33,6 +49,17 @@ static const char *cited_rule(const char *rules, const char *api)
     return first;
 }
 
+/* For a script that cites nothing. */
+static const char *rule_about(const char *function)
+{
+    size_t count;
+    const struct rule *rules = all_rules(&count);
+    for (const struct rule *rule = rules; *function && rule < rules + count; rule++)
+        if (rule->kind == RULE_DRIVER && rule_is_about(rule, function))
+            return rule->id;
+    return "";
+}
+
 void settle_failure(struct outcome *outcome, const char *rules)
 {
     struct failure *failure = &outcome->failure;
@@ -43,7 +70,10 @@ void settle_failure(struct outcome *outcome, const char *rules)
     if (outcome->suite_error)
         *failure->rule = '\0';
     else if (!*failure->rule)
-        strlcpy(failure->rule, cited_rule(rules, failure->api), sizeof failure->rule);
+        strlcpy(failure->rule,
+                *rules ? cited_rule(rules, failure->api)
+                       : rule_about(called_function(failure->call)),
+                sizeof failure->rule);
 }
 
 /* Adds `text`, as far as its first character of `stops`. */

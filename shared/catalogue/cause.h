@@ -3,6 +3,17 @@
 
 #include "shared/catalogue/outcome.h"
 
+/* What wrong data in one read of a script would mean. The model supplies it. */
+struct stake {
+    const char *path; /* of the data, such as "into_opencl" */
+    const char *rule;
+    const char *layout_rule; /* for displaced pixels, or NULL */
+    const char *order_rule;  /* for stale data, if a wait had to hold the read back; or NULL */
+};
+
+/* Gives a failure of that read its rule, unless the check knew a more particular one. */
+void apply_stake(struct failure *failure, const struct stake *stake);
+
 /*
  * Completes the failure of a case that cites `rules`: its kind, and its rule if the check gave
  * none. A failure that is not the driver's has no rule.

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "shared/util.h"
+#include "shared/printing.h"
 
 /*
  * The texts paraphrase OpenCL 3.1 and Vulkan 1.4; where they disagree, the specification wins.
@@ -70,4 +70,9 @@ bool rule_is_about(const struct rule *rule, const char *function)
     }
     *out = ')';
     return fnmatch(glob, function, FNM_EXTMATCH) == 0;
+}
+
+char *rule_place(const struct rule *rule)
+{
+    return format_text("%s%s%s", rule->since, *rule->source ? ": " : "", rule->source);
 }

@@ -26,3 +26,5 @@ const struct rule *find_rule(const char *id);
 const char *why_no_case(const struct rule *rule);
 /* Whether the rule's source names the function, as "cl{Build,Link}Program" does clLinkProgram. */
 bool rule_is_about(const struct rule *rule, const char *function);
+/* Where the specification has it, as "OpenCL 2.1: clCloneKernel". The caller frees it. */
+char *rule_place(const struct rule *rule);

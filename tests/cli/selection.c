@@ -58,9 +58,19 @@ static void listings_explain_cases_and_rules(void **state)
     expect_status(0, "handoff list --long $CASE");
     expect_output("    needs  buffer.opaque_fd\n");
     expect_status(0, "rule=$(handoff list --long $CASE | awk '$1 == \"rules\" {print $2}');"
-                     "handoff list --rules $CASE | grep -A1 \"^$rule \" | grep -F $CASE");
+                     "handoff list --rules $CASE | grep -A2 \"^$rule \" | grep -F $CASE");
     expect_status(0, "handoff list --rules");
     expect_output("    no case: ");
+
+    expect_status(0, "handoff list --rules cl-sem-08");
+    expect_output("\n  in cl_khr_semaphore 0.9.0: clEnqueueWaitSemaphoresKHR\n");
+    expect_output("\n    semaphore.relay\n");
+    expect_no_output("CL-SEM-09  ");
+    expect_status(0, "handoff list --rules 'CL-SEM-0[89]' 'interop.*'");
+    expect_output("CL-SEM-08  ");
+    expect_no_output("semaphore.relay");
+    expect_status(2, "handoff list --rules CL-SEM-99");
+    expect_output("there is no rule 'CL-SEM-99'");
 }
 
 int main(void)

@@ -99,7 +99,7 @@ static void results_are_reported_or_refused(void **state)
         }
         struct merged merged;
         problem.text[0] = '\0';
-        if (merged_load(&merged, (const char *[]){"."}, 1, &problem)) {
+        if (merged_load(&merged, (const char *[]){"."}, 1, NULL, &problem)) {
             check_reports(&merged);
             accepted++;
         } else {

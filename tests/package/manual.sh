@@ -7,7 +7,7 @@ sed 's/\\-/-/g' "$source_dir/packaging/handoff.1.in" >manual
 for command in $(handoff --help | awk '/^  [a-z]/ { print $1 }'); do
     grep -qE "^\.B[IR]? \"?$command\b" manual || fail "the man page lacks the command $command"
 done
-for flag in $(handoff run --help | awk '/^  --/ { print $1 }'); do
+for flag in $({ handoff run --help; handoff report --help; } | awk '/^  --/ { print $1 }'); do
     holds "$flag" manual
 done
 
@@ -22,6 +22,7 @@ equal "$(completions repo)" report
 equal "$(completions run --fract)" '--fraction --fraction-start'
 equal "$(completions run --isolate inter)" interop.
 equal "$(completions list interop.vk)" 'interop.vk-cl. interop.vk-vk.'
+equal "$(completions list --rules CL-ID)" 'CL-ID-01 CL-ID-02'
 equal "$(completions run --handle s)" sync_fd
 equal "$(completions doctor --consumer-)" '--consumer-device --consumer-wrap --consumer-program'
 equal "$(completions bench --producer-wrap sha256s)" sha256sum

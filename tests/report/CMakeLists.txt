@@ -1,5 +1,5 @@
 include(Script.cmake)
 
-foreach(name junit merge page parallel)
+foreach(name baseline causes junit memory merge page parallel)
     handoff_script_test(report_${name} ${name}.sh)
 endforeach()

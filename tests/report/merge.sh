@@ -33,6 +33,14 @@ done
 exits 2 handoff report one two one
 holds 'one and one both hold shard 1 of 2'
 
+mkdir shards
+cp -r one two shards
+ln -s two shards/latest
+exits 0 handoff report shards
+holds '4 results'
+exits 1 handoff diff shards "$fixture"
+holds '7 only after, 4 unchanged'
+
 shard overlapping 2 '3p; 12'
 exits 2 handoff report one overlapping
 holds 'interop.vk-cl.buffer.opaque_fd.one_way has two results'

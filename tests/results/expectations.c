@@ -115,7 +115,7 @@ static void a_bad_line_is_refused_with_its_place(void **state)
     assert_refused(EXPECT_BASELINE, "a,Fail\n\nb\n", "list:3: expected two fields");
     assert_refused(EXPECT_BASELINE, "a;Fail", "list:1: expected two fields");
     assert_refused(EXPECT_BASELINE, "a,Fail,b,Fail", "list:1: expected two fields");
-    assert_refused(EXPECT_BASELINE, "a,Skip", "list:1: the status is 'Skip'; use Fail, Crash or");
+    assert_refused(EXPECT_BASELINE, "a,Fial", "list:1: the status is 'Fial'; use Fail, Crash or");
     assert_refused(EXPECT_BASELINE, "a,Fail\na,Crash", "list:2: a has another status at list:1");
     assert_refused(EXPECT_BASELINE, "# why\ra,Fail\r", "list:1: lines end in a lone CR");
     assert_refused(EXPECT_SKIPS, "a\xc2\xa0\n", "list:1: byte 2 is 0xc2");

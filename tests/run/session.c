@@ -72,10 +72,10 @@ static void a_pasted_rerun_command_repeats_the_failure(void **state)
                      "handoff run $name --reference --fault cl_import_displaced --output out "
                      "--repeat 2 --jobs 1 --wrap $'env \"A=it\\'s \\e $(touch x)\"'");
     const json_t *record = json_array_get(case_records(), 1);
-    const char *rerun = text_field(record, "rerun");
     char *first = reason_after_pid(record);
     expect_output("\n  steps  ");
-    expect_output(rerun);
+    expect_output(text_field(json_array_get(case_records(), 0), "rerun"));
+    const char *rerun = text_field(json_array_get(case_records(), 1), "rerun");
 
     expect_status(1, "rm -rf out; %s --jobs 1 --output out", rerun);
     record = json_array_get(case_records(), 1);

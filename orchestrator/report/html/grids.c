@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "orchestrator/report/case_name.h"
 #include "orchestrator/report/html/parts.h"
+#include "orchestrator/results/case_name.h"
 
 enum {
     PAIR_COUNT = API_COUNT * API_COUNT,
@@ -20,7 +20,7 @@ struct groups {
 };
 
 /* Beyond the limit a case is still listed, but has no tile. */
-static void count_result(struct groups *groups, const struct result *result)
+static void count_result(struct groups *groups, const struct kept_result *result)
 {
     struct case_place place = place_case(result->name);
     struct group *group = groups->items, *end = group + groups->count;
@@ -31,7 +31,7 @@ static void count_result(struct groups *groups, const struct result *result)
     if (group == end)
         groups->items[groups->count++].place = place;
     tally_add(&group->pairs[place.sharing ? place.producer * API_COUNT + place.consumer : 0],
-              result);
+              &(struct result){.status = result->status, .verdict = result->verdict});
 }
 
 static int by_group(const void *left, const void *right)
@@ -52,13 +52,15 @@ static enum status worst_status(const struct tally *tally)
     return STATUS_SKIP;
 }
 
-static xmlNode *add_tile(xmlNode *parent, const struct tally *tally, const char *title)
+static xmlNode *add_tile(xmlNode *parent, const struct tally *tally)
+{
+    return set_attribute(add_element(parent, "button", NULL), "class", "tile %s",
+                         status_names[worst_status(tally)]);
+}
+
+static void add_counts(xmlNode *tile, const struct tally *tally)
 {
     enum status worst = worst_status(tally);
-    xmlNode *tile = add_element(parent, "button", NULL);
-    set_attribute(tile, "class", "tile %s", status_names[worst]);
-    if (title)
-        add_text(add_element(tile, "code", NULL), "%s", title);
     add_text(add_element(tile, "b", NULL), "%s %zu of %zu pass", status_signs[worst],
              tally->statuses[STATUS_PASS], tally->total);
 
@@ -74,33 +76,41 @@ static xmlNode *add_tile(xmlNode *parent, const struct tally *tally, const char 
         add_text(rest, "%s%zu unexpected", *separator ? "; " : "", tally->unexpected);
     else if (is_failure(worst))
         add_text(rest, "; as expected");
-    return tile;
 }
 
+static xmlNode *add_pair_title(xmlNode *node, int pair)
+{
+    return add_text(node, "%s → %s", api_titles[pair / API_COUNT], api_titles[pair % API_COUNT]);
+}
+
+/* A narrow screen has no room for the head of the table, so each cell also names its pair. */
 static void add_matrix_row(xmlNode *table, const struct group *group)
 {
     xmlNode *row = add_element(table, "tr", NULL);
     add_text(set_attribute(add_element(row, "th", NULL), "scope", "row"), "%s", group->place.group);
     for (int pair = 0; pair < PAIR_COUNT; pair++) {
-        xmlNode *cell = add_element(row, "td", NULL);
-        if (group->pairs[pair].total == 0)
+        bool empty = group->pairs[pair].total == 0;
+        xmlNode *cell = add_element(row, "td", empty ? "empty" : NULL);
+        if (empty) {
             add_text(add_element(cell, "span", "quiet"), "no cases");
-        else
-            set_attribute(add_tile(cell, &group->pairs[pair], NULL), "value", ".%s-%s.%s.",
-                          api_short_names[pair / API_COUNT], api_short_names[pair % API_COUNT],
-                          group->place.group);
+            continue;
+        }
+        xmlNode *tile = add_tile(cell, &group->pairs[pair]);
+        add_pair_title(add_element(tile, "span", "pair"), pair);
+        add_counts(tile, &group->pairs[pair]);
+        set_attribute(tile, "value", "*.%s-%s.%s.*", api_short_names[pair / API_COUNT],
+                      api_short_names[pair % API_COUNT], group->place.group);
     }
 }
 
 static xmlNode *add_matrix(xmlNode *parent)
 {
     add_text(add_element(parent, "h2", NULL), "Sharing");
-    xmlNode *table = add_element(add_element(parent, "div", "scrolls"), "table", NULL);
-    xmlNode *row = add_element(table, "tr", NULL);
+    xmlNode *table = add_element(parent, "table", NULL);
+    xmlNode *row = add_element(table, "tr", "pairs");
     add_text(add_element(row, "th", "quiet"), "producer → consumer");
     for (int pair = 0; pair < PAIR_COUNT; pair++)
-        add_text(set_attribute(add_element(row, "th", NULL), "scope", "col"), "%s → %s",
-                 api_titles[pair / API_COUNT], api_titles[pair % API_COUNT]);
+        add_pair_title(set_attribute(add_element(row, "th", NULL), "scope", "col"), pair);
     return table;
 }
 
@@ -110,23 +120,28 @@ static xmlNode *add_tiles(xmlNode *parent)
     return add_element(parent, "div", "tiles");
 }
 
-void add_grids(xmlNode *parent, const struct merged *merged)
+void write_grids(const struct page *page)
 {
+    const struct merged *merged = page->merged;
     struct groups groups = {0};
     for (size_t i = 0; i < merged->count; i++)
         count_result(&groups, &merged->results[i]);
     qsort(groups.items, groups.count, sizeof *groups.items, by_group);
 
-    xmlNode *sharing = add_element(parent, "section", NULL), *matrix = NULL;
-    xmlNode *single = add_element(parent, "section", NULL), *tiles = NULL;
+    xmlNode *sharing = add_element(NULL, "section", NULL), *matrix = NULL;
+    xmlNode *single = add_element(NULL, "section", NULL), *tiles = NULL;
     for (const struct group *group = groups.items; group < groups.items + groups.count; group++) {
         if (group->place.sharing) {
             matrix = matrix ? matrix : add_matrix(sharing);
             add_matrix_row(matrix, group);
         } else {
             tiles = tiles ? tiles : add_tiles(single);
-            set_attribute(add_tile(tiles, group->pairs, group->place.group), "value", "^%s.",
-                          group->place.group);
+            xmlNode *tile = add_tile(tiles, group->pairs);
+            add_text(add_element(tile, "code", NULL), "%s", group->place.group);
+            add_counts(tile, group->pairs);
+            set_attribute(tile, "value", "%s.*", group->place.group);
         }
     }
+    save_markup(sharing, page->out);
+    save_markup(single, page->out);
 }

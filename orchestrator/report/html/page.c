@@ -15,20 +15,39 @@ extern const char page_script[] __attribute__((visibility("hidden")));
 
 const char *const status_signs[] = {"✓", "✗", "✗", "✗", "–", "!", "?"};
 
+static void add_count(xmlNode *title, const char *class, size_t count, const char *words)
+{
+    if (count == 0)
+        return;
+    xmlNode *part = add_element(add_text(title, " "), "span", NULL);
+    add_text(set_attribute(part, "class", "headline %s", class), "%zu %s", count, words);
+}
+
 static void add_headline(xmlNode *header, const struct merged *merged)
 {
     const struct tally *tally = &merged->tally;
     xmlNode *title = add_text(add_element(header, "h1", NULL), "handoff ");
-    if (tally->unexpected > 0)
-        add_text(add_element(title, "span", "headline fail"), "✗ %zu unexpected of %zu results",
-                 tally->unexpected, tally->total);
-    else if (json_array_size(merged->gaps) > 0)
+    size_t causes = merged->causes.unexpected;
+    if (tally->unexpected > 0) {
+        xmlNode *part = add_element(title, "span", "headline fail");
+        add_text(part, "✗ %zu unexpected of %zu results", tally->unexpected, tally->total);
+        if (causes > 0)
+            add_text(part, ", %zu cause%s", causes, causes == 1 ? "" : "s");
+        add_count(title, "pass", tally->statuses[STATUS_PASS], "pass");
+    } else if (json_array_size(merged->gaps) > 0) {
         add_text(add_element(title, "span", "headline warn"), "! incomplete");
-    else if (tally->statuses[STATUS_PASS] == 0)
+        add_count(title, "pass", tally->statuses[STATUS_PASS], "pass");
+    } else if (tally->statuses[STATUS_PASS] == 0) {
         add_text(add_element(title, "span", "headline skip"), "– nothing passed");
-    else
+    } else {
         add_text(add_element(title, "span", "headline pass"), "✓ %zu of %zu pass, none unexpected",
                  tally->statuses[STATUS_PASS], tally->total);
+    }
+    size_t known = tally->verdicts[VERDICT_EXPECTED_FAILURE] + tally->verdicts[VERDICT_KNOWN_FLAKE];
+    add_count(title, "warn", known, known == 1 ? "known failure" : "known failures");
+    add_count(title, "warn", tally->statuses[STATUS_WARN], "warn");
+    add_count(title, "warn", tally->statuses[STATUS_INCONCLUSIVE], "inconclusive");
+    add_count(title, "skip", tally->statuses[STATUS_SKIP], "skipped");
 }
 
 static xmlNode *add_notice(xmlNode *header, const char *title)
@@ -76,19 +95,20 @@ static void add_facts(xmlNode *header, const struct merged *merged)
 
 void write_html(const struct merged *merged, FILE *out)
 {
-    xmlNode *body = add_element(NULL, "main", NULL);
-    xmlNode *header = add_element(body, "header", NULL);
-    add_headline(header, merged);
-    add_notices(header, merged);
-    add_facts(header, merged);
-    add_grids(body, merged);
-    add_cases(body, merged);
-
     fprintf(out,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-            "<title>handoff results%s</title>\n<style>\n%s</style>\n",
+            "<title>handoff results%s</title>\n<style>\n%s</style>\n<main>\n",
             merged->emulated ? " (emulated)" : "", page_style);
-    save_markup(body, out);
-    fprintf(out, "<script>\n%s</script>\n</html>\n", page_script);
+    xmlNode *header = add_element(NULL, "header", NULL);
+    add_headline(header, merged);
+    add_notices(header, merged);
+    add_facts(header, merged);
+    save_markup(header, out);
+
+    struct page page = {merged, out};
+    write_causes(&page);
+    write_grids(&page);
+    write_cases(&page);
+    fprintf(out, "</main>\n<script>\n%s</script>\n</html>\n", page_script);
 }

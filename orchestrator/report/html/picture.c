@@ -4,6 +4,7 @@
 
 #include "orchestrator/report/html/parts.h"
 #include "shared/catalogue/check.h"
+#include "shared/data/image/picture.h"
 #include "shared/fields.h"
 
 enum {
@@ -54,8 +55,8 @@ static void add_difference(xmlNode *parent, png_image image, const uint8_t *expe
         memcpy(mask + at, (uint8_t[RGB]){255, 96, 96}, RGB);
         wrong++;
     }
-    add_text(add_figure(parent, image, mask, "difference"), ": %zu of the %zu shown, on black",
-             wrong, pixels);
+    add_text(add_figure(parent, image, mask, "difference"),
+             ": red means wrong, %zu of the %zu shown", wrong, pixels);
     free(mask);
 }
 
@@ -71,9 +72,13 @@ bool add_picture(xmlNode *parent, const json_t *picture)
     uint8_t *actual = decode(text_field(picture, "actual"), width * height * RGB);
     bool whole = expected && actual;
     if (whole) {
-        add_figure(parent, image, expected, "expected");
-        add_figure(parent, image, actual, "actual");
+        add_text(add_figure(parent, image, expected, "expected"), ": one slice, reduced");
+        add_text(add_figure(parent, image, actual, "actual"), ": one slice, reduced");
         add_difference(parent, image, expected, actual);
+        add_text(add_element(parent, "p", "quiet"),
+                 "This is the first wrong slice, reduced to at most %d pixels a side. A reduced "
+                 "pixel is wrong if any behind it is.",
+                 PICTURE_SIDE);
     }
     free(expected);
     free(actual);

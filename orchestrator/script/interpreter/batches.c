@@ -38,6 +38,7 @@ void take_step(struct interpreter *it, struct party party, struct step step)
 
     step.context = process->context;
     step.queue = process->end->api == API_VULKAN ? QUEUE_MAIN : party.queue;
+    worker->stakes[worker->batch_size] = it->expected->stake;
     worker->batch[worker->batch_size++] = step;
     it->gathering = worker;
 }

@@ -36,7 +36,7 @@ void perform_expect_identity(struct interpreter *it, const struct instruction *i
     bool one_api = api_of(it, in->who) == api_of(it, in->other);
 
     if (one_end && (device || driver))
-        fail_case("%s", device ? device : driver);
+        fail_case("on one device, %s", device ? device : driver);
     if (device && !one_api && near.has_pci && far.has_pci &&
         memcmp(&near.pci, &far.pci, sizeof near.pci) == 0)
         fail_case("both devices have the same PCI address, but %s", device);

@@ -55,7 +55,8 @@ void perform_poll(struct interpreter *it, const struct instruction *in)
     const struct step step = {OP_POLL_HANDLE, .handle = in->names[0],
                               .timeout = seconds * 1000000000};
     if (!answered_truth(ask(it, in->who, step)))
-        fail_case("%s polls the sync_fd %s, and finds it pending %s", title_of(it, in->who),
+        fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, unless_cited(it, "CL-XSEM-13")),
+                  "%s polls the sync_fd %s, and finds it pending %s", title_of(it, in->who),
                   object_title(it, in->names[0]),
                   expected->satisfied ? "again" : "after its signal has finished");
 }
@@ -77,7 +78,8 @@ void perform_expect_distinct(struct interpreter *it, const struct instruction *i
             ask(it, in->who, (struct step){OP_HANDLE_NUMBER, .handle = in->names[i]}));
         for (size_t j = 0; j < i; j++)
             if (numbers[i] == numbers[j] && numbers[i] != -1)
-                fail_case("two exports gave the same descriptor");
+                fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, NULL),
+                          "two exports gave the same descriptor");
     }
 }
 
@@ -87,7 +89,8 @@ void perform_expect_cloexec(struct interpreter *it, const struct instruction *in
     if (flags == -1 || flags & FD_CLOEXEC)
         return;
     if (api_of(it, in->who) == API_VULKAN)
-        fail_case("the exported descriptor is not close-on-exec");
+        fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, NULL),
+                  "the exported descriptor is not close-on-exec");
     advise("the exported descriptor is not close-on-exec, which OpenCL does not promise (A-07)");
 }
 
@@ -96,7 +99,8 @@ void perform_expect_size(struct interpreter *it, const struct instruction *in)
     uint64_t least = spec_of(it, &it->expected->object)->size;
     int64_t size = answered_bytes(inspect(it, in, OP_HANDLE_SIZE));
     if (size < (int64_t)least)
-        fail_case("lseek gives %" PRId64 " as the size of a dma_buf of %" PRIu64 " bytes", size,
+        fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, "VK-XMEM-16"),
+                  "lseek gives %" PRId64 " as the size of a dma_buf of %" PRIu64 " bytes", size,
                   least);
 }
 
@@ -126,7 +130,8 @@ void perform_expect_refusal(struct interpreter *it, const struct instruction *in
     uint64_t file = answered_file(inspect(it, in, OP_HANDLE_FILE));
     take_step(it, in->who, flawed_import(it, in));
     if (answered_file(inspect(it, in, OP_HANDLE_FILE)) != file)
-        fail_case("the %s's driver refused an import, and closed the application's descriptor",
+        fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, NULL),
+                  "the %s's driver refused an import, and closed the application's descriptor",
                   it->processes[in->who.process].name);
 }
 

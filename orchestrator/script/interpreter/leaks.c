@@ -3,6 +3,13 @@
 
 #include "orchestrator/script/interpreter/parts.h"
 
+/* A count does not say which kind of object leaked, so a case's own rule is the better one. */
+static struct evidence *blame_for_leak(const struct interpreter *it, struct party party)
+{
+    bool opencl = api_of(it, party) == API_OPENCL;
+    return BLAME(party, FAILURE_LEAK, unless_cited(it, opencl ? "CL-XMEM-07" : "VK-XMEM-05"));
+}
+
 /* A driver may close late or keep spares, so only growth in every stretch counts. */
 static void judge_counts(const struct interpreter *it, process_id id, uint64_t cycles)
 {
@@ -10,7 +17,8 @@ static void judge_counts(const struct interpreter *it, process_id id, uint64_t c
     for (size_t stretch = 1; stretch < LEAK_STRETCHES; stretch++)
         if (counts[stretch] <= counts[stretch - 1])
             return;
-    fail_case("%s leaks descriptors: %u more are open after %" PRIu64 " more cycles",
+    fail_with(blame_for_leak(it, (struct party){id}),
+              "%s leaks descriptors: %u more are open after %" PRIu64 " more cycles",
               title_of(it, (struct party){id}), counts[LEAK_STRETCHES - 1] - counts[0],
               cycles * (LEAK_STRETCHES - 1));
 }
@@ -25,7 +33,8 @@ void end_leak_stretch(void *self, size_t stretch, uint64_t cycles)
         uint32_t count = answered_count(ask(it, (struct party){id}, (struct step){OP_COUNT_FDS}));
         /* A count that has stopped at the limit has not levelled off. */
         if ((rlim_t)count + IPC_MAX_FDS >= process_limits()->descriptors)
-            fail_case("the %s has run out of descriptors", process->name);
+            fail_with(blame_for_leak(it, (struct party){id}), "the %s has run out of descriptors",
+                      process->name);
         process->descriptors[stretch] = count;
         if (stretch == LEAK_STRETCHES - 1)
             judge_counts(it, id, cycles);
@@ -71,7 +80,8 @@ void perform_expect_unharmed(struct interpreter *it, const struct instruction *i
     const struct live_process *process = &it->processes[in->who.process];
     const struct bystander *bystander = &process->bystander;
     if (planted_file(it, in->who) != bystander->file)
-        fail_case("the %s's driver closed descriptor %d %s, and later closed the application's new "
+        fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, NULL),
+                  "the %s's driver closed descriptor %d %s, and later closed the application's new "
                   "file of the same number",
                   process->name, bystander->number, bystander->since);
     remark("the driver closed the descriptor %s", bystander->since);

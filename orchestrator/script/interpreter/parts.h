@@ -92,6 +92,12 @@ void drop_gathered(struct interpreter *it);
 const char *title_of(const struct interpreter *it, struct party party);
 const char *object_title(const struct interpreter *it, name_id name);
 enum api api_of(const struct interpreter *it, struct party party);
+/* For fail_with(): a check of the lane's found `party` at fault. */
+#define BLAME(party, kind, rule) blame_party(it, party, (struct evidence){SOURCE_LINE, kind}, rule)
+struct evidence *blame_party(const struct interpreter *it, struct party party,
+                             struct evidence evidence, const char *rule);
+/* NULL if the script cites rules, which say better than this one what it is about. */
+const char *unless_cited(const struct interpreter *it, const char *rule);
 /* The script will not use the process again. The caller ends its worker. */
 struct worker *give_up_worker(struct interpreter *it, process_id process);
 

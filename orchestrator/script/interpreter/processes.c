@@ -17,6 +17,23 @@ enum api api_of(const struct interpreter *it, struct party party)
     return it->processes[party.process].end->api;
 }
 
+struct evidence *blame_party(const struct interpreter *it, struct party party,
+                             struct evidence evidence, const char *rule)
+{
+    struct evidence *kept = case_alloc(sizeof *kept);
+    *kept = evidence;
+    kept->role = it->processes[party.process].name;
+    kept->api = api_names[api_of(it, party)];
+    kept->rule = rule;
+    return kept;
+}
+
+const char *unless_cited(const struct interpreter *it, const char *rule)
+{
+    const char *cited = it->model->script->rules;
+    return cited && *cited ? NULL : rule;
+}
+
 static struct live_process *introduce(struct interpreter *it, process_id id)
 {
     const struct model_process *modelled = &it->model->processes[id];
@@ -106,7 +123,7 @@ void perform_exit(struct interpreter *it, const struct instruction *in)
         in->leaving == AS_A_WORKER)
         pass_on(&outcome);
     else if (in->leaving == AFTER_TEARDOWN)
-        end_case(outcome.status, "%s, in exit() after destroying everything", outcome.reason);
+        end_again(&outcome, "%s, in exit() after destroying everything", outcome.reason);
     else
         advise("%s, in exit() with its objects alive (A-20)", outcome.reason);
 }

@@ -155,12 +155,14 @@ static void note_lead(struct interpreter *it, struct party slow)
 }
 
 /* `overtaker` starts the sentence of a failure. */
-static void judge(struct interpreter *it, const char *overtaker, struct party slow)
+static void judge(struct interpreter *it, const char *overtaker, struct party slow,
+                  const struct evidence *evidence)
 {
     struct race_history *history = &it->runs->history;
     enum race_finding finding = judge_race(history, &it->seen);
     if (finding == RACE_OVERTAKEN)
-        fail_case("%s did not wait: it finished %.1f ms ahead of the %s's stall, a lead that grew "
+        fail_with(evidence,
+                  "%s did not wait: it finished %.1f ms ahead of the %s's stall, a lead that grew "
                   "from %.1f ms as the stall was doubled %u times",
                   overtaker, it->seen.lead * 1e3, it->processes[slow.process].name,
                   history->first_lead * 1e3, history->leads - 1);
@@ -174,7 +176,8 @@ void finish_race(struct interpreter *it, bool judged)
     join(it, race->waiter.process);
     note_lead(it, race->slow);
     if (judged)
-        judge(it, title_of(it, race->waiter), race->slow);
+        judge(it, title_of(it, race->waiter), race->slow,
+              BLAME(race->waiter, FAILURE_ORDER, race->rule));
 }
 
 void perform_expect_held(struct interpreter *it, const struct instruction *in)
@@ -202,7 +205,7 @@ void perform_race_event(struct interpreter *it, const struct instruction *in)
     seen->pending_after_submission = held > 0;
     seen->at_wait = held > 0 ? STALL_RUNNING : STALL_OVER;
     seen->waited = seen->finished - held;
-    judge(it, "the signal's event", in->who);
+    judge(it, "the signal's event", in->who, BLAME(in->who, FAILURE_ORDER, "CL-SEM-05"));
 }
 
 bool needs_longer_stall(struct race_runs *runs)

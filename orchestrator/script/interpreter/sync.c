@@ -58,13 +58,22 @@ void perform_host_signal(struct interpreter *it, const struct instruction *in)
     take_step(it, in->who, valued_step(it, OP_HOST_SIGNAL, in, 0));
 }
 
+static const char *rule_of_state(const struct interpreter *it, const struct instruction *in)
+{
+    enum object_kind kind = it->model->processes[in->who.process].objects[in->names[0]].kind;
+    return unless_cited(it, kind == OBJECT_FENCE      ? "VK-XFENCE-03"
+                            : kind == OBJECT_TIMELINE ? "VK-XSEM-12"
+                                                      : "CL-SEM-16");
+}
+
 static void expect_host_wait(struct interpreter *it, const struct instruction *in, uint64_t timeout,
                              bool satisfied)
 {
     if (answered_truth(ask(it, in->who, valued_step(it, OP_HOST_WAIT, in, timeout))) == satisfied)
         return;
     uint64_t value = it->expected->values[0];
-    fail_case("%s waited on the host for %s%s, and the wait %s", title_of(it, in->who),
+    fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, rule_of_state(it, in)),
+              "%s waited on the host for %s%s, and the wait %s", title_of(it, in->who),
               object_title(it, in->names[0]), value ? case_printf(" to reach %" PRIu64, value) : "",
               satisfied ? "timed out though that had been signalled"
                         : "ended though nothing could have signalled that");
@@ -104,8 +113,12 @@ void perform_expect_state(struct interpreter *it, const struct instruction *in)
             ? case_printf("the %s's %s", it->processes[expected->changer].name, expected->change)
             : "its creation",
         state_text(kind, expected->state));
+    struct evidence *evidence = BLAME(in->who, FAILURE_BEHAVIOUR, rule_of_state(it, in));
+    evidence->check = case_printf("the state of a %s", object_kind_names[kind]);
+    evidence->expected = state_text(kind, expected->state);
+    evidence->actual = state_text(kind, state);
     if (!expected->only_advice)
-        fail_case("%s", finding);
+        fail_with(evidence, "%s", finding);
     advise("%s (A-03)", finding);
 }
 

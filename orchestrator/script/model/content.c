@@ -82,6 +82,7 @@ void model_write(struct model *m, const struct instruction *in)
     if (in->route == BY_FILL)
         next = (struct pattern){.offset = pattern_word(next, 0), .generation = next.generation};
     payload->contents.writer = m->processes[in->who.process].api;
+    payload->contents.changer = in->who.process;
     for (size_t i = 0; i < payload->contents.region_count; i++) {
         struct region *region = &payload->contents.regions[i];
         if (region_is_written(region, &m->expected.object)) {
@@ -99,6 +100,7 @@ void model_transform(struct model *m, const struct instruction *in)
     struct transform how = m->expected.transform =
         transform_make(payload->seed, ++payload->generation);
     unsigned race = race_followed(m, in->who);
+    payload->contents.changer = in->who.process;
     for (size_t i = 0; i < payload->contents.region_count; i++) {
         struct region *region = &payload->contents.regions[i];
         if (region_is_written(region, &m->expected.object)) {
@@ -140,6 +142,7 @@ void model_expect(struct model *m, const struct instruction *in)
     if (end_race(m, in->who))
         m->expected.reads_stalled_write = holds_stalled_write(
             m, &payload->contents, object->offset + in->offset, object->offset + object->size);
+    m->expected.stake = stake_of_read(m, in->who.process);
     await_clock(m, in->who.process, clock_of(m, in->who));
 }
 
@@ -173,6 +176,7 @@ void model_check(struct model *m, const struct instruction *in)
     process->reading = 0;
     m->expected.object = process->objects[in->names[0]];
     m->expected.contents = &process->read_contents;
+    m->expected.stake = stake_of_read(m, in->who.process);
 }
 
 void model_transmit(struct model *m, const struct instruction *in)

@@ -61,6 +61,8 @@ void model_apply(struct model *model, const struct instruction *instruction)
 {
     model->expected = (struct expected){0};
     handlers[instruction->verb](model, instruction);
+    if (model->expected.begins_wait)
+        model->race.rule = rule_of_wait(model, instruction);
 }
 
 void model_conclude(struct model *model)

@@ -9,6 +9,7 @@
 
 #include "orchestrator/ends/end.h"
 #include "orchestrator/script/script.h"
+#include "shared/catalogue/cause.h"
 
 enum {
     STREAM_COUNT = (PROCESS_LIMIT + 1) * QUEUE_COUNT,
@@ -39,6 +40,7 @@ struct contents {
     struct region regions[3];
     size_t region_count;
     enum api writer;
+    process_id changer; /* by the latest write or transform */
 };
 
 /* Storage, which several objects and handles may name. */
@@ -139,6 +141,7 @@ struct model_race {
     bool open, on_host, waited;
     struct party slow, waiter;
     struct stamp stall;
+    const char *rule; /* that holds the waiter back, once it waits */
 };
 
 /* What the interpreter needs to know of the latest instruction. */
@@ -146,6 +149,7 @@ struct expected {
     struct object object; /* that it named first, or made by an import */
     uint64_t values[STEP_OBJECTS];
     const struct contents *contents; /* to write, or to compare with */
+    struct stake stake;              /* of a comparison */
     struct transform transform;
     bool satisfied;   /* a try-wait; or a poll, at once */
     bool finished;    /* the signal of a polled sync_fd */

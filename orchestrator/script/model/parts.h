@@ -83,6 +83,10 @@ uint64_t wanted_value(struct model *m, const struct instruction *in, size_t inde
 const struct signal *signal_reaching(const struct sync_payload *timeline, uint64_t value);
 void wait_timeline(struct model *m, const struct instruction *in, size_t index, struct stamp wait);
 
+/* stakes.c: for the latest instruction. */
+struct stake stake_of_read(const struct model *m, process_id reader);
+const char *rule_of_wait(const struct model *m, const struct instruction *in);
+
 /* race.c */
 /* `process` begins to wait for what `clock` has, or with NULL for what is yet to be submitted. */
 void note_waiting(struct model *m, process_id process, const struct clock *clock);

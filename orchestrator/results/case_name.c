@@ -1,4 +1,4 @@
-#include "orchestrator/report/case_name.h"
+#include "orchestrator/results/case_name.h"
 
 #include <stdio.h>
 #include <string.h>
