@@ -8,7 +8,7 @@
 
 /* Raise it when a field changes its place or its meaning. */
 enum {
-    PROTOCOL_VERSION = 2
+    PROTOCOL_VERSION = 3
 };
 
 struct greeting {

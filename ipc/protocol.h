@@ -50,11 +50,12 @@ WIRE_SIZE(struct handle_note, 48);
 /* Memory that a worker shares with its lane, which can read it even after a crash. */
 struct progress {
     struct greetings greetings;
-    uint32_t step; /* index in the current batch */
+    uint32_t step;            /* index in the current batch */
+    uint32_t started_drivers; /* BIT(api) */
     struct call_note call;
     struct picture picture;
 };
-WIRE_SIZE(struct progress, 24996);
+WIRE_SIZE(struct progress, 25000);
 
 /* Lines of a worker's log that start like this are faults of handoff itself. */
 #define REFERENCE_MISUSE_PREFIX "handoff-reference: misuse: "

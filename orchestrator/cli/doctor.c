@@ -21,6 +21,7 @@ static const struct {
 } states[CELL_STATE_COUNT] = {
     [CELL_IMPOSSIBLE] = {"-", NULL},
     [CELL_NOT_OFFERED] = {"not offered", "not_offered"},
+    [CELL_GIVEN_UP] = {"given up", "given_up"},
     [CELL_INCONCLUSIVE] = {"inconclusive", "inconclusive"},
     [CELL_WARNS] = {"warns", "warns"},
     [CELL_WORKS] = {"works", "works"},
@@ -103,8 +104,6 @@ static void print_evidence(const struct checkup *checkup, enum cell_state state,
 
 static void print_screen(const struct checkup *checkup, const struct machine *machine)
 {
-    machine_describe(machine, stdout);
-    putchar('\n');
     print_grid(checkup);
     print_evidence(checkup, CELL_BROKEN, "Advertised but broken:");
     print_evidence(checkup, CELL_UNTESTED, "Not tested, through no fault of the driver:");
@@ -242,6 +241,11 @@ int command_doctor(int argc, char **argv)
     struct machine machine;
     struct checkup checkup;
     machine_open(&machine, &options.machine);
+    if (!as_json) {
+        machine_describe(&machine, stdout);
+        putchar('\n');
+        fflush(stdout);
+    }
     checkup_run(&checkup, &machine, &options);
     (as_json ? print_json : print_screen)(&checkup, &machine);
 

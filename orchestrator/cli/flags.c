@@ -36,6 +36,16 @@ void flag_count(const struct flag *flag, const char *text)
                 flag->limit, text);
 }
 
+void flag_seconds(const struct flag *flag, const char *text)
+{
+    const int longest = 86400;
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds > 0 && seconds <= longest))
+        give_up("--%s takes seconds, above 0 and at most %d, not '%s'", flag->name, longest, text);
+    *(double *)flag->target = seconds;
+}
+
 void flag_words(const struct flag *flag, const char *text)
 {
     struct words *words = flag->target;

@@ -21,10 +21,11 @@ struct flag {
 };
 
 /* Parsers, by the type of their target. */
-void flag_switch(const struct flag *flag, const char *text); /* bool */
-void flag_text(const struct flag *flag, const char *text);   /* const char * */
-void flag_count(const struct flag *flag, const char *text);  /* uint32_t, from 1 to the limit */
-void flag_words(const struct flag *flag, const char *text);  /* struct words; free its items */
+void flag_switch(const struct flag *flag, const char *text);  /* bool */
+void flag_text(const struct flag *flag, const char *text);    /* const char * */
+void flag_count(const struct flag *flag, const char *text);   /* uint32_t, from 1 to the limit */
+void flag_seconds(const struct flag *flag, const char *text); /* double, up to a day */
+void flag_words(const struct flag *flag, const char *text);   /* struct words; free its items */
 
 struct syntax {
     const char *operands; /* as in "[GLOB...]", or NULL if the command takes none */

@@ -106,7 +106,8 @@ int command_list(int argc, char **argv)
         "Lists the cases that 'handoff run' would select. Needs no driver.\n"
         "With --rules a GLOB may also name rules, as CL-SEM-08 and 'VK-XMEM-*' do.",
         flags};
-    struct options options = parse_options(argc, argv, OPTIONS_FILTERS | OPTIONS_FRACTION, &syntax);
+    struct options options =
+        parse_options(argc, argv, OPTIONS_FILTERS | OPTIONS_CASELIST | OPTIONS_FRACTION, &syntax);
     options.with_stress = by_rule;
     struct words ids = by_rule ? take_rule_ids(&options.operands) : (struct words){0};
 
@@ -116,6 +117,7 @@ int command_list(int argc, char **argv)
     for (size_t i = 0; !by_rule && i < plan.count; i++)
         print_case(plan.cases[i], at_length);
     free(ids.items);
+    json_decref(options.caselist);
     plan_free(&plan);
     return EXIT_AS_EXPECTED;
 }

@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <string.h>
 
+#include "orchestrator/run/caselist.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 
@@ -14,7 +15,6 @@ enum {
     DEFAULT_MAX_JOBS = 4,
     MAX_REPEATS = 100000,
     MAX_FRACTION = 100000,
-    MAX_TIMEOUT = 86400,
 };
 
 static unsigned bit_of_name(const struct flag *flag, const char *name, const char *const *names,
@@ -57,14 +57,12 @@ static void flag_fault(const struct flag *flag, const char *text)
                 FAULT_COUNT);
 }
 
-static void flag_seconds(const struct flag *flag, const char *text)
+static void flag_caselist(const struct flag *flag, const char *path)
 {
-    char *end;
-    double seconds = strtod(text, &end);
-    if (*end || !(seconds > 0 && seconds <= MAX_TIMEOUT))
-        give_up("--%s takes seconds, above 0 and at most %d, not '%s'", flag->name, MAX_TIMEOUT,
-                text);
-    *(double *)flag->target = seconds;
+    json_t **names = flag->target;
+    if (!*names)
+        *names = json_object();
+    caselist_load(*names, path);
 }
 
 static void flag_seed(const struct flag *flag, const char *text)
@@ -107,6 +105,9 @@ static struct flag *add_shared_flags(struct flag *flags, unsigned groups, struct
         {OPTIONS_FILTERS,
          {"handle", "LIST", "only these handle types, with commas:" EACH_HANDLE_TYPE(CHOICE),
           flag_handles, &to->handles}},
+        {OPTIONS_CASELIST,
+         {"caselist", "FILE", "only the cases named here, one a line", flag_caselist,
+          &to->caselist}},
         {OPTIONS_FRACTION,
          {"fraction", "N", "split the cases into N shards", flag_count, &to->fraction,
           MAX_FRACTION}},

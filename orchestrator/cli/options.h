@@ -14,6 +14,7 @@ enum option_group {
     OPTIONS_FRACTION = 1 << 6,  /* --fraction --fraction-start */
     OPTIONS_JOBS = 1 << 7,      /* --jobs; without it there is one lane */
     OPTIONS_ENDS = 1 << 8,      /* --producer- and --consumer- device, wrap and program */
+    OPTIONS_CASELIST = 1 << 9,  /* --caselist; the caller releases it */
 };
 
 /* Parses the flags of `groups` and those of `syntax`. Whatever is not given gets its default. */

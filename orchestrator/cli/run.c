@@ -6,6 +6,10 @@
 #include "orchestrator/run/session.h"
 #include "shared/exit_status.h"
 
+enum {
+    MOST_FAILS = 1000000
+};
+
 static void load(const struct flag *flag, enum expectation_file kind, const char *path)
 {
     struct problem problem;
@@ -63,6 +67,9 @@ static int run(int argc, char **argv, struct syntax syntax, bool scripted)
         {"output", "DIR", "where results go (default: a new folder in handoff-results)", flag_text,
          &request.output},
         {"resume", NULL, "go on with an interrupted run", flag_switch, &request.resume},
+        {"max-fails", "N", "stop after N unexpected results", flag_count, &request.max_fails,
+         MOST_FAILS},
+        {"time-limit", "SECONDS", "stop after this long", flag_seconds, &request.time_limit},
         {"baseline", "FILE", "expected failures, as name,Status lines", flag_baseline,
          expectations},
         {"skips", "FILE", "cases not to run, as regular expressions", flag_skips, expectations},
@@ -73,11 +80,12 @@ static int run(int argc, char **argv, struct syntax syntax, bool scripted)
         {0},
     };
     syntax.flags = flags;
-    request.options = parse_options(
-        argc, argv,
-        (scripted ? 0 : OPTIONS_FILTERS) | OPTIONS_FRACTION | OPTIONS_DEVICES | OPTIONS_ENDS |
-            OPTIONS_REFERENCE | OPTIONS_FAULT | OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
-        &syntax);
+    request.options =
+        parse_options(argc, argv,
+                      (scripted ? 0 : OPTIONS_FILTERS | OPTIONS_CASELIST) | OPTIONS_FRACTION |
+                          OPTIONS_DEVICES | OPTIONS_ENDS | OPTIONS_REFERENCE | OPTIONS_FAULT |
+                          OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
+                      &syntax);
     if (scripted)
         take_operands_as_scripts(&request.options);
     request.plan = plan_select(&request.options);
@@ -90,6 +98,7 @@ static int run(int argc, char **argv, struct syntax syntax, bool scripted)
     int status = run_session(&request);
     plan_free(&request.plan);
     script_cases_free(&request.options.scripts);
+    json_decref(request.options.caselist);
     expectations_free(expectations);
     free(required.items);
     return status;

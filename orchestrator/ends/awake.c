@@ -5,6 +5,13 @@
 
 #include "shared/util.h"
 
+static volatile unsigned own_pulse, *shared_pulse = &own_pulse;
+
+void share_pulse(volatile unsigned *pulse)
+{
+    shared_pulse = pulse;
+}
+
 /* A frozen cgroup or a paused machine sends no signal, so only the gap shows it. */
 double awake_time(void)
 {
@@ -12,6 +19,7 @@ double awake_time(void)
     double reading = now();
     awake += MIN(reading - last_reading, 2 * NAP_SECONDS);
     last_reading = reading;
+    ++*shared_pulse;
     return awake;
 }
 

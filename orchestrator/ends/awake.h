@@ -9,5 +9,8 @@
 /* Seconds on a clock of this process, which stands still while the process is not let run. */
 double awake_time(void);
 
+/* From now on each reading also adds one to `*pulse`, so another process can see us at work. */
+void share_pulse(volatile unsigned *pulse);
+
 /* Whether this process was stopped and continued since the last call. It blocks SIGCONT. */
 bool was_suspended(void);

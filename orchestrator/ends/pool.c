@@ -10,6 +10,7 @@ static const double farewell_seconds = 3;
 
 struct worker *pool[POOL_SIZE];
 static const struct machine_settings *settings;
+static size_t driver_starts;
 
 void pool_configure(const struct machine_settings *new_settings)
 {
@@ -21,8 +22,22 @@ const struct machine_settings *worker_settings(void)
     return settings;
 }
 
+size_t pool_driver_starts(void)
+{
+    return driver_starts;
+}
+
+static void count_driver_starts(struct worker *worker)
+{
+    unsigned started = worker->progress ? worker->progress->started_drivers : 0;
+    for (enum api api = 0; api < API_COUNT; api++)
+        driver_starts += (started & ~worker->counted_drivers & BIT(api)) != 0;
+    worker->counted_drivers |= started;
+}
+
 static void discard(size_t slot)
 {
+    count_driver_starts(pool[slot]);
     worker_dispose(pool[slot]);
     pool[slot] = NULL;
 }
@@ -94,6 +109,7 @@ void pool_release(bool reusable)
             discard(slot);
             continue;
         }
+        count_driver_starts(worker);
         worker->taken = false;
         worker->earlier_cases++;
         worker->footprint = (struct footprint){0};

@@ -30,5 +30,7 @@ struct worker *start_worker(struct end *end, const char *role);
 void pool_offer_again(void);
 /* Ends a case: its workers become idle if `reusable` and still alive, or else are discarded. */
 void pool_release(bool reusable);
+/* How many drivers the workers of this process had loaded by the end of their latest cases. */
+size_t pool_driver_starts(void);
 /* Stops the warm workers. */
 void pool_stop(void);

@@ -21,6 +21,7 @@ struct worker {
     bool greeted; /* in our protocol; remembered, since a driver may scribble on the progress */
     struct worker_log log;
     bool opened[CONTEXT_COUNT];
+    unsigned counted_drivers; /* of progress->started_drivers */
     size_t earlier_cases;
     struct footprint footprint;
     uint64_t earlier_oom_kills;

@@ -85,7 +85,7 @@ static char *past_byte_order_mark(char *text)
     return strncmp(text, BYTE_ORDER_MARK, length) == 0 ? text + length : text;
 }
 
-const char *baseline_line_name(char *line)
+char *baseline_line_name(char *line)
 {
     char *text = past_byte_order_mark(line);
     text = trim(strsep(&text, "#"), "\r");
@@ -176,18 +176,23 @@ static bool add_pattern_line(const struct loading *loading, const struct line *l
     return true;
 }
 
-static bool take_line(struct line *line, void *context, struct problem *problem)
+bool is_plain_line(const struct line *line, struct problem *problem)
 {
-    const struct loading *loading = context;
     if ((uint64_t)line->end > MiB(FILE_LIMIT_MIB))
         return complain(problem, "%s is over the limit of %d MiB", line->path, FILE_LIMIT_MIB);
     if (strlen(line->text) != line->length)
         return complain_at(problem, line, "the line holds NUL bytes; save the file as UTF-8");
+    return !strchr(trim(strdupa(line->text), " \t\r"), '\r') ||
+           complain_at(problem, line, "lines end in a lone CR; save the file with LF or CRLF");
+}
+
+static bool take_line(struct line *line, void *context, struct problem *problem)
+{
+    const struct loading *loading = context;
+    if (!is_plain_line(line, problem))
+        return false;
 
     char *text = trim(past_byte_order_mark(line->text), " \t\r");
-    if (strchr(text, '\r'))
-        return complain_at(problem, line, "lines end in a lone CR; save the file with LF or CRLF");
-
     text = trim(strsep(&text, "#"), " \t");
     for (const char *at = text; *at; at++)
         if ((*at < ' ' && *at != '\t') || *at > '~')

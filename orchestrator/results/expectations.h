@@ -8,7 +8,7 @@
 
 #include "orchestrator/results/verdict.h"
 #include "shared/catalogue/catalogue.h"
-#include "shared/problem.h"
+#include "shared/files.h"
 
 enum expectation_file {
     EXPECT_BASELINE,
@@ -33,16 +33,17 @@ bool expectations_load(struct expectations *expectations, enum expectation_file 
                        const char *path, struct problem *problem);
 void expectations_require(struct expectations *expectations, const char *glob);
 
-/* Prints a line for each name or expression that fits none of `cases`. Returns how many there are.
- */
+/* Prints a line for each name or expression that fits none of `cases`, and counts them. */
 size_t expectations_warn_unknown(const struct expectations *expectations,
                                  const struct test_case *cases, size_t count, FILE *out);
 
 /* If a skips file names the case: the reason to record, instead of running it. Else NULL. */
 const char *expectations_skip_reason(const struct expectations *expectations, const char *name);
 
+/* Refuses a line of a file that is too large, is UTF-16 or has lone CRs. */
+bool is_plain_line(const struct line *line, struct problem *problem);
 /* The name on a line of a baseline, or "". It cuts up the line. */
-const char *baseline_line_name(char *line);
+char *baseline_line_name(char *line);
 
 /*
  * Gives a case record its "verdict", "expected" if the baseline has it, and "flaky" if a flakes

@@ -209,21 +209,21 @@ int journal_exit_status(const struct journal *journal)
                              json_object_size(run_failed_probes(journal->run)) == 0);
 }
 
-static json_t *end_record(const struct journal *journal, double seconds)
+static json_t *end_record(const struct journal *journal, struct run_cost cost)
 {
     const struct tally *tally = &journal->tally;
     json_t *counts = json_object();
     for (int status = 0; status < STATUS_COUNT; status++)
         json_object_set_new(counts, status_names[status],
                             json_integer((json_int_t)tally->statuses[status]));
-    return json_pack("{ss so sI si sf}", "type", "end", "counts", counts, "unexpected",
+    return json_pack("{ss so sI si sf sI}", "type", "end", "counts", counts, "unexpected",
                      (json_int_t)tally->unexpected, "exit_status", journal_exit_status(journal),
-                     "seconds", seconds);
+                     "seconds", cost.seconds, "driver_starts", (json_int_t)cost.driver_starts);
 }
 
-bool journal_finish(struct journal *journal, double seconds, struct problem *problem)
+bool journal_finish(struct journal *journal, struct run_cost cost, struct problem *problem)
 {
-    json_t *end = end_record(journal, seconds);
+    json_t *end = end_record(journal, cost);
     bool ok = write_csv(journal, problem) && append_record(journal, end, problem);
     json_decref(end);
     return ok && (fdatasync(fileno(journal->file)) == 0 || cannot_write(journal, problem));

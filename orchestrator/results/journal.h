@@ -36,6 +36,12 @@ bool journal_append(struct journal *journal, const json_t *record, struct proble
 const struct tally *journal_tally(const struct journal *journal);
 int journal_exit_status(const struct journal *journal);
 
+/* Of this sitting: a resumed run counts afresh. */
+struct run_cost {
+    double seconds;
+    size_t driver_starts;
+};
+
 /* For a complete run: writes the CSV files and the end record. */
-bool journal_finish(struct journal *journal, double seconds, struct problem *problem);
+bool journal_finish(struct journal *journal, struct run_cost cost, struct problem *problem);
 void journal_close(struct journal *journal);

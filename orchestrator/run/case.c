@@ -207,6 +207,7 @@ json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
     /* A case's script has the case's data. */
     const char *name = test->script && test->script->origin ? test->script->origin : test->name;
     struct assignment job = {test, mix_seed(mix_seed_text(seed, name), repeat), -1};
+    size_t earlier_starts = pool_driver_starts();
     transcript_clear();
     was_suspended();
     attempt(run, &job, &outcome);
@@ -229,6 +230,9 @@ json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
         add_failure(record, judged, test->rules);
 
     pool_release(!is_failure(outcome.status));
+    if (pool_driver_starts() > earlier_starts)
+        json_object_set_new(record, "driver_starts",
+                            json_integer((json_int_t)(pool_driver_starts() - earlier_starts)));
     run_cleanups(&outcome);
     if (job.saved_file != -1)
         close(job.saved_file);

@@ -12,6 +12,7 @@
  * and, unless it passed or skipped: steps (lines of text), log, suite_error (only if true), and
  * for an image mismatch picture {width, height, expected, actual}, both as hex digits of RGB8.
  * A failure also has what add_failure() adds, and on a warm worker a hint.
+ * A case that started drivers has driver_starts.
  */
 json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat);
 

@@ -1,15 +1,25 @@
 #include "orchestrator/run/checkup.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
 #include "orchestrator/run/record.h"
 #include "shared/exit_status.h"
+#include "shared/fields.h"
+#include "shared/printing.h"
+
+enum {
+    HANGS_TO_GIVE_UP = 2
+};
 
 struct progress {
     struct checkup *checkup;
     const struct options *options;
+    struct plan plan;
+    unsigned hangs[API_COUNT];
+    unsigned working; /* BIT(api) for each that has passed a case */
 };
 
 static bool is_probe(const struct test_case *test)
@@ -42,6 +52,40 @@ static enum cell_state state_of(const struct result *result)
     return result->status == STATUS_INCONCLUSIVE ? CELL_INCONCLUSIVE : CELL_WORKS;
 }
 
+static unsigned apis_of(const struct test_case *test)
+{
+    unsigned exporter = is_memory(test->scenario->object) ? BIT(API_VULKAN) : 0;
+    return BIT(test->producer) | BIT(test->consumer) | exporter;
+}
+
+/* The catalogue is one sorted array, and the one lane keeps its order. */
+static void give_up_on(struct progress *progress, enum api api, const struct test_case *latest)
+{
+    for (size_t i = 0; i < progress->plan.count; i++) {
+        const struct test_case *test = progress->plan.cases[i];
+        if (test <= latest || !(apis_of(test) & BIT(api)))
+            continue;
+        plan_settle(&progress->plan, i, 0);
+        struct cell *cell = cell_of(progress->checkup, test);
+        cell->state = MAX(cell->state, CELL_GIVEN_UP);
+    }
+}
+
+static void note_hang(struct progress *progress, const struct test_case *test, const json_t *record)
+{
+    const char *culprit = text_field(json_object_get(record, "failure"), "api");
+    for (enum api api = 0; api < API_COUNT; api++) {
+        if (strcmp(culprit, api_names[api]) != 0)
+            continue;
+        bool hopeless =
+            ++progress->hangs[api] >= HANGS_TO_GIVE_UP && !(progress->working & BIT(api));
+        print_line(stderr, "handoff: %s hung in %s%s", api_titles[api], test->name,
+                   hopeless ? " and has passed nothing; giving up on it" : "");
+        if (hopeless)
+            give_up_on(progress, api, test);
+    }
+}
+
 static bool take_result(const struct test_case *test, json_t *record, void *context)
 {
     struct progress *progress = context;
@@ -57,6 +101,10 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
         cell->evidence[state] = json_incref(record);
     if (state > cell->state)
         cell->state = state;
+    if (result.status == STATUS_PASS)
+        progress->working |= apis_of(test);
+    if (result.status == STATUS_TIMEOUT)
+        note_hang(progress, test, record);
     return true;
 }
 
@@ -76,11 +124,11 @@ void checkup_run(struct checkup *checkup, const struct machine *machine,
             plan.cases[kept++] = plan.cases[i];
     plan.count = kept;
 
-    int interruption =
-        run_plan(&plan, machine, options, take_result, &(struct progress){checkup, options});
+    struct progress progress = {checkup, options, plan};
+    int interruption = run_plan(&progress.plan, machine, options, take_result, &progress);
     if (interruption)
         die_by_signal(interruption);
-    plan_free(&plan);
+    plan_free(&progress.plan);
 }
 
 void checkup_free(struct checkup *checkup)

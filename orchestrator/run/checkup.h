@@ -9,6 +9,7 @@
 enum cell_state {
     CELL_IMPOSSIBLE, /* the APIs have no such route */
     CELL_NOT_OFFERED,
+    CELL_GIVEN_UP, /* not tried, since one of its drivers had only hung */
     CELL_INCONCLUSIVE,
     CELL_WARNS,
     CELL_WORKS,

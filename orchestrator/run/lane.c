@@ -6,10 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "orchestrator/ends/awake.h"
 #include "orchestrator/ends/pool.h"
 #include "orchestrator/run/case.h"
 #include "shared/catalogue/check.h"
@@ -61,9 +63,12 @@ bool lane_start(struct lane *lane, uint64_t seed, const sigset_t *mask)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
     fflush(NULL);
+    unsigned *pulse =
+        mmap(NULL, sizeof *pulse, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t orchestrator = getpid();
-    pid_t pid = fork();
+    pid_t pid = pulse == MAP_FAILED ? -1 : fork();
     if (pid == 0) {
+        share_pulse(pulse);
         become_lane(orchestrator, ends[1], mask);
         serve_jobs(seed);
     }
@@ -72,7 +77,7 @@ bool lane_start(struct lane *lane, uint64_t seed, const sigset_t *mask)
         close(ends[0]);
         return false;
     }
-    *lane = (struct lane){pid, ends[0], must_alloc(RECORD_LIMIT)};
+    *lane = (struct lane){pid, ends[0], must_alloc(RECORD_LIMIT), .pulse = pulse};
     return true;
 }
 
@@ -126,5 +131,6 @@ void lane_destroy(struct lane *lane)
     if (lane->socket >= 0)
         close(lane->socket);
     free(lane->received);
+    munmap((void *)lane->pulse, sizeof *lane->pulse);
     *lane = (struct lane){0};
 }

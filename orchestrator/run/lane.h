@@ -12,6 +12,7 @@ struct lane {
     int socket;
     char *received; /* the part of a record that has arrived */
     size_t received_size;
+    volatile unsigned *pulse; /* shared with it; see share_pulse() */
 };
 
 /* The lane runs with the signal mask `mask`. Returns false and sets errno on failure. */

@@ -16,12 +16,16 @@
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 
+/* Beyond --timeout, which may be shorter than checking a long script takes. */
+static const double grace_seconds = 3;
+
 /* One of --jobs. It outlasts the lanes that fill it. */
 struct slot {
     struct lane lane;
     struct stretch *place;
-    struct job job;       /* has no test while the slot is idle */
-    double stopped_since; /* in awake_time(), or 0 while its lane runs */
+    struct job job; /* has no test while the slot is idle */
+    unsigned pulse;
+    double heard; /* in awake_time(): when the pulse last changed, or the job began */
 };
 
 struct dispatcher {
@@ -49,7 +53,10 @@ static void deliver(struct dispatcher *dispatcher, struct slot *slot, json_t *re
 static void deliver_loss(struct dispatcher *dispatcher, struct slot *slot, const siginfo_t *how)
 {
     char *reason =
-        how->si_code == CLD_EXITED
+        !how->si_pid
+            ? format_text("handoff's own lane hung for %.0f s without waiting for a worker",
+                          awake_time() - slot->heard)
+        : how->si_code == CLD_EXITED
             ? format_text("handoff's own lane (pid %d) exited with status %d", how->si_pid,
                           how->si_status)
             : format_text("handoff's own lane (pid %d) was %s by signal %d (%s)", how->si_pid,
@@ -62,17 +69,22 @@ static void deliver_loss(struct dispatcher *dispatcher, struct slot *slot, const
     deliver(dispatcher, slot, record);
 }
 
-/* A job is suspended and continued one process at a time, so a stopped lane may yet go on. */
+/*
+ * A lane reads its clock while it waits for a worker, so one with no pulse is stuck in handoff's
+ * own code. A job is suspended and continued one process at a time, so a stopped lane may yet go
+ * on.
+ */
 static bool is_lost(const struct dispatcher *dispatcher, struct slot *slot, siginfo_t *how)
 {
     bool ended = lane_has_ended(&slot->lane, how);
-    if (!ended || how->si_code != CLD_STOPPED) {
-        slot->stopped_since = 0;
-        return ended;
+    if (ended && how->si_code != CLD_STOPPED)
+        return true;
+    if (slot->pulse != *slot->lane.pulse) {
+        slot->pulse = *slot->lane.pulse;
+        slot->heard = awake_time();
     }
-    if (slot->stopped_since == 0)
-        slot->stopped_since = awake_time();
-    return awake_time() - slot->stopped_since >= dispatcher->machine->settings.timeout;
+    double limit = dispatcher->machine->settings.timeout + (ended ? 0 : grace_seconds);
+    return awake_time() - slot->heard >= limit;
 }
 
 static void collect(struct dispatcher *dispatcher, struct slot *slot)
@@ -86,7 +98,6 @@ static void collect(struct dispatcher *dispatcher, struct slot *slot)
     if (!ended)
         return;
     lane_destroy(&slot->lane);
-    slot->stopped_since = 0;
     if (slot->job.test)
         deliver_loss(dispatcher, slot, &how);
 }
@@ -101,6 +112,7 @@ static void assign(struct dispatcher *dispatcher, struct slot *slot)
     if (!slot->lane.pid && !lane_start(&slot->lane, dispatcher->seed, &dispatcher->callers_mask))
         give_up("cannot start a lane: %s; lower --jobs or raise the limit with ulimit",
                 strerror(errno));
+    slot->heard = awake_time();
     lane_send(&slot->lane, &slot->job);
 }
 
@@ -167,7 +179,7 @@ int run_plan(const struct plan *plan, const struct machine *machine, const struc
     machine_use(machine);
     watch_signals(&dispatcher);
 
-    while (tend_slots(&dispatcher))
+    while (tend_slots(&dispatcher) && (options->deadline == 0 || now() < options->deadline))
         wait_for_news(&dispatcher);
 
     for (size_t i = 0; i < dispatcher.size; i++)

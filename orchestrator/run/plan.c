@@ -32,7 +32,10 @@ static void require_match(const char *glob)
 
 static bool passes_globs(const struct test_case *test, const struct options *options)
 {
-    bool must_be_named = starts_with(test->name, "stress.") && !options->with_stress;
+    if (options->caselist && !json_object_get(options->caselist, test->name))
+        return false;
+    bool must_be_named =
+        starts_with(test->name, "stress.") && !options->with_stress && !options->caselist;
     bool any_inclusion = false, included = false;
     for (size_t i = 0; i < options->operands.count; i++) {
         const char *glob = options->operands.items[i];

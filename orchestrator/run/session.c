@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "orchestrator/ends/description.h"
+#include "orchestrator/ends/pool.h"
 #include "orchestrator/results/journal.h"
 #include "orchestrator/results/run_record.h"
 #include "orchestrator/run/console.h"
@@ -16,6 +17,7 @@
 #include "orchestrator/run/summary.h"
 #include "shared/data/pattern.h"
 #include "shared/exit_status.h"
+#include "shared/fields.h"
 #include "shared/printing.h"
 #include "shared/text.h"
 
@@ -27,6 +29,7 @@ struct session {
     struct journal *journal;
     struct summary summary;
     struct causes causes;
+    size_t driver_starts, new_failures;
     struct problem problem; /* why the run cannot go on, if it has any text */
 };
 
@@ -145,6 +148,12 @@ static void announce(const struct session *session)
     console_progress(tally, session->planned);
 }
 
+static bool has_failed_enough(const struct session *session)
+{
+    uint32_t limit = session->request->max_fails;
+    return limit > 0 && session->new_failures >= limit;
+}
+
 static bool take_result(const struct test_case *test, json_t *record, void *context)
 {
     struct session *session = context;
@@ -161,7 +170,11 @@ static bool take_result(const struct test_case *test, json_t *record, void *cont
     summary_add(&session->summary, test, &result);
     console_show(&result, causes_add(&session->causes, &result));
     console_progress(journal_tally(session->journal), session->planned);
-    return !ferror(stdout) || complain(&session->problem, "could not write to standard output");
+    session->driver_starts += integer_field(record, "driver_starts");
+    session->new_failures += verdict_fails_run(verdict);
+    if (ferror(stdout))
+        return complain(&session->problem, "could not write to standard output");
+    return !has_failed_enough(session);
 }
 
 static bool record_listed_skips(struct session *session)
@@ -187,6 +200,7 @@ static bool record_listed_skips(struct session *session)
 
 static int conclude(const struct session *session)
 {
+    print_line(stdout, "results in %s", session->folder);
     int status = journal_exit_status(session->journal);
     if (machine_broken_end(&session->machine, plan_apis(&session->request->plan))) {
         puts("A driver failed when it was probed, which fails the run; see the first lines.");
@@ -200,15 +214,22 @@ static int conclude(const struct session *session)
     return status;
 }
 
-static _Noreturn void stop_early(const struct session *session, int interruption)
+/* Returns the exit status. */
+static int stop_early(const struct session *session, int interruption)
 {
+    bool troubled = *session->problem.text;
     fflush(stdout);
-    print_line(stderr, "handoff: %s", interruption ? "interrupted" : session->problem.text);
-    print_line(stderr, "handoff: %zu of %zu results are in %s; add --resume to go on",
-               journal_tally(session->journal)->total, session->planned, session->folder);
+    print_line(stderr, "handoff: %s",
+               interruption                 ? "interrupted"
+               : troubled                   ? session->problem.text
+               : has_failed_enough(session) ? "stopped by --max-fails"
+                                            : "stopped by --time-limit");
+    const struct tally *tally = journal_tally(session->journal);
+    print_line(stderr, "handoff: %zu of %zu results are in %s; add --resume to go on", tally->total,
+               session->planned, session->folder);
     if (interruption)
         die_by_signal(interruption);
-    exit(EXIT_TROUBLE);
+    return troubled ? EXIT_TROUBLE : tally_exit_status(tally, false);
 }
 
 int run_session(struct session_request *request)
@@ -217,6 +238,8 @@ int run_session(struct session_request *request)
     struct session session = {request, .planned = request->plan.count * request->plan.repeats};
     survive_failed_writes();
     machine_open(&session.machine, &request->options.machine);
+    session.driver_starts = pool_driver_starts();
+    request->options.deadline = request->time_limit > 0 ? start + request->time_limit : 0;
     open_journal(&session);
     announce(&session);
 
@@ -225,18 +248,18 @@ int run_session(struct session_request *request)
         interruption =
             run_plan(&request->plan, &session.machine, &request->options, take_result, &session);
     double seconds = now() - start;
-    bool complete = !interruption && !*session.problem.text &&
-                    journal_finish(session.journal, seconds, &session.problem);
+    bool complete =
+        !interruption && !*session.problem.text &&
+        journal_tally(session.journal)->total == session.planned &&
+        journal_finish(session.journal, (struct run_cost){seconds, session.driver_starts},
+                       &session.problem);
 
     console_clear_progress();
     /* The stack trace from a wrapper starts at the top of the log. */
     print_diagnosis(&session.causes,
                     wraps_any_worker(&session.machine.settings) ? DETAIL_FULL : DETAIL_TO_FIT);
     summary_print(&session.summary, journal_tally(session.journal), seconds);
-    if (!complete)
-        stop_early(&session, interruption);
-    print_line(stdout, "results in %s", session.folder);
-    int status = conclude(&session);
+    int status = complete ? conclude(&session) : stop_early(&session, interruption);
 
     summary_free(&session.summary);
     causes_free(&session.causes);

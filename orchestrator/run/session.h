@@ -11,6 +11,9 @@ struct session_request {
     const struct expectations *expectations;
     const char *output; /* NULL for the default */
     bool resume;
+    /* Each counts from this command's start, and is 0 for no limit. */
+    uint32_t max_fails;
+    double time_limit;
 };
 
 /* Returns the exit status. */

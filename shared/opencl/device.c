@@ -6,6 +6,7 @@
 #include "shared/embedded.h"
 #include "shared/opencl/errors.h"
 #include "shared/opencl/handles.h"
+#include "shared/steps/objects.h"
 #include "shared/text.h"
 
 static struct opencl_extensions load_extensions(cl_platform_id platform)
@@ -29,6 +30,7 @@ static struct opencl_extensions load_extensions(cl_platform_id platform)
 bool opencl_find_device(unsigned index, struct opencl_device *device)
 {
     cl_uint platform_count = 0;
+    note_driver_start(API_OPENCL);
     note_call("clGetPlatformIDs");
     if (clGetPlatformIDs(0, NULL, &platform_count) != CL_SUCCESS || platform_count == 0)
         return false;

@@ -15,6 +15,12 @@ struct worker_state this_worker;
 static struct slot slots[CONTEXT_COUNT][OBJECT_LIMIT];
 static size_t slots_in_use;
 
+void note_driver_start(enum api api)
+{
+    if (this_worker.progress)
+        this_worker.progress->started_drivers |= BIT(api);
+}
+
 static struct slot *slot_of(const struct step *step, object_id id)
 {
     if (id >= OBJECT_LIMIT)

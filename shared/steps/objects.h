@@ -12,6 +12,9 @@ struct worker_state {
 };
 extern struct worker_state this_worker;
 
+/* Before any call that may load the API's driver. The lane counts each once. */
+void note_driver_start(enum api api);
+
 /* Beside the objects, a worker holds handles under the same ids. */
 enum {
     HANDLES = 1 << OBJECT_KIND_COUNT

@@ -45,6 +45,7 @@ static VkInstance create_instance(void)
         .ppEnabledExtensionNames = &(const char *){VK_EXT_DEBUG_UTILS_EXTENSION_NAME},
     };
     VkInstance instance;
+    note_driver_start(API_VULKAN);
     note_call("vkCreateInstance");
     VkResult result = vkCreateInstance(&info, NULL, &instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)

@@ -73,6 +73,24 @@ static void listings_explain_cases_and_rules(void **state)
     expect_output("there is no rule 'CL-SEM-99'");
 }
 
+static void a_caselist_reads_as_people_save_it(void **state)
+{
+    (void)state;
+    expect_status(0, "stress=$(handoff list 'stress.*' | sed -n 1p);"
+                     "printf '\\xef\\xbb\\xbf %%s \\r\\n\\n# why\\n%%s,Fail\\n%%s' ${CASE^^} "
+                     "$stress $CASE >list;"
+                     "test \"$(handoff list --caselist list)\" = $CASE$'\\n'$stress");
+    expect_status(0, "handoff run --caselist list '!stress.*' --output out");
+    expect_one_result_each(case_records(), 1);
+
+    expect_status(2, "printf '%%s\\nsvm.*\\n' $CASE >list; handoff run --caselist list");
+    expect_output("list:2: no case is named 'svm.*'");
+    expect_status(2, "handoff run --caselist /dev/null");
+    expect_output("names no case");
+    expect_status(2, "handoff run --caselist absent");
+    expect_output("cannot read absent");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -80,6 +98,7 @@ int main(void)
         PROGRAM_TEST(names_are_well_formed_and_unique_with_no_driver),
         PROGRAM_TEST(shards_are_disjoint_complete_and_even),
         PROGRAM_TEST(a_run_takes_the_shard_that_list_shows),
+        PROGRAM_TEST(a_caselist_reads_as_people_save_it),
         PROGRAM_TEST(listings_explain_cases_and_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

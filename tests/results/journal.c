@@ -54,7 +54,7 @@ static void complete(struct journal *journal, size_t done, bool finish)
     while (done < COUNT_OF(names))
         assert_true(append(journal, names[done++]));
     assert_int_equal(journal_tally(journal)->total, COUNT_OF(names));
-    assert_true(!finish || journal_finish(journal, 1, &problem));
+    assert_true(!finish || journal_finish(journal, (struct run_cost){1}, &problem));
     journal_close(journal);
 
     struct results_summary summary;
@@ -104,7 +104,7 @@ static void a_second_writer_is_refused(void **state)
     (void)state;
     struct journal *journal = create("deep/er/../../out", plain_run());
     assert_non_null(journal);
-    assert_true(journal_finish(journal, 0, &problem));
+    assert_true(journal_finish(journal, (struct run_cost){0}, &problem));
     size_t done;
     pid_t child = fork();
     if (child == 0)
@@ -210,7 +210,7 @@ static void a_full_disk_under_a_csv_file_leaves_the_run_unfinished(void **state)
     struct journal *journal = create("out", plain_run());
     assert_true(append(journal, names[0]));
     assert_int_equal(symlink("/dev/full", "out/results.csv"), 0);
-    assert_false(journal_finish(journal, 0, &problem));
+    assert_false(journal_finish(journal, (struct run_cost){0}, &problem));
     assert_string_equal(problem.text, "cannot write out/results.csv: No space left on device");
     journal_close(journal);
     assert_null(strstr(text_of_file(JOURNAL), "\"end\""));
@@ -233,7 +233,7 @@ static int run_against(const char *baseline, const char *folder, bool emulated)
         assert_true(journal_append(journal, record, &problem));
         json_decref(record);
     }
-    assert_true(journal_finish(journal, 0, &problem));
+    assert_true(journal_finish(journal, (struct run_cost){0}, &problem));
     int status = journal_exit_status(journal);
     journal_close(journal);
     expectations_free(expectations);

@@ -9,6 +9,8 @@ add_dependencies(program_harness mock-worker)
 
 handoff_test(run_supervision SOURCES supervision.c LINKS program_harness)
 handoff_test(run_session SOURCES session.c LINKS program_harness)
+handoff_test(run_limits SOURCES limits.c LINKS program_harness orchestrator)
 handoff_test(run_schedule SOURCES schedule.c LINKS program_harness orchestrator)
 handoff_test(run_summary SOURCES summary.c LINKS program_harness orchestrator)
 handoff_script_test(run_gdb gdb.sh)
+handoff_script_test(run_starts starts.sh)

@@ -1,6 +1,7 @@
 /*
  * mock-worker probe|case MISCHIEF WORKER...: for --wrap. The first worker that gets that kind of
  * request misbehaves, and leaves the file "mischief" to say so. All the others are the real one.
+ * With opencl in place of probe or case, every OpenCL worker misbehaves in its case.
  */
 #include <fcntl.h>
 #include <signal.h>
@@ -178,8 +179,10 @@ int main(int argc, char **argv)
     if (argc < 4)
         return 2;
     real_worker = argv + 3;
+    bool every = strcmp(argv[1], "opencl") == 0;
     if (is_probe() != (strcmp(argv[1], "probe") == 0) ||
-        open("mischief", O_CREAT | O_EXCL | O_WRONLY, 0600) < 0)
+        (every ? strcmp(real_worker[2], "opencl") != 0
+               : open("mischief", O_CREAT | O_EXCL | O_WRONLY, 0600) < 0))
         return execvp(real_worker[0], real_worker);
 
     greet(our_greeting());
