@@ -14,8 +14,10 @@
 #include "orchestrator/ends/awake.h"
 #include "orchestrator/ends/pool.h"
 #include "orchestrator/run/case.h"
+#include "orchestrator/script/text/text.h"
 #include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
+#include "shared/printing.h"
 
 /*
  * A record can be larger than a datagram, so it travels as a line of JSON on a stream. Jobs hold
@@ -26,12 +28,51 @@ enum {
     RECORD_LIMIT = MiB(1),
 };
 
+/* After a late job come `text_size` bytes: its name, a NUL, and its script. */
+struct request {
+    struct job job;
+    size_t text_size;
+};
+
+static json_t *run_late_script(const struct request *request, uint64_t seed)
+{
+    char *name = must_alloc(request->text_size + 1);
+    if (recv(LANE_SOCKET, name, request->text_size, MSG_WAITALL) != (ssize_t)request->text_size)
+        _exit(EXIT_TROUBLE);
+    const char *text = name + strlen(name) + 1;
+    struct refusal refusal;
+    struct script *script = parse_script(text, strlen(text), &refusal);
+    if (!script)
+        give_up("%s:%u: %s", name, refusal.line, refusal.reason);
+    struct test_case test = case_of_script(script, name, NULL);
+    json_t *record = run_case(&test, seed, request->job.repeat);
+    script_free(script);
+    free(name);
+    return record;
+}
+
+static json_t *run_job(const struct request *request, uint64_t seed)
+{
+    const struct job *job = &request->job;
+    const struct machine_settings *usual = worker_settings();
+    struct machine_settings settings = *usual;
+    if (job->timeout > 0)
+        settings.timeout = job->timeout;
+    if (job->fresh)
+        pool_stop();
+    pool_configure(&settings);
+    json_t *record =
+        job->late ? run_late_script(request, seed) : run_case(job->test, seed, job->repeat);
+    pool_configure(usual);
+    return record;
+}
+
 static _Noreturn void serve_jobs(uint64_t seed)
 {
     FILE *out = fdopen(LANE_SOCKET, "w");
-    struct job job;
-    while (out && recv(LANE_SOCKET, &job, sizeof job, MSG_WAITALL) == sizeof job) {
-        json_t *record = run_case(job.test, seed, job.repeat);
+    struct request request;
+    while (out && recv(LANE_SOCKET, &request, sizeof request, MSG_WAITALL) == sizeof request) {
+        json_t *record = run_job(&request, seed);
         json_dumpf(record, out, JSON_COMPACT);
         json_decref(record);
         fputc('\n', out);
@@ -83,7 +124,16 @@ bool lane_start(struct lane *lane, uint64_t seed, const sigset_t *mask)
 
 void lane_send(const struct lane *lane, const struct job *job)
 {
-    send(lane->socket, job, sizeof *job, MSG_NOSIGNAL);
+    struct capture capture;
+    FILE *text = capture_start(&capture);
+    if (job->late) {
+        fprintf(text, "%s%c", job->test->name, '\0');
+        print_script(text, job->test->script, NULL);
+    }
+    char *bytes = capture_finish(&capture);
+    send(lane->socket, &(struct request){*job, capture.size}, sizeof(struct request), MSG_NOSIGNAL);
+    send(lane->socket, bytes, capture.size, MSG_NOSIGNAL);
+    free(bytes);
 }
 
 void lane_dismiss(struct lane *lane)

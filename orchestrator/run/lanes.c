@@ -22,7 +22,6 @@ static const double grace_seconds = 3;
 /* One of --jobs. It outlasts the lanes that fill it. */
 struct slot {
     struct lane lane;
-    struct stretch *place;
     struct job job; /* has no test while the slot is idle */
     unsigned pulse;
     double heard; /* in awake_time(): when the pulse last changed, or the job began */
@@ -31,7 +30,7 @@ struct slot {
 struct dispatcher {
     struct slot slots[MAX_JOBS];
     size_t size;
-    struct schedule schedule;
+    struct job_source source;
     const struct machine *machine;
     uint64_t seed;
     result_handler *handler;
@@ -104,7 +103,7 @@ static void collect(struct dispatcher *dispatcher, struct slot *slot)
 
 static void assign(struct dispatcher *dispatcher, struct slot *slot)
 {
-    if (!schedule_next(&dispatcher->schedule, &slot->place, &slot->job)) {
+    if (!dispatcher->source.next(dispatcher->source.self, slot - dispatcher->slots, &slot->job)) {
         if (slot->lane.pid && slot->lane.socket >= 0)
             lane_dismiss(&slot->lane);
         return;
@@ -167,11 +166,11 @@ static void watch_signals(struct dispatcher *dispatcher)
     dispatcher->signals = (int)SYSTEM_OK(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
-int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,
+int run_jobs(struct job_source source, const struct machine *machine, const struct options *options,
              result_handler *handler, void *context)
 {
     struct dispatcher dispatcher = {.size = options->jobs,
-                                    .schedule = schedule_new(plan),
+                                    .source = source,
                                     .machine = machine,
                                     .seed = options->seed,
                                     .handler = handler,
@@ -186,8 +185,28 @@ int run_plan(const struct plan *plan, const struct machine *machine, const struc
         lane_destroy(&dispatcher.slots[i].lane);
     close(dispatcher.signals);
     sigprocmask(SIG_SETMASK, &dispatcher.callers_mask, NULL);
-    schedule_free(&dispatcher.schedule);
     return dispatcher.interruption;
+}
+
+struct planned_jobs {
+    struct schedule schedule;
+    struct stretch *places[MAX_JOBS];
+};
+
+static bool next_planned(void *self, size_t lane, struct job *job)
+{
+    struct planned_jobs *planned = self;
+    return schedule_next(&planned->schedule, &planned->places[lane], job);
+}
+
+int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,
+             result_handler *handler, void *context)
+{
+    struct planned_jobs planned = {schedule_new(plan)};
+    int interruption =
+        run_jobs((struct job_source){next_planned, &planned}, machine, options, handler, context);
+    schedule_free(&planned.schedule);
+    return interruption;
 }
 
 void die_by_signal(int signal_number)

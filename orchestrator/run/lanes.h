@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "orchestrator/ends/machine.h"
-#include "orchestrator/run/plan.h"
+#include "orchestrator/run/schedule.h"
 
 /*
  * Gets the record of run_case(), which it may change and must json_incref() to keep.
@@ -18,6 +18,15 @@ typedef bool result_handler(const struct test_case *test, json_t *record, void *
  * the signal that interrupted it; pass that to die_by_signal() after tidying up.
  */
 int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,
+             result_handler *handler, void *context);
+
+/* Gives an idle lane, counted from 0, its next job, or returns false. It may be asked again. */
+struct job_source {
+    bool (*next)(void *self, size_t lane, struct job *job);
+    void *self;
+};
+/* The same for jobs that depend on earlier results. */
+int run_jobs(struct job_source source, const struct machine *machine, const struct options *options,
              result_handler *handler, void *context);
 
 /* Ends the program as the signal would have, so that a calling shell stops too. */

@@ -6,6 +6,9 @@
 struct job {
     const struct test_case *test;
     uint32_t repeat;
+    bool late;      /* a script made after the lanes were forked, which so travels as text */
+    bool fresh;     /* the lane first stops its warm workers */
+    double timeout; /* in place of --timeout, or 0 */
 };
 
 /* Neighbours in the plan that need the same workers. */

@@ -50,6 +50,7 @@ static struct memory_payload *use(struct model *m, const struct instruction *in,
                name);
     payload->holder = in->who;
     payload->latest = stamp;
+    payload->unread = touch & WRITES || (payload->unread && (object->whole || in->offset));
     note_use(object, stamp);
     m->expected.object = *object;
     m->expected.contents = &payload->contents;

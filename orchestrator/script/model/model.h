@@ -53,6 +53,7 @@ struct memory_payload {
     uint64_t seed;
     uint32_t generation;
     struct contents contents;
+    bool unread;         /* nothing has read all of its latest write */
     struct party holder; /* that has acquired it, with the queue of its latest use */
     name_id held_as;
     struct stamp latest; /* use or release */

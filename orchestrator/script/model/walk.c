@@ -177,6 +177,18 @@ bool walk_instruction(struct walk *walk, const struct instruction *instruction)
     return guarded(walk, walk_one, instruction);
 }
 
+static void walk_rest(struct walk *walk, const struct instruction *first)
+{
+    const struct script *script = walk->model->script;
+    walk_lines(walk, first - script->instructions, script->length);
+}
+
+bool walk_from(struct walk *walk, size_t first)
+{
+    const struct script *script = walk->model->script;
+    return first == script->length || guarded(walk, walk_rest, &script->instructions[first]);
+}
+
 bool walk_conclusion(struct walk *walk)
 {
     return guarded(walk, conclude, NULL);

@@ -39,6 +39,8 @@ struct walk {
 bool walk_script(struct walk *walk);
 /* For a script that is run as it is written, and so has no blocks. */
 bool walk_instruction(struct walk *walk, const struct instruction *instruction);
+/* For a script that is still growing: its lines from `first`, which is outside any block. */
+bool walk_from(struct walk *walk, size_t first);
 bool walk_conclusion(struct walk *walk);
 
 /* Whether the model accepts the script, whatever the ends. */
