@@ -21,6 +21,7 @@ static const struct command {
     {"list", command_list, "list cases, or the rules that they check"},
     {"script", command_script, "print a case as a script"},
     {"replay", command_replay, "run scripts"},
+    {"explore", command_explore, "generate scripts, and shrink those that fail"},
     {"devices", command_devices, "show devices, how they pair and what they advertise"},
     {"doctor", command_doctor, "say which ways of sharing work on this machine"},
     {"bench", command_bench, "measure the cost, latency and frame rate of sharing"},

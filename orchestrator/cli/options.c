@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "orchestrator/run/caselist.h"
+#include "orchestrator/results/expectations.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 
@@ -63,6 +64,28 @@ static void flag_caselist(const struct flag *flag, const char *path)
     if (!*names)
         *names = json_object();
     caselist_load(*names, path);
+}
+
+static void load(const struct flag *flag, enum expectation_file kind, const char *path)
+{
+    struct problem problem;
+    if (!expectations_load(flag->target, kind, path, &problem))
+        give_up("%s", problem.text);
+}
+
+void flag_baseline(const struct flag *flag, const char *path)
+{
+    load(flag, EXPECT_BASELINE, path);
+}
+
+void flag_skips(const struct flag *flag, const char *path)
+{
+    load(flag, EXPECT_SKIPS, path);
+}
+
+void flag_flakes(const struct flag *flag, const char *path)
+{
+    load(flag, EXPECT_FLAKES, path);
 }
 
 static void flag_seed(const struct flag *flag, const char *text)
@@ -149,10 +172,10 @@ static struct flag *add_shared_flags(struct flag *flags, unsigned groups, struct
         {OPTIONS_WORKERS,
          {"isolate", NULL, "start fresh workers for every case", flag_switch,
           &to->machine.isolate}},
-        {OPTIONS_WORKERS,
+        {OPTIONS_WATCHING,
          {"validate", NULL, "enable the Vulkan validation layer", flag_switch,
           &to->machine.validate}},
-        {OPTIONS_WORKERS,
+        {OPTIONS_WATCHING,
          {"wrap", "COMMAND", "start each worker under this command, such as valgrind", flag_text,
           &to->machine.wrap}},
     };

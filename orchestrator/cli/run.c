@@ -10,28 +10,6 @@ enum {
     MOST_FAILS = 1000000
 };
 
-static void load(const struct flag *flag, enum expectation_file kind, const char *path)
-{
-    struct problem problem;
-    if (!expectations_load(flag->target, kind, path, &problem))
-        give_up("%s", problem.text);
-}
-
-static void flag_baseline(const struct flag *flag, const char *path)
-{
-    load(flag, EXPECT_BASELINE, path);
-}
-
-static void flag_skips(const struct flag *flag, const char *path)
-{
-    load(flag, EXPECT_SKIPS, path);
-}
-
-static void flag_flakes(const struct flag *flag, const char *path)
-{
-    load(flag, EXPECT_FLAKES, path);
-}
-
 /* A requirement on no selected case could never fail. Another shard's case will do. */
 static void add_requirements(struct expectations *expectations, struct words globs,
                              struct options options)
@@ -84,7 +62,7 @@ static int run(int argc, char **argv, struct syntax syntax, bool scripted)
         parse_options(argc, argv,
                       (scripted ? 0 : OPTIONS_FILTERS | OPTIONS_CASELIST) | OPTIONS_FRACTION |
                           OPTIONS_DEVICES | OPTIONS_ENDS | OPTIONS_REFERENCE | OPTIONS_FAULT |
-                          OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS,
+                          OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WORKERS | OPTIONS_WATCHING,
                       &syntax);
     if (scripted)
         take_operands_as_scripts(&request.options);

@@ -172,6 +172,17 @@ static bool first_of_selection(const struct merged *merged, size_t index)
     return true;
 }
 
+/* Several seeds may each have found one cause, and so have one name for it. */
+static bool all_explored(const struct merged *merged)
+{
+    size_t i;
+    const json_t *run;
+    json_array_foreach (merged->runs, i, run)
+        if (!json_is_true(json_object_get(run, "explored")))
+            return false;
+    return true;
+}
+
 static int by_name_and_repeat(const void *left, const void *right)
 {
     const struct kept_result *one = left, *other = right;
@@ -194,7 +205,7 @@ bool merged_load(struct merged *merged, const char *const *folders, size_t count
 
     if (merged->count > 0)
         qsort(merged->results, merged->count, sizeof *merged->results, by_name_and_repeat);
-    for (size_t i = 1; i < merged->count; i++)
+    for (size_t i = 1; i < merged->count && !all_explored(merged); i++)
         if (by_name_and_repeat(&merged->results[i - 1], &merged->results[i]) == 0)
             return complain(problem, "%s has two results; to compare runs, use handoff diff",
                             merged->results[i].name);

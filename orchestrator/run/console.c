@@ -8,7 +8,7 @@
 #include "shared/fields.h"
 #include "shared/printing.h"
 
-static bool on_terminal(void)
+bool console_is_terminal(void)
 {
     const char *kind = getenv("TERM");
     return isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
@@ -31,7 +31,7 @@ void console_show(const struct result *result, bool new_cause)
     bool loud = verdict_fails_run(result->verdict);
     bool routine = !loud && (result->status == STATUS_PASS || result->status == STATUS_SKIP);
     bool repetition = loud && is_failure(result->status) && !new_cause;
-    if ((routine || repetition) && on_terminal())
+    if ((routine || repetition) && console_is_terminal())
         return;
 
     console_clear_progress();
@@ -48,7 +48,7 @@ void console_show(const struct result *result, bool new_cause)
 
 void console_progress(const struct tally *tally, size_t planned)
 {
-    if (!on_terminal())
+    if (!console_is_terminal())
         return;
     printf("\r%zu of %zu: %zu pass, %zu skip, %zu unexpected\033[K", tally->total, planned,
            tally->statuses[STATUS_PASS], tally->statuses[STATUS_SKIP], tally->unexpected);
@@ -57,6 +57,6 @@ void console_progress(const struct tally *tally, size_t planned)
 
 void console_clear_progress(void)
 {
-    if (on_terminal())
+    if (console_is_terminal())
         fputs("\r\033[K", stdout);
 }

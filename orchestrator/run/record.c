@@ -10,6 +10,42 @@
 #include "shared/fields.h"
 #include "shared/printing.h"
 
+static json_t *failed_probes(const struct machine *machine, unsigned needed)
+{
+    json_t *reasons = json_object();
+    for (enum api api = 0; api < API_COUNT; api++) {
+        const struct end *end = machine_broken_end(machine, needed & BIT(api));
+        if (!end)
+            continue;
+        const char *side = end_side_name(end), *cause = end->probe->outcome.reason;
+        char *reason =
+            side ? format_text("on the %s's side, %s", side, cause) : format_text("%s", cause);
+        json_object_set_new(reasons, api_names[api], json_text(reason));
+        free(reason);
+    }
+    return reasons;
+}
+
+json_t *record_of_run(const struct machine *machine, const struct options *options, unsigned apis,
+                      struct run_description run)
+{
+    json_t *devices = machine_chosen_devices(machine), *failed = failed_probes(machine, apis);
+    run.version = HANDOFF_VERSION;
+    run.seed = options->seed;
+    run.devices = devices;
+    run.failed_probes = failed;
+    run.emulated = machine->emulated;
+    run.validate = options->machine.validate;
+    run.fault = machine->fault ? machine->fault->name : NULL;
+    run.repeat = options->repeats;
+    run.fraction = options->fraction;
+    run.fraction_start = options->fraction_start;
+    json_t *record = run_record(&run);
+    json_decref(devices);
+    json_decref(failed);
+    return record;
+}
+
 json_t *record_without_lane(const struct job *job, enum status status, const char *reason,
                             bool emulated)
 {

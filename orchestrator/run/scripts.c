@@ -37,7 +37,7 @@ static struct script *load_script(const char *path)
 }
 
 /* A name goes into globs, CSV and JUnit, so it keeps to the characters of other cases' names. */
-static char *name_for(const char *path)
+char *script_case_name(const char *path)
 {
     static const char extension[] = ".script";
     const char *stem = basename(path);
@@ -46,8 +46,8 @@ static char *name_for(const char *path)
         length -= suffix;
     char *name = format_text("script.%.*s", (int)length, stem);
     for (char *letter = name; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && *letter != '.' && *letter != '-')
-            *letter = '_';
+        *letter =
+            isalnum((unsigned char)*letter) || strchr(".-", *letter) ? (char)tolower(*letter) : '_';
     return name;
 }
 
@@ -75,7 +75,7 @@ struct script_cases load_script_cases(struct words paths)
     struct test_case *cases = must_alloc(paths.count * sizeof *cases);
     for (size_t i = 0; i < paths.count; i++) {
         const struct script *script = load_script(paths.items[i]);
-        cases[i] = case_of_script(script, name_for(paths.items[i]), paths.items[i]);
+        cases[i] = case_of_script(script, script_case_name(paths.items[i]), paths.items[i]);
     }
     qsort(cases, paths.count, sizeof *cases, compare_names);
     for (size_t i = 1; i < paths.count; i++)

@@ -13,5 +13,7 @@ struct script_cases {
 struct script_cases load_script_cases(struct words paths);
 void script_cases_free(struct script_cases *scripts);
 
+/* The caller frees it. */
+char *script_case_name(const char *path);
 /* A case that runs `script`. All its arguments must outlast it. */
 struct test_case case_of_script(const struct script *script, const char *name, const char *path);

@@ -57,46 +57,15 @@ static uint64_t selection_digest(struct options options)
     return digest;
 }
 
-static json_t *failed_probes(const struct session *session)
-{
-    json_t *reasons = json_object();
-    unsigned needed = plan_apis(&session->request->plan);
-    for (enum api api = 0; api < API_COUNT; api++) {
-        const struct end *end = machine_broken_end(&session->machine, needed & BIT(api));
-        if (!end)
-            continue;
-        const char *side = end_side_name(end), *cause = end->probe->outcome.reason;
-        char *reason =
-            side ? format_text("on the %s's side, %s", side, cause) : format_text("%s", cause);
-        json_object_set_new(reasons, api_names[api], json_text(reason));
-        free(reason);
-    }
-    return reasons;
-}
-
 static json_t *describe_run(const struct session *session)
 {
-    const struct options *options = &session->request->options;
-    const struct machine *machine = &session->machine;
-    json_t *devices = machine_chosen_devices(machine), *failed = failed_probes(session);
-    json_t *run = run_record(&(struct run_description){
-        .version = HANDOFF_VERSION,
-        .seed = options->seed,
-        .devices = devices,
-        .failed_probes = failed,
-        .emulated = machine->emulated,
-        .validate = options->machine.validate,
-        .fault = machine->fault ? machine->fault->name : NULL,
-        .repeat = options->repeats,
-        .fraction = options->fraction,
-        .fraction_start = options->fraction_start,
-        .selection = selection_digest(*options),
-        .expectations = expectations_digest(session->request->expectations),
-        .planned = session->planned,
-    });
-    json_decref(devices);
-    json_decref(failed);
-    return run;
+    const struct session_request *request = session->request;
+    return record_of_run(&session->machine, &request->options, plan_apis(&request->plan),
+                         (struct run_description){
+                             .selection = selection_digest(request->options),
+                             .expectations = expectations_digest(request->expectations),
+                             .planned = session->planned,
+                         });
 }
 
 static int compare_with_name(const void *name, const void *entry)

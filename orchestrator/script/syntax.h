@@ -56,6 +56,11 @@ static inline bool has_field(uint64_t set, enum field_id field)
     return set >> field & 1;
 }
 
+static inline bool is_quantity(const struct field *field)
+{
+    return field->type == TYPE_NUMBER || field->type == TYPE_SIZE || field->type == TYPE_DURATION;
+}
+
 /* For members that are a number, an enum or a flag. */
 uint64_t field_value(const struct instruction *instruction, const struct field *field);
 void set_field_value(struct instruction *instruction, const struct field *field, uint64_t value);

@@ -9,13 +9,13 @@ replay() {
 }
 
 handoff script --reference interop.vk-cl.buffer.opaque_fd.one_way.producer_exports >case.script
-sed 's/size=64K/size=4100/; s/expect frame by=kernel/expect frame by=map/' case.script >"it's mine.script"
+sed 's/size=64K/size=4100/; s/expect frame by=kernel/expect frame by=map/' case.script >"It's mine.script"
 sed 's/\r$//; s/$/ \r/; s/=/ = /g; 1s/^/\xef\xbb\xbf/' case.script | tr '[:lower:]' '[:upper:]' >windows.txt
-exits 0 replay case.script "it's mine.script" windows.txt "$source_dir/tests/script/format-1.script"
+exits 0 replay case.script "It's mine.script" windows.txt "$source_dir/tests/script/format-1.script"
 holds '4 pass'
 holds '"script.it_s_mine"' out/results.jsonl
 
-exits 1 replay --fault cl_import_shares_nothing "it's mine.script"
+exits 1 replay --fault cl_import_shares_nothing "It's mine.script"
 holds 'read frame (by map)'
 rerun=$(sed -n 's/^ *rerun  *//p' printed | sed -n 1p)
 exits 1 eval "$rerun --output again"

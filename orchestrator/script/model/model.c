@@ -57,6 +57,19 @@ struct model *model_new(const struct script *script, end_finder *find_end, uint6
     return model;
 }
 
+void model_clear(struct model *model)
+{
+    for (process_id id = 1; id <= model->script->process_count; id++) {
+        struct model_process *process = &model->processes[id];
+        struct object *objects = process->objects;
+        memset(process, 0, (char *)&objects[model->script->name_count + 1] - (char *)process);
+        memset(&objects[NAME_LIMIT + 1], 0, (ID_COUNT - NAME_LIMIT - 1) * sizeof *objects);
+    }
+    memset(&model->memories[1], 0, model->memory_count * sizeof *model->memories);
+    memset(&model->syncs[1], 0, model->sync_count * sizeof *model->syncs);
+    memset(&model->memory_count, 0, sizeof *model - offsetof(struct model, memory_count));
+}
+
 void model_apply(struct model *model, const struct instruction *instruction)
 {
     model->expected = (struct expected){0};

@@ -127,7 +127,7 @@ struct model_process {
 
     enum number_watch watch;
     name_id watched;
-    struct object objects[ID_COUNT];
+    struct object objects[ID_COUNT]; /* last, for model_clear() */
 };
 
 /* A wait for a value of a timeline that nothing has been submitted to signal. */
@@ -172,7 +172,8 @@ struct model {
     struct model_process processes[PROCESS_LIMIT + 1];
     struct memory_payload memories[PAYLOAD_LIMIT + 1];
     struct sync_payload syncs[PAYLOAD_LIMIT + 1];
-    struct clock host; /* what is known to be over */
+    size_t memory_count, sync_count; /* no payload beyond these has been used */
+    struct clock host;               /* what is known to be over */
     struct unmet_wait unmet[UNMET_WAIT_LIMIT];
     size_t unmet_count;
     struct model_race race;
@@ -186,6 +187,8 @@ struct model {
 
 /* The caller frees it. */
 struct model *model_new(const struct script *script, end_finder *find_end, uint64_t seed);
+/* Back to the start of the script, at a fraction of the cost of a new one. */
+void model_clear(struct model *model);
 /* For a primitive instruction. An invalid one jumps to `on_refusal`, and spoils the state. */
 void model_apply(struct model *model, const struct instruction *instruction);
 /* Refuses a script that ends with something left hanging. */

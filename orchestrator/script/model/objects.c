@@ -1,4 +1,6 @@
 /* What names mean in each process, and the payloads behind them. */
+#include <sys/param.h>
+
 #include "orchestrator/script/model/parts.h"
 
 static const char *sort_title(const struct object *object)
@@ -62,6 +64,7 @@ uint16_t new_memory_payload(struct model *m)
     for (size_t index = 1; index <= PAYLOAD_LIMIT; index++) {
         if (m->memories[index].users == 0) {
             m->memories[index] = (struct memory_payload){0};
+            m->memory_count = MAX(m->memory_count, index);
             return (uint16_t)index;
         }
     }
@@ -81,6 +84,7 @@ uint16_t new_sync_payload(struct model *m)
     for (size_t index = 1; index <= PAYLOAD_LIMIT; index++) {
         if (m->syncs[index].users == 0 && !is_awaited(m, index)) {
             m->syncs[index] = (struct sync_payload){0};
+            m->sync_count = MAX(m->sync_count, index);
             return (uint16_t)index;
         }
     }

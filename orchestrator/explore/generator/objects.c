@@ -1,0 +1,87 @@
+/* Moves that make memory. */
+#include "orchestrator/explore/generator/moves.h"
+
+static uint64_t pick_size(struct draft *d)
+{
+    static const uint64_t usual[] = {4, 256, KiB(4), KiB(4), KiB(12), KiB(64)};
+    if (allows(d, "large", 2))
+        return MiB(1) + 4 * below(d, MiB(2));
+    if (sometimes(d, "odd sizes"))
+        return chance(d, 25) ? 1 + below(d, KiB(20)) : 4 * (1 + below(d, KiB(5)));
+    return ONE_OF(d, usual);
+}
+
+static struct instruction declaration(struct draft *d, enum verb verb, enum object_kind kind)
+{
+    struct exporter exporter = pick_exporter(d, 0, kind, REFERENCE_TRANSFERENCE);
+    struct instruction line =
+        line_on(verb, exporter.party, new_name(d, kind == OBJECT_IMAGE ? "picture" : "frame"));
+    line.memory.handle = exporter.handle;
+    if (verb != DO_ALLOCATE) {
+        line.between[0].process = pick_party(d, 0).process;
+        line.between[1].process = pick_party(d, line.between[0].process).process;
+    }
+    return line;
+}
+
+void declare_buffer(struct draft *d)
+{
+    struct instruction line = declaration(d, DO_BUFFER, OBJECT_BUFFER);
+    line.memory.size = pick_size(d);
+    say_varied(d, line);
+}
+
+/* Others get it when it is first handed to them. */
+void allocate_buffer(struct draft *d)
+{
+    struct instruction line = declaration(d, DO_ALLOCATE, OBJECT_BUFFER);
+    line.memory.size = pick_size(d);
+    say_varied(d, line);
+}
+
+static uint32_t pick_side(struct draft *d)
+{
+    return chance(d, 50) ? 1U << below(d, 7) : 1 + (uint32_t)below(d, 70);
+}
+
+static struct image_spec pick_image(struct draft *d)
+{
+    size_t count;
+    const struct pixel_format *formats = all_pixel_formats(&count);
+    struct image_spec image = {.shape = IMAGE_2D, .format = formats[below(d, count)], .slices = 1};
+    image.linear = chance(d, 35);
+    if (!image.linear && sometimes(d, "shapes"))
+        image.shape = (enum image_shape)(1 + below(d, IMAGE_SHAPE_COUNT - 1));
+    image.width = pick_side(d);
+    image.height = image.shape == IMAGE_1D || image.shape == IMAGE_1D_ARRAY ? 1 : pick_side(d);
+    if (image.shape != IMAGE_1D && image.shape != IMAGE_2D)
+        image.slices = 2 + (uint32_t)below(d, 5);
+    /* Drivers compress only images that are worth it. */
+    if (image.shape == IMAGE_2D && allows(d, "frames", 4)) {
+        image.width += 512;
+        image.height += 256;
+    }
+    if (image.linear && sometimes(d, "margin"))
+        image.margin = 1 + (uint32_t)below(d, 32);
+    return image;
+}
+
+void declare_image(struct draft *d)
+{
+    struct instruction line = declaration(d, DO_IMAGE, OBJECT_IMAGE);
+    line.memory.image = pick_image(d);
+    say_varied(d, line);
+}
+
+void declare_part(struct draft *d)
+{
+    struct place whole = pick_object(d, (struct wanted){SORT_MEMORY, BUFFERS});
+    uint64_t size = object_at(d, whole)->size;
+    struct instruction line = line_on(DO_PART, whole.party, new_name(d, "slice"));
+    line.target = whole.name;
+    line.offset = KiB(4) * below(d, size / KiB(4) + 1);
+    if (size - line.offset < 4)
+        abandon(d);
+    line.memory.size = 4 * (1 + below(d, (size - line.offset) / 4));
+    say(d, line);
+}
