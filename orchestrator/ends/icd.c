@@ -76,7 +76,7 @@ char *icd_load_errors(void)
     fflush(NULL);
     pid_t child = (pid_t)SYSTEM_OK(fork());
     if (child == 0) {
-        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+        dup2((int)SYSTEM_OK(open("/dev/null", O_WRONLY)), STDOUT_FILENO);
         dup2(STDOUT_FILENO, STDERR_FILENO);
         try_each_library(ends[1]);
     }

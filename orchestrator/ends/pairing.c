@@ -86,9 +86,12 @@ static unsigned find_named(const struct naming *naming, const json_t *named[API_
     unsigned found = 0;
     if (!naming->wanted)
         return found;
-    for (enum api api = 0; api < API_COUNT; api++)
-        if (naming->apis & BIT(api) && (named[api] = find_in_api(naming, api)))
-            found |= BIT(api);
+    for (enum api api = 0; api < API_COUNT; api++) {
+        if (!(naming->apis & BIT(api)))
+            continue;
+        named[api] = find_in_api(naming, api);
+        found |= named[api] ? BIT(api) : 0;
+    }
     if (!found)
         reject(naming, "no");
     return found;

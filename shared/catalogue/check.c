@@ -146,12 +146,10 @@ void check_equal(const char *source, int64_t actual, int64_t expected, const cha
                   actual, (uint64_t)actual, expected_text, expected);
 }
 
-long check_system(long result, const char *call)
+void fail_system(const char *call)
 {
-    if (result == -1)
-        suite_error("%.*s: %s%s", (int)strcspn(call, "("), call, strerror(errno),
-                    errno == EMFILE ? "; raise the limit with ulimit -n" : "");
-    return result;
+    suite_error("%.*s: %s%s", (int)strcspn(call, "("), call, strerror(errno),
+                errno == EMFILE ? "; raise the limit with ulimit -n" : "");
 }
 
 void *must_alloc(size_t size)

@@ -55,7 +55,13 @@ void check_equal(const char *source, int64_t actual, int64_t expected, const cha
 
 /* For calls into the system that return -1 and set errno. Yields the call's value. */
 #define SYSTEM_OK(call) check_system((call), #call)
-long check_system(long result, const char *call);
+_Noreturn void fail_system(const char *call);
+static inline long check_system(long result, const char *call)
+{
+    if (result == -1)
+        fail_system(call);
+    return result;
+}
 
 /* Cleanups run in reverse order when the case ends, however it ends. */
 void defer(void (*cleanup)(void *), void *argument);

@@ -15,9 +15,9 @@ extern const struct layer_hook fence_hooks[], memory_hooks[], query_hooks[], res
 
 bool hides_extension(const char *name);
 bool is_imported_memory(VkDeviceMemory memory);
-void image_bound(VkDeviceMemory memory);
+void image_bound(VkDeviceMemory handle);
 /* 0 unless the image was created for external memory. */
-VkImageUsageFlags shared_image_usage(VkImage image);
+VkImageUsageFlags shared_image_usage(VkImage handle);
 
 /* A semaphore or a fence. */
 struct sync {
