@@ -155,7 +155,9 @@ static void walk_one(struct walk *walk, const struct instruction *instruction)
 static void conclude(struct walk *walk, const struct instruction *unused)
 {
     (void)unused;
-    model_conclude(walk->model);
+    /* A script that skips stops anywhere, but a worker that it left waiting would hang. */
+    if (!walk->declined || walk->model->unmet_count > 0)
+        model_conclude(walk->model);
     release_everything(walk);
 }
 
