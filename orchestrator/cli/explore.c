@@ -17,6 +17,8 @@ int command_explore(int argc, char **argv)
         {"seconds", "N", "start scripts for this long (default 60, or no limit with --scripts)",
          flag_count, &seconds, MOST_SECONDS},
         {"scripts", "N", "run at most this many", flag_count, &request.scripts, MOST_SCRIPTS},
+        {"max-fails", "N", "stop once this many new causes have been shrunk", flag_count,
+         &request.max_fails, MOST_SCRIPTS},
         {"output", "DIR", "where scripts and results go (default: a new folder in handoff-results)",
          flag_text, &request.output},
         {"baseline", "FILE", "expected failures, whose causes do not fail the run", flag_baseline,

@@ -7,8 +7,8 @@
 #include <sched.h>
 #include <string.h>
 
-#include "orchestrator/run/caselist.h"
 #include "orchestrator/results/expectations.h"
+#include "orchestrator/run/caselist.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 

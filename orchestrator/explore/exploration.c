@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "orchestrator/ends/description.h"
+#include "orchestrator/ends/pool.h"
 #include "orchestrator/explore/search.h"
 #include "orchestrator/results/journal.h"
 #include "orchestrator/run/case.h"
@@ -97,6 +98,7 @@ static void record_finding(struct exploration *exploration, const struct finding
     record_add_rerun(record, &test, &exploration->request->options, false);
 
     struct result result = append(exploration, record);
+    exploration->search.new_failures += verdict_fails_run(result.verdict);
     console_heading(&result);
     print_line(stdout, ": %s", account);
     free(account);
@@ -169,7 +171,9 @@ static void conclude(struct exploration *exploration)
     char *progress = describe_progress(search);
     record_totals(exploration, progress);
     struct problem problem;
-    if (!journal_finish(exploration->journal, seconds, &problem))
+    if (!journal_finish(exploration->journal,
+                        (struct run_cost){seconds, pool_driver_starts() + search->driver_starts},
+                        &problem))
         give_up("%s", problem.text);
 
     print_diagnosis(&exploration->causes, DETAIL_TO_FIT);
@@ -216,13 +220,9 @@ int explore(const struct exploration_request *request)
     putchar('\n');
 
     struct search *search = &exploration->search;
-    *search = (struct search){&request->options,
-                              folder,
-                              request->seconds,
-                              request->scripts,
-                              show,
-                              exploration,
-                              .start = exploration->shown = now()};
+    *search = (struct search){
+        &request->options,  folder, request->seconds, request->scripts,
+        request->max_fails, show,   exploration,      .start = exploration->shown = now()};
     if (!interruption)
         interruption = run_search(search, &exploration->machine);
     conclude(exploration);

@@ -7,9 +7,9 @@
 struct exploration_request {
     struct options options;
     const struct expectations *baseline;
-    const char *output; /* NULL for the default */
-    double seconds;     /* 0 for no limit */
-    uint32_t scripts;   /* likewise */
+    const char *output;          /* NULL for the default */
+    double seconds;              /* 0 for no limit */
+    uint32_t scripts, max_fails; /* likewise */
 };
 
 /* Returns the exit status. */

@@ -5,6 +5,7 @@
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
 #include "shared/exit_status.h"
+#include "shared/fields.h"
 
 /* Of the scripts that would likely repeat a cause, one in this many still runs. */
 enum {
@@ -21,7 +22,8 @@ uint64_t scripts_run(const struct search *search)
 
 static bool is_over(const struct search *search)
 {
-    return (search->scripts && search->started == search->scripts) ||
+    return (search->max_fails && search->new_failures >= search->max_fails) ||
+           (search->scripts && search->started == search->scripts) ||
            (search->seconds > 0 && now() - search->start >= search->seconds);
 }
 
@@ -88,6 +90,7 @@ static void take_generated(struct search *search, struct searcher *searcher, jso
 static bool take_result(const struct test_case *test, json_t *record, void *self)
 {
     struct search *search = self;
+    search->driver_starts += integer_field(record, "driver_starts");
     for (struct searcher *searcher = search->lanes;
          searcher < search->lanes + search->options->jobs; searcher++) {
         struct finding *finding = searcher->shrinking;

@@ -7,8 +7,9 @@
 struct search {
     const struct options *options;
     const char *folder;
-    double seconds;   /* after which no script starts; or 0 */
-    uint64_t scripts; /* how many to run; or 0 */
+    double seconds;     /* after which no script starts; or 0 */
+    uint64_t scripts;   /* how many to run; or 0 */
+    uint32_t max_fails; /* how many `new_failures` end it; or 0 */
     /* Called after every result, with the finding if that has just begun or ended. */
     void (*show)(const struct search *search, const struct finding *news);
     void *viewer;
@@ -16,7 +17,9 @@ struct search {
     double start;
     struct series series;
     uint64_t generated, started, left_out, statuses[STATUS_COUNT];
-    struct pairs proven; /* by scripts that passed */
+    size_t driver_starts;
+    uint32_t new_failures; /* for the viewer to count: findings that no baseline knows */
+    struct pairs proven;   /* by scripts that passed */
     struct finding *findings;
     struct searcher {
         struct script *script;

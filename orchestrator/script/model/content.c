@@ -16,6 +16,8 @@ static void check_route(struct model *m, const struct instruction *in, const str
         refuse(m, FORMAT_RULE, "by=fill only writes buffers of whole 4-byte words");
     if (in->route == BY_SAMPLER && (touch != READS || !image))
         refuse(m, FORMAT_RULE, "by=sampler only reads images");
+    if (in->route == BY_MAP && object->whole && m->processes[in->who.process].api == API_VULKAN)
+        refuse(m, FORMAT_RULE, "Vulkan maps a whole buffer, and no part");
 }
 
 static void check_flags(struct model *m, const struct instruction *in,

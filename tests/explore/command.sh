@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# A user explores a broken driver, replays what was found, and explores again with a baseline.
+# shellcheck source=tests/report/lib.sh
+source "$(dirname "$0")/../report/lib.sh"
+
+broken=(--reference --fault vk_memory_fd_inherited)
+
+exits 1 handoff explore "${broken[@]}" --seed 1 --max-fails 1 --output first
+holds 'fails on fresh workers'
+rerun=$(sed -n 's/^ *rerun  *//p' printed)
+found=(first/*.script)
+((${#found[@]} == 1)) || fail "one fault gave ${found[*]}"
+holds expect-cloexec "${found[0]}"
+(($(grep -cvE '^(#|$|handoff-script)' "${found[0]}") <= 5)) || fail "$(cat "${found[0]}")"
+exits 1 eval "$rerun --output replayed"
+exits 0 handoff replay --reference --output sound "${found[0]}"
+
+# A baseline may name what was found, or a case that has the same cause.
+echo interop.vk-vk.buffer.opaque_fd.exports_are_new,Fail >known.csv
+for baseline in first/failures.csv known.csv; do
+    rm -rf again
+    exits 0 handoff explore "${broken[@]}" --seed 1 --scripts 40 --baseline "$baseline" --output again
+    holds '"verdict":"expected_failure"' again/results.jsonl
+done
+
+# Ctrl-C, as soon as there is a finding.
+set -m
+handoff explore "${broken[@]}" --seed 2 --output stopped >stopped.log &
+until compgen -G 'stopped/*.script' >/dev/null || ! kill -0 $!; do
+    sleep 0.05
+done
+kill -INT %%
+exits 130 wait $!
+set +m
+holds 'results in stopped' stopped.log
+exits 1 handoff report first stopped --html page.html
+holds '1 cause'
+
+exits 2 handoff explore --output first
+holds first
+exits 2 handoff explore --seconds 0
+exits 77 env OCL_ICD_VENDORS=/nonexistent VK_DRIVER_FILES=/nonexistent handoff explore --output none
+holds 'Nothing was shown'
