@@ -59,6 +59,10 @@ static void change(struct draft *d, struct place whole)
     if (unread)
         expect(d, whole);
     say_varied(d, line_on(DO_WRITE, place.party, place.name));
+    /* The host would sit out the stall, and the race then shows nothing. */
+    enum route route = d->script->instructions[d->script->length - 1].route;
+    if (d->model->race.open && (route == BY_MAP || route == BY_TRANSFER))
+        abandon(d);
 }
 
 /* Now and then, an event takes the work to another queue. */
@@ -160,7 +164,7 @@ static void hand_memory_over_from(struct draft *d, struct place from, bool write
     struct party to = handover.acquire.who;
     struct link link = prepare_link(d, from.party, to);
     bool races = writes && to.process != from.party.process && allows(d, "races", 15) &&
-                 d->model->race.number < 2 && chance(d, 70);
+                 d->model->race.number == 0 && chance(d, 70);
     /* A read would wait for the stall. */
     for (size_t i = 0; races && i < handover.release.count; i++)
         if (memory_at(d, (struct place){from.party, handover.release.names[i]})->unread)
@@ -189,7 +193,7 @@ void race_without_memory(struct draft *d)
 {
     struct party from = pick_party(d, 0), to = pick_party(d, from.process);
     struct link link = prepare_link(d, from, to);
-    if (is_host_link(&link) || d->model->race.number >= 2)
+    if (is_host_link(&link) || d->model->race.number > 0)
         abandon(d);
     start_race(d, from, to, &link);
     wait_ahead(d, &link);

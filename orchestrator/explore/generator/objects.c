@@ -44,11 +44,20 @@ static uint32_t pick_side(struct draft *d)
     return chance(d, 50) ? 1U << below(d, 7) : 1 + (uint32_t)below(d, 70);
 }
 
-static struct image_spec pick_image(struct draft *d)
+/* A format that a device lacks skips the whole script, and OpenCL requires only four channels. */
+static struct pixel_format pick_format(struct draft *d)
 {
     size_t count;
     const struct pixel_format *formats = all_pixel_formats(&count);
-    struct image_spec image = {.shape = IMAGE_2D, .format = formats[below(d, count)], .slices = 1};
+    struct pixel_format format = formats[below(d, count)];
+    while (format.channels != 4 && !allows(d, "rare formats", 25))
+        format = formats[below(d, count)];
+    return format;
+}
+
+static struct image_spec pick_image(struct draft *d)
+{
+    struct image_spec image = {.shape = IMAGE_2D, .format = pick_format(d), .slices = 1};
     image.linear = chance(d, 35);
     if (!image.linear && sometimes(d, "shapes"))
         image.shape = (enum image_shape)(1 + below(d, IMAGE_SHAPE_COUNT - 1));
