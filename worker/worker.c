@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "ipc/channel.h"
+#include "shared/exit_status.h"
 #include "worker/dispatch.h"
 
 struct exchange {
@@ -84,7 +85,11 @@ static void reply_to(struct ipc_message *request)
 
     fflush(stdout);
     ipc_send(CONTROL_FD, &(struct ipc_message){MESSAGE_REPLY, reply, sizeof *reply});
-    run_cleanups(&reply->outcome);
+    /* The lane may keep a worker whose case failed, so one that is left unfit must go. */
+    struct outcome tidying = {0};
+    run_cleanups(&tidying);
+    if (is_failure(tidying.status))
+        _exit(EXIT_UNEXPECTED);
 }
 
 static void adopt_descriptors(void)

@@ -13,6 +13,8 @@
 /* How long a worker that has closed its socket gets to finish dying. */
 static const double dying_seconds = 2;
 
+static const double recovery_seconds = 3;
+
 static const char *role_of(const struct worker *worker, uint32_t context)
 {
     return worker->roles[context] ? worker->roles[context] : worker->roles[0];
@@ -257,6 +259,21 @@ struct answer worker_await(struct worker *worker)
 
     adopt_outcome(worker, close_request(worker), &reply.outcome);
     return reply.answer;
+}
+
+static void ask_for_nothing(void *argument)
+{
+    struct worker *worker = argument;
+    worker_ask_batch(worker, -1);
+    for (double deadline = awake_time() + recovery_seconds; !watch(worker, NAP_SECONDS);)
+        if (awake_time() >= deadline)
+            blame(worker, STATUS_TIMEOUT, "hung while tidying up");
+    worker_await(worker);
+}
+
+bool worker_has_recovered(struct worker *worker)
+{
+    return attempt(ask_for_nothing, worker, &(struct outcome){0});
 }
 
 void worker_retire(struct worker *worker)

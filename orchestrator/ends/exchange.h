@@ -13,6 +13,9 @@ void worker_ask_batch(struct worker *worker, int mailbox);
 /* Returns the answer of the batch's last step. */
 struct answer worker_await(struct worker *worker);
 
+/* After its case has failed: whether it has tidied up, and answers. Ends no case. */
+bool worker_has_recovered(struct worker *worker);
+
 /* Lets it exit by itself. Anything but a prompt and clean exit ends the case. */
 void worker_retire(struct worker *worker);
 

@@ -18,14 +18,17 @@ static bool runs_pocl(const struct worker *worker)
 const char *find_shortage(const struct outcome *outcome)
 {
     const char *cause = NULL;
-    size_t workers = 0;
+    size_t workers = 0, survivors = 0;
     for (size_t slot = 0; slot < POOL_SIZE; slot++) {
         struct worker *worker = pool[slot];
         if (!is_taken(worker))
             continue;
         if (!worker->reaped)
             footprint_sample(&worker->footprint, worker->pid);
-        worker_reap(worker, 0);
+        if (worker->failed_case)
+            survivors++;
+        else
+            worker_reap(worker, 0);
         workers++;
         const char *said = case_printf("%s\n%s", outcome->reason, worker->log.tail);
         if (!cause)
@@ -35,7 +38,7 @@ const char *find_shortage(const struct outcome *outcome)
     }
     if (workers == 0)
         cause = worker_shortage(&(struct footprint){0}, outcome->reason, process_limits());
-    return cause ? cause : thread_shortage(workers);
+    return cause ? cause : thread_shortage(workers - survivors);
 }
 
 static const char *find_leak(void)

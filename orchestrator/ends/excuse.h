@@ -1,4 +1,7 @@
-/* Keeps the machine's trouble from being recorded as a driver's. Both kill the case's workers. */
+/*
+ * Keeps the machine's trouble from being recorded as a driver's. Both kill the case's workers, but
+ * for one that is marked with a failed_case.
+ */
 #pragma once
 
 #include "shared/catalogue/outcome.h"

@@ -74,11 +74,13 @@ static bool died_while_idle(struct worker *worker)
     return poll(&(struct pollfd){.fd = worker->control, .events = POLLIN}, 1, 0) != 0;
 }
 
-struct worker *take_worker(struct end *end, const char *role)
+/* NULL if none is idle. */
+static struct worker *take_idle_worker(const struct end *end, const char *role, bool survivor)
 {
     for (size_t slot = 0; slot < POOL_SIZE; slot++) {
         struct worker *worker = pool[slot];
-        if (!worker || (worker->taken && !worker->offered_again) || worker->end != end)
+        if (!worker || (worker->taken && !worker->offered_again) || worker->end != end ||
+            (worker->failed_case != NULL) != survivor)
             continue;
         if (died_while_idle(worker)) {
             discard(slot);
@@ -89,7 +91,19 @@ struct worker *take_worker(struct end *end, const char *role)
         worker->roles[0] = role;
         return worker;
     }
-    return take_fresh_worker(end, role);
+    return NULL;
+}
+
+struct worker *take_worker(struct end *end, const char *role)
+{
+    struct worker *worker = take_idle_worker(end, role, false);
+    return worker ? worker : take_fresh_worker(end, role);
+}
+
+struct worker *take_any_worker(struct end *end, const char *role)
+{
+    struct worker *survivor = take_idle_worker(end, role, true);
+    return survivor ? survivor : take_worker(end, role);
 }
 
 void pool_offer_again(void)

@@ -1,6 +1,6 @@
 /*
  * The workers of this process: started on demand by take_worker(), kept warm between cases, and
- * discarded after a failure. They die with the process that started them.
+ * discarded after most failures. They die with the process that started them.
  */
 #pragma once
 
@@ -25,6 +25,9 @@ static inline bool is_taken(const struct worker *worker)
 
 /* As take_fresh_worker(), but for an end that has no device yet. */
 struct worker *start_worker(struct end *end, const char *role);
+
+/* As take_worker(), but by choice one that has outlived a failure. */
+struct worker *take_any_worker(struct end *end, const char *role);
 
 /* Between two runs of a script: its workers can be taken again, and keep their logs. */
 void pool_offer_again(void);

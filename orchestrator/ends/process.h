@@ -23,6 +23,7 @@ struct worker {
     bool opened[CONTEXT_COUNT];
     unsigned counted_drivers; /* of progress->started_drivers */
     size_t earlier_cases;
+    const char *failed_case; /* the latest that it has outlived, or NULL */
     struct footprint footprint;
     uint64_t earlier_oom_kills;
 

@@ -3,6 +3,7 @@
 #include <bsd/string.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -12,16 +13,22 @@
 #include "orchestrator/ends/excuse.h"
 #include "orchestrator/ends/layers.h"
 #include "orchestrator/ends/transcript.h"
+#include "orchestrator/run/survivors.h"
 #include "orchestrator/script/interpreter/interpreter.h"
 #include "orchestrator/script/verbs/builder.h"
 #include "shared/catalogue/cause.h"
 #include "shared/catalogue/revision.h"
+#include "shared/printing.h"
 #include "shared/text.h"
 
 struct assignment {
     const struct test_case *test;
     uint64_t seed;
     int saved_file;
+    bool confirms;           /* a survivor's failure, and so takes no survivor */
+    struct worker *worker;   /* of a single-process case, while it is the only one */
+    const char *failed_case; /* that its worker had outlived, or NULL */
+    struct outcome outcome;
 };
 
 static void ask_for_case(struct worker *worker, const struct assignment *job, bool in_fresh_process)
@@ -38,8 +45,11 @@ static void run_single_process(struct assignment *job)
 {
     struct end *end = end_of(SIDE_PRODUCER, API_OPENCL);
     job->saved_file = (int)SYSTEM_OK(memfd_create("handoff-saved", MFD_CLOEXEC));
-    ask_for_case(take_worker(end, "the worker"), job, false);
+    job->worker = (job->confirms ? take_worker : take_any_worker)(end, "the worker");
+    job->failed_case = job->worker->failed_case;
+    ask_for_case(job->worker, job, false);
     if (job->test->single_process->run_in_fresh_process) {
+        job->worker = NULL;
         struct worker *fresh = take_fresh_worker(end, "the fresh worker");
         ask_for_case(fresh, job, true);
         worker_retire(fresh);
@@ -200,17 +210,29 @@ static struct outcome judge_by_revisions(struct outcome outcome, const struct te
     return outcome;
 }
 
-json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
+/* Marks the worker, which excuse_failure() then leaves alive. */
+static void choose_survivor(const struct assignment *job, const struct outcome *outcome)
 {
+    bool survives = !worker_settings()->isolate && is_mild_failure(outcome);
+    if (job->worker)
+        job->worker->failed_case = survives ? job->test->name : NULL;
+}
+
+static bool keeps_workers(const struct assignment *job, const struct outcome *outcome)
+{
+    return !is_failure(outcome->status) ||
+           (job->worker && is_mild_failure(outcome) && job->worker->failed_case &&
+            worker_has_recovered(job->worker));
+}
+
+static json_t *run_assignment(struct assignment *job, uint64_t seed, uint32_t repeat)
+{
+    const struct test_case *test = job->test;
     double start = now();
     struct outcome outcome = {0};
-    /* A case's script has the case's data. */
-    const char *name = test->script && test->script->origin ? test->script->origin : test->name;
-    struct assignment job = {test, mix_seed(mix_seed_text(seed, name), repeat), -1};
-    size_t earlier_starts = pool_driver_starts();
     transcript_clear();
     was_suspended();
-    attempt(run, &job, &outcome);
+    attempt(run, job, &outcome);
     if (worker_settings()->isolate && !is_failure(outcome.status))
         attempt(retire_workers, NULL, &outcome);
     attempt(look_for_misuse, NULL, &outcome);
@@ -220,6 +242,7 @@ json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
     add_evidence(evidence, &outcome);
     if (is_failure(outcome.status)) {
         add_hint(evidence, seed);
+        choose_survivor(job, &outcome);
         excuse_failure(&outcome);
     }
     struct outcome judged = judge_by_revisions(outcome, test);
@@ -229,12 +252,43 @@ json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
     if (is_failure(judged.status))
         add_failure(record, judged, test->rules);
 
-    pool_release(!is_failure(outcome.status));
+    job->outcome = outcome;
+    pool_release(keeps_workers(job, &outcome));
+    run_cleanups(&outcome);
+    if (job->saved_file != -1)
+        close(job->saved_file);
+    return record;
+}
+
+/* A failure that a clean worker does not repeat is no pass, and no proof of a second fault. */
+static json_t *confirm(const struct assignment *first, uint64_t seed, uint32_t repeat)
+{
+    struct assignment again = {first->test, first->seed, -1, .confirms = true};
+    json_t *record = run_assignment(&again, seed, repeat);
+    if (again.outcome.status != STATUS_PASS)
+        return record;
+    char *reason = format_text("passed on a clean worker, but not on one that had failed %s: %s",
+                               first->failed_case, first->outcome.reason);
+    json_object_set_new(record, "status", json_string(status_names[STATUS_INCONCLUSIVE]));
+    json_object_set_new(record, "reason", json_text(reason));
+    free(reason);
+    return record;
+}
+
+json_t *run_case(const struct test_case *test, uint64_t seed, uint32_t repeat)
+{
+    size_t earlier_starts = pool_driver_starts();
+    /* A case's script has the case's data. */
+    const char *name = test->script && test->script->origin ? test->script->origin : test->name;
+    struct assignment job = {test, mix_seed(mix_seed_text(seed, name), repeat), -1};
+    json_t *record = run_assignment(&job, seed, repeat);
+    /* A case that fails again after itself must keep its rate. */
+    if (job.failed_case && job.failed_case != test->name && needs_confirming(&job.outcome)) {
+        json_decref(record);
+        record = confirm(&job, seed, repeat);
+    }
     if (pool_driver_starts() > earlier_starts)
         json_object_set_new(record, "driver_starts",
                             json_integer((json_int_t)(pool_driver_starts() - earlier_starts)));
-    run_cleanups(&outcome);
-    if (job.saved_file != -1)
-        close(job.saved_file);
     return record;
 }

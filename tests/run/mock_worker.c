@@ -142,11 +142,43 @@ static void send_escapes(void)
     send_reply(&(struct reply){.outcome = {STATUS_FAIL, .reason = "reason \033[2J \r\a \xff"}});
 }
 
+/* Gives a wrong error code, says that it has recovered, and takes the next case. */
+static void outlive_a_failure(void)
+{
+    static char payload[KiB(60)];
+    struct ipc_message request;
+    ipc_receive(CONTROL_FD, payload, sizeof payload, &request);
+    send_reply(&(struct reply){.outcome = {STATUS_FAIL, .failure.kind = FAILURE_ERROR_CODE}});
+    ipc_receive(CONTROL_FD, payload, sizeof payload, &request);
+    send_reply(&(struct reply){0});
+    ipc_receive(CONTROL_FD, payload, sizeof payload, &request);
+}
+
+static void crash_later(void)
+{
+    outlive_a_failure();
+    crash();
+}
+
+static void read_wrongly_later(void)
+{
+    outlive_a_failure();
+    send_reply(&(struct reply){.outcome = {STATUS_FAIL, .failure.kind = FAILURE_DATA}});
+}
+
+static void never_recover(void)
+{
+    send_reply(&(struct reply){.outcome = {STATUS_FAIL, .failure.kind = FAILURE_ERROR_CODE}});
+}
+
 static const struct {
     const char *name;
     void (*run)(void);
 } mischiefs[] = {
     {"crash", crash},
+    {"crash-later", crash_later},
+    {"data-later", read_wrongly_later},
+    {"unrecovered", never_recover},
     {"hang", hang},
     {"exit", leave},
     {"flood", flood},

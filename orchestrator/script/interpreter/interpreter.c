@@ -112,6 +112,7 @@ static struct demands check_in_advance(const struct script *script)
     struct demands demands = {0};
     for (process_id id = 1; id <= script->process_count; id++) {
         demands.used |= walk.model->processes[id].used ? BIT(id) : 0;
+        demands.needs_driver |= walk.model->processes[id].needs_driver ? BIT(id) : 0;
         demands.fresh |= walk.model->processes[id].runs_exit_handlers ? BIT(id) : 0;
     }
     free(walk.model);
@@ -135,8 +136,8 @@ void run_script(const struct script *script, uint64_t seed)
 void run_live(const struct script *script, uint64_t seed,
               void (*author)(struct interpreter *, void *), void *argument)
 {
-    run_once(script, seed, (struct demands){.used = ~0U}, &(struct race_runs){0},
-             (struct run){NULL, author, argument});
+    run_once(script, seed, (struct demands){.used = ~0U, .needs_driver = ~0U},
+             &(struct race_runs){0}, (struct run){NULL, author, argument});
 }
 
 void interpret(struct interpreter *it, const struct instruction *instruction)

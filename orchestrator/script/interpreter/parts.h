@@ -41,6 +41,7 @@ struct race_runs {
 /* What the script will ask of its workers. Each has a BIT() for each process. */
 struct demands {
     unsigned used;
+    unsigned needs_driver;
     unsigned fresh; /* its exit handlers must not answer for what earlier cases did */
 };
 

@@ -62,7 +62,9 @@ void perform_process(struct interpreter *it, const struct instruction *in)
         return;
     bool fresh = it->demands.fresh & BIT(in->who.process);
     process->worker = (fresh ? take_fresh_worker : take_worker)(process->end, process->name);
-    open_context(process);
+    /* Any other opens its driver when a step first calls it, which a relay's never do. */
+    if (it->demands.needs_driver & BIT(in->who.process))
+        open_context(process);
 }
 
 void perform_context(struct interpreter *it, const struct instruction *in)

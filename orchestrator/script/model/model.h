@@ -115,6 +115,7 @@ struct model_process {
     process_id host; /* itself, unless it is a second context */
     bool used, gone, has_second_context, lost_stdin, noted_usage;
     bool runs_exit_handlers;
+    bool needs_driver; /* it has had an object, and not only handles */
     struct clock queues[QUEUE_COUNT];
     struct clock followed[QUEUE_COUNT]; /* what each queue's next command also comes after */
     bool following[QUEUE_COUNT];        /* whether that command has an event to wait for */

@@ -46,6 +46,7 @@ struct object *new_object(struct model *m, process_id process, name_id name, str
         refuse(m, FORMAT_RULE, "%s already has the %s %s", who(m, process), sort_title(place),
                what(m, name));
     *place = object;
+    m->processes[m->processes[process].host].needs_driver |= object.sort != SORT_HANDLE;
     place->birth = ++m->births;
     ++*users_of(m, place);
     return place;
