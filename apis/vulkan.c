@@ -4,6 +4,7 @@
 #include "producers/vulkan/steps.h"
 #include "shared/probe.h"
 #include "shared/vulkan/image.h"
+#include "shared/vulkan/modifiers.h"
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
 #include "shared/vulkan/teardown.h"
@@ -32,6 +33,7 @@ const struct api_operations OPERATIONS_OF_API_VULKAN = {
             [OP_POLL_STALL] = {.answer = vulkan_poll_stall},
             [OP_AWAIT_STALL] = {.answer = vulkan_await_stall},
             [OP_QUERY_IMAGE] = {.answer = vulkan_query_image},
+            [OP_QUERY_MODIFIER] = {.answer = vulkan_query_modifier},
             [OP_QUERY_TYPES] = {.answer = vulkan_query_types},
             [OP_HEAP_USAGE] = {.answer = vulkan_heap_usage},
             [OP_CREATE_PRIVATE] = {vulkan_create_private},

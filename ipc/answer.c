@@ -11,6 +11,7 @@ static const char *const type_names[ANSWER_TYPE_COUNT] = {
     [ANSWER_PAYLOAD] = "a payload",
     [ANSWER_ROUTES] = "a set of routes",
     [ANSWER_MEMORY_TYPES] = "a set of memory types",
+    [ANSWER_MODIFIER] = "a modifier",
     [ANSWER_LAYOUT] = "a relation of layouts",
     [ANSWER_FD_NUMBER] = "a descriptor's number",
     [ANSWER_FD_FLAGS] = "a descriptor's flags",
@@ -46,6 +47,7 @@ READER(uint64_t, nanoseconds, ANSWER_NANOSECONDS)
 READER(uint64_t, payload, ANSWER_PAYLOAD)
 READER(uint32_t, routes, ANSWER_ROUTES)
 READER(uint32_t, memory_types, ANSWER_MEMORY_TYPES)
+READER(uint64_t, modifier, ANSWER_MODIFIER)
 READER(enum layout_relation, layout, ANSWER_LAYOUT)
 READER(int, fd_number, ANSWER_FD_NUMBER)
 READER(int, fd_flags, ANSWER_FD_FLAGS)

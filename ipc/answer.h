@@ -13,6 +13,7 @@ enum answer_type {
     ANSWER_PAYLOAD,
     ANSWER_ROUTES,
     ANSWER_MEMORY_TYPES,
+    ANSWER_MODIFIER,
     ANSWER_LAYOUT,
     ANSWER_FD_NUMBER,
     ANSWER_FD_FLAGS,
@@ -46,6 +47,7 @@ struct answer {
         wire_u64 payload;      /* a timeline's counter, or else 1 if the object is signalled */
         uint32_t routes;       /* a BIT() for each */
         uint32_t memory_types; /* a BIT() for each */
+        wire_u64 modifier;
         enum layout_relation layout;
         int32_t fd_number;
         int32_t fd_flags; /* -1 for the sync_fd -1 */
@@ -63,6 +65,7 @@ uint64_t answered_nanoseconds(struct answer answer);
 uint64_t answered_payload(struct answer answer);
 uint32_t answered_routes(struct answer answer);
 uint32_t answered_memory_types(struct answer answer);
+uint64_t answered_modifier(struct answer answer);
 enum layout_relation answered_layout(struct answer answer);
 int answered_fd_number(struct answer answer);
 int answered_fd_flags(struct answer answer);

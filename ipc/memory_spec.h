@@ -31,9 +31,11 @@ struct memory_spec {
     wire_u64 size; /* of an image: that of its packed pixels */
     enum handle_type handle;
     bool dedicated;
-    bool device_list;      /* OpenCL names its device when it imports */
-    bool mapped;           /* the memory is host-visible, and Vulkan maps it */
-    bool prefers_host;     /* the memory is host-visible if it can be */
+    bool device_list;  /* OpenCL names its device when it imports */
+    bool mapped;       /* the memory is host-visible, and Vulkan maps it */
+    bool prefers_host; /* the memory is host-visible if it can be */
+    bool two_types;    /* a dma_buf that can be exported as an opaque_fd too */
+    bool udmabuf;      /* a dma_buf from the kernel, with no padding, that the exporter imports */
     uint32_t barred_types; /* a BIT() for each Vulkan memory type not to use */
     enum permission kernels, host;
     struct image_spec image;
@@ -50,6 +52,18 @@ static inline enum object_kind memory_kind(const struct memory_spec *spec)
     return is_image(spec) ? OBJECT_IMAGE : OBJECT_BUFFER;
 }
 
+enum {
+    MOST_MEMORY_PLANES = 4
+};
+
+struct modifier_layout {
+    wire_u64 value;
+    uint32_t plane_count; /* 0 for an image with no modifier */
+    struct {
+        wire_u64 offset, row_pitch;
+    } planes[MOST_MEMORY_PLANES];
+};
+
 /* What an importer must know of the allocation. It travels with the descriptor. */
 struct memory_layout {
     wire_u64 allocation_size;
@@ -58,6 +72,7 @@ struct memory_layout {
     /* Of a linear image. */
     wire_u64 first_pixel;
     struct pitches pitches;
+    struct modifier_layout modifier;
 };
 
 /* No access is longer, which bounds staging memory and stays within storage buffer limits. */

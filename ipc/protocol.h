@@ -37,15 +37,16 @@ WIRE_SIZE(struct case_request, 216);
 struct reply {
     struct answer answer; /* of the last step, if the batch reached its end */
     struct outcome outcome;
+    bool cut_short; /* a step ended the batch, which a warning alone does not */
 };
-WIRE_SIZE(struct reply, 1880);
+WIRE_SIZE(struct reply, 1888);
 
 struct handle_note {
     object_id id;
     enum handle_type type;
     struct memory_layout layout;
 };
-WIRE_SIZE(struct handle_note, 48);
+WIRE_SIZE(struct handle_note, 128);
 
 /* Memory that a worker shares with its lane, which can read it even after a crash. */
 struct progress {

@@ -37,12 +37,13 @@ PRINTF_LIKE(2, 3) static void append(struct text text, const char *format, ...)
 
 static void print_memory(struct text text, const struct memory_spec *spec)
 {
-    char what[64];
+    char what[120];
     if (is_image(spec))
         image_describe(&spec->image, what, sizeof what);
     else
         snprintf(what, sizeof what, "%" PRIu64 " bytes", spec->size);
     append(text, " (%s%s", what, spec->dedicated ? ", dedicated" : "");
+    append(text, "%s%s", spec->two_types ? ", two types" : "", spec->udmabuf ? ", udmabuf" : "");
     if (spec->barred_types)
         append(text, ", memory type %d", __builtin_ctz(~spec->barred_types));
     append(text, ")");
@@ -75,6 +76,9 @@ static void print_detail(struct text text, const struct step *step)
         break;
     case PRINTED_WITH_MEMORY:
         print_memory(text, &step->memory);
+        break;
+    case PRINTED_WITH_TYPE:
+        append(text, "%s", step->as_opaque_fd ? " (as opaque_fd)" : "");
         break;
     case PRINTED_WITH_ORIGIN:
         append(text, " (at byte %" PRIu64 ")", step->origin);

@@ -55,20 +55,22 @@ struct made_handle {
 /* Which members of a step's union it uses. */
 enum argument_type {
     ARGUMENT_NONE,
-    ARGUMENT_LEADER,        /* leader */
-    ARGUMENT_STALL,         /* stall */
-    ARGUMENT_MADE_HANDLE,   /* made */
-    ARGUMENT_FD_NUMBER,     /* fd_number */
-    ARGUMENT_MEMORY,        /* memory */
-    ARGUMENT_IMAGE_QUERY,   /* memory, also_imported */
-    ARGUMENT_PART,          /* memory, origin */
-    ARGUMENT_MEMORY_IMPORT, /* memory, and the step's duty */
-    ARGUMENT_ACCESS,        /* access */
-    ARGUMENT_SYNC,          /* sync */
-    ARGUMENT_SYNC_IMPORT,   /* sync, and the step's duty */
-    ARGUMENT_VALUES,        /* values */
-    ARGUMENT_TIMED_VALUES,  /* values, timeout */
-    ARGUMENT_TIMEOUT,       /* timeout */
+    ARGUMENT_LEADER,         /* leader */
+    ARGUMENT_STALL,          /* stall */
+    ARGUMENT_MADE_HANDLE,    /* made */
+    ARGUMENT_FD_NUMBER,      /* fd_number */
+    ARGUMENT_MEMORY,         /* memory */
+    ARGUMENT_IMAGE_QUERY,    /* memory, also_imported */
+    ARGUMENT_MODIFIER_QUERY, /* memory, position */
+    ARGUMENT_MEMORY_EXPORT,  /* as_opaque_fd */
+    ARGUMENT_PART,           /* memory, origin */
+    ARGUMENT_MEMORY_IMPORT,  /* memory, and the step's duty */
+    ARGUMENT_ACCESS,         /* access */
+    ARGUMENT_SYNC,           /* sync */
+    ARGUMENT_SYNC_IMPORT,    /* sync, and the step's duty */
+    ARGUMENT_VALUES,         /* values */
+    ARGUMENT_TIMED_VALUES,   /* values, timeout */
+    ARGUMENT_TIMEOUT,        /* timeout */
 };
 
 struct step {
@@ -84,9 +86,11 @@ struct step {
         struct stall stall;
         struct made_handle made;
         uint32_t fd_number;
+        bool as_opaque_fd; /* of memory that has two types */
         struct {
             struct memory_spec memory;
             wire_u64 origin;    /* of a part, in the whole */
+            uint32_t position;  /* in the list of modifiers */
             bool also_imported; /* the API that is asked must import the image too */
         };
         struct access access;
@@ -113,6 +117,7 @@ enum printing {
     PRINTED_WITH_LENGTH,
     PRINTED_WITH_NUMBER,
     PRINTED_WITH_MEMORY,
+    PRINTED_WITH_TYPE,
     PRINTED_WITH_ORIGIN,
     PRINTED_WITH_FLAW,
     PRINTED_WITH_CONTENT,

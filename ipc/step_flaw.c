@@ -25,6 +25,22 @@ static const char *image_flaw(const struct image_spec *image, enum import_duty d
     return NULL;
 }
 
+static const char *dma_buf_flaw(const struct memory_spec *spec)
+{
+    const struct modifier_spec *modifier = &spec->image.modifier;
+    REQUIRE(is_boolean(&spec->two_types) && is_boolean(&spec->udmabuf), "flag");
+    REQUIRE(spec->two_types + spec->udmabuf <= (spec->handle == HANDLE_DMA_BUF), "handle type");
+    REQUIRE(modifier->form == NO_MODIFIER ||
+                (modifier->form < MODIFIER_FORM_COUNT && spec->image.shape == IMAGE_2D),
+            "form of modifier");
+    REQUIRE(modifier->form != MODIFIER_BY_LAYOUT || modifier->value != ANY_MODIFIER, "modifier");
+    REQUIRE(!modifier->row_pitch ||
+                (modifier->form == MODIFIER_BY_LAYOUT && modifier->value == MODIFIER_LINEAR),
+            "row pitch");
+    REQUIRE(!spec->udmabuf || !is_image(spec) || modifier->row_pitch, "row pitch");
+    return NULL;
+}
+
 static const char *memory_flaw(const struct step *step)
 {
     const struct memory_spec *spec = &step->memory;
@@ -35,7 +51,7 @@ static const char *memory_flaw(const struct step *step)
     REQUIRE(is_boolean(&spec->dedicated) && is_boolean(&spec->device_list) &&
                 is_boolean(&spec->mapped) && is_boolean(&spec->prefers_host),
             "flag");
-    return image_flaw(&spec->image, step->duty);
+    return image_flaw(&spec->image, step->duty) ?: dma_buf_flaw(spec);
 }
 
 static const char *access_flaw(const struct access *access)
@@ -80,6 +96,10 @@ static const char *argument_flaw(const struct step *step)
     case ARGUMENT_FD_NUMBER:
         REQUIRE(step->fd_number <= INT_MAX, "descriptor number");
         break;
+    case ARGUMENT_MEMORY_EXPORT:
+        REQUIRE(is_boolean(&step->as_opaque_fd), "flag");
+        break;
+    case ARGUMENT_MODIFIER_QUERY:
     case ARGUMENT_IMAGE_QUERY:
         REQUIRE(is_image(&step->memory), "image shape");
         REQUIRE(is_boolean(&step->also_imported), "flag");

@@ -67,6 +67,8 @@ static const struct handler common_handlers[OP_COUNT] = {
     [OP_HANDLE_SIZE] = {.answer = report_handle_size},
     [OP_RENUMBER] = {.answer = renumber_handle},
     [OP_PLANT_FILE] = {.answer = plant_file},
+    [OP_ATTACH_SYNC_FILE] = {attach_to_dma_buf},
+    [OP_EXTRACT_SYNC_FILE] = {extract_from_dma_buf},
     [OP_COUNT_FDS] = {.answer = count_descriptors},
     [OP_CHECK] = {.answer = compare_readout},
     [OP_LAP] = {.answer = report_lap},

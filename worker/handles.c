@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "ipc/channel.h"
+#include "shared/dma_buf.h"
 #include "shared/steps/objects.h"
 
 void send_handle(const struct step *step, int mailbox)
@@ -29,7 +30,8 @@ void receive_handle(const struct step *step)
     enum ipc_result result = ipc_expect(MAILBOX_FD, MESSAGE_HANDLE, &note, sizeof note, &fd, 1);
     if (result != IPC_OK)
         suite_error("could not receive a handle: %s", ipc_describe(result));
-    if (note.type >= HANDLE_TYPE_COUNT || !is_boolean(&note.layout.dedicated)) {
+    if (note.type >= HANDLE_TYPE_COUNT || !is_boolean(&note.layout.dedicated) ||
+        note.layout.modifier.plane_count > MOST_MEMORY_PLANES) {
         close(fd);
         suite_error("received a handle with a malformed note");
     }
@@ -58,6 +60,25 @@ void make_handle(const struct step *step)
 {
     int fd = step->made.bogus ? (int)SYSTEM_OK(open("/dev/null", O_RDWR | O_CLOEXEC)) : -1;
     handle_hold(step, fd, step->made.type);
+}
+
+static int dma_buf_of(const struct step *step)
+{
+    const struct held_handle *handle = object_get(step, step->objects[0], HANDLES);
+    if (handle->note.type != HANDLE_DMA_BUF)
+        suite_error("handle #%u is not a dma_buf", step->objects[0]);
+    return handle->fd;
+}
+
+void attach_to_dma_buf(const struct step *step)
+{
+    dma_buf_import_sync_file(dma_buf_of(step), handle_of(step)->fd);
+    object_destroy(step, step->handle);
+}
+
+void extract_from_dma_buf(const struct step *step)
+{
+    handle_hold(step, dma_buf_export_sync_file(dma_buf_of(step)), HANDLE_SYNC_FD);
 }
 
 struct answer poll_handle(const struct step *step)

@@ -10,6 +10,8 @@ void send_handle(const struct step *step, int mailbox);
 void receive_handle(const struct step *step);
 void hold_duplicate(const struct step *step);
 void make_handle(const struct step *step);
+void attach_to_dma_buf(const struct step *step);
+void extract_from_dma_buf(const struct step *step);
 struct answer poll_handle(const struct step *step);
 struct answer report_handle_flags(const struct step *step);
 struct answer count_descriptors(const struct step *step);

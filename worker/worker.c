@@ -49,12 +49,14 @@ static void serve_case(const struct ipc_message *message)
     });
 }
 
-static struct answer serve_steps(const struct ipc_message *request)
+static void serve_steps(const struct ipc_message *request, struct reply *reply)
 {
     struct batch batch = {request->payload, request->size / sizeof(struct step),
                           request->fd_count ? request->fds[0] : -1};
+    reply->cut_short = true;
     serve_batch(&batch);
-    return batch.answer;
+    reply->cut_short = false;
+    reply->answer = batch.answer;
 }
 
 static void serve(void *argument)
@@ -68,7 +70,7 @@ static void serve(void *argument)
         serve_case(request);
     else if (request->type == MESSAGE_STEPS && request->fd_count <= 1 &&
              request->size % sizeof(struct step) == 0)
-        exchange->reply.answer = serve_steps(request);
+        serve_steps(request, &exchange->reply);
     else
         suite_error("received a malformed request");
 }

@@ -1,7 +1,5 @@
 /* Images. Each case tries many, leaves out those not offered, and skips only if none is. */
-#include "orchestrator/script/verbs/verbs.h"
-
-static const struct pixel_format rgba8 = {4, 8, CHANNEL_UNORM};
+#include "cases/interop/pixels.h"
 
 static const struct variant tilings[] = {
     {"linear", &(const bool){true}},
@@ -23,31 +21,17 @@ static struct memory_spec odd_image(struct builder *b, enum image_shape shape,
     };
 }
 
-static void send(struct process *from, enum route writes, struct process *to, enum route reads,
-                 struct memory *image)
-{
-    from->writes = writes;
-    to->reads = reads;
-    write_pattern(from, image);
-    pass_memory(from, to, image);
-}
-
-/* A kernel always meets a copy, so that two wrong ideas of the format cannot cancel. */
 static void exchange(struct builder *b, struct memory_spec spec)
 {
     begin_optional(b);
-    struct memory *image = share_memory(b, spec);
-    send(b->producer, BY_COPY, b->consumer, BY_KERNEL, image);
-    b->consumer->reads = BY_SAMPLER;
-    expect_content(b->consumer, image);
-    send(b->consumer, BY_KERNEL, b->producer, BY_COPY, image);
+    exchange_pixels(b, share_memory(b, spec));
     end_block(b);
 }
 
 static void one_way(struct builder *b)
 {
     struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
-    send(b->producer, BY_KERNEL, b->consumer, BY_KERNEL, image);
+    send_pixels(b->producer, BY_KERNEL, b->consumer, BY_KERNEL, image);
 }
 
 /*
@@ -129,8 +113,8 @@ static void routes(struct builder *b)
     struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
     for (size_t w = 0; w < COUNT_OF(writes); w++) {
         for (size_t r = 0; r < COUNT_OF(reads); r++) {
-            send(b->producer, writes[w], b->consumer, reads[r], image);
-            send(b->consumer, writes[w], b->producer, reads[r], image);
+            send_pixels(b->producer, writes[w], b->consumer, reads[r], image);
+            send_pixels(b->consumer, writes[w], b->producer, reads[r], image);
         }
     }
 }
@@ -141,8 +125,8 @@ static void mapped(struct builder *b)
     struct memory_spec spec = odd_image(b, IMAGE_2D, rgba8);
     spec.mapped = true;
     struct memory *image = share_memory(b, spec);
-    send(b->producer, BY_COPY, b->consumer, BY_MAP, image);
-    send(b->consumer, BY_COPY, b->producer, BY_MAP, image);
+    send_pixels(b->producer, BY_COPY, b->consumer, BY_MAP, image);
+    send_pixels(b->consumer, BY_COPY, b->producer, BY_MAP, image);
 }
 
 static void access_flags(struct builder *b)
@@ -156,10 +140,10 @@ static void access_flags(struct builder *b)
     struct memory *output = share_memory(b, spec);
 
     for (int round = 0; round < 2; round++) {
-        send(b->producer, BY_KERNEL, b->consumer, BY_SAMPLER, input);
-        send(b->consumer, BY_COPY, b->producer, BY_KERNEL, input);
-        send(b->producer, BY_KERNEL, b->consumer, BY_COPY, output);
-        send(b->consumer, BY_KERNEL, b->producer, BY_KERNEL, output);
+        send_pixels(b->producer, BY_KERNEL, b->consumer, BY_SAMPLER, input);
+        send_pixels(b->consumer, BY_COPY, b->producer, BY_KERNEL, input);
+        send_pixels(b->producer, BY_KERNEL, b->consumer, BY_COPY, output);
+        send_pixels(b->consumer, BY_KERNEL, b->producer, BY_KERNEL, output);
     }
 }
 
@@ -167,7 +151,7 @@ static void access_flags(struct builder *b)
 static void imported_late(struct builder *b)
 {
     struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
-    send(b->producer, BY_KERNEL, b->consumer, BY_KERNEL, image);
+    send_pixels(b->producer, BY_KERNEL, b->consumer, BY_KERNEL, image);
     release(b->consumer, image);
     finish(b->consumer);
 
@@ -181,7 +165,7 @@ static void no_leak(struct builder *b)
 {
     begin_leak_loop(b, 24);
     struct memory *image = share_memory(b, odd_image(b, IMAGE_2D, rgba8));
-    send(b->producer, BY_COPY, b->consumer, BY_KERNEL, image);
+    send_pixels(b->producer, BY_COPY, b->consumer, BY_KERNEL, image);
     discard_memory(b, image);
     end_block(b);
 }

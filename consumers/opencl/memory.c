@@ -85,6 +85,9 @@ static bool import_memory(const struct step *step)
                       spec->kernels == MAY_NOT_ACCESS ? "contradictory flags" : "a size of zero");
         return false;
     }
+    if (spec->udmabuf && code != CL_SUCCESS)
+        end_case(STATUS_WARN, "refuses a dma_buf from udmabuf with %s (A-12)",
+                 opencl_error_name(code));
     if (is_image(spec) && code != CL_SUCCESS) {
         report_refusal(step, code);
         return false;

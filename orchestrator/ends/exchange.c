@@ -205,8 +205,9 @@ static void skip_if_another_device_refused(const struct worker *worker, const st
 }
 
 static void adopt_outcome(const struct worker *worker, const struct step *step,
-                          const struct outcome *outcome)
+                          const struct reply *reply)
 {
+    const struct outcome *outcome = &reply->outcome;
     if (outcome->status == STATUS_PASS) {
         if (outcome->reason[0])
             remark("%s", outcome->reason);
@@ -224,7 +225,7 @@ static void adopt_outcome(const struct worker *worker, const struct step *step,
     name_culprit(&adopted.failure, worker, step);
     if (step)
         apply_stake(&adopted.failure, &worker->stakes[step - worker->batch]);
-    if (outcome->status != STATUS_WARN)
+    if (outcome->status != STATUS_WARN || reply->cut_short)
         end_again(&adopted, "%s", reason);
     advise("%s", reason);
 }
@@ -233,10 +234,10 @@ static bool is_well_formed(const struct worker *worker, const struct reply *repl
 {
     const struct outcome *outcome = &reply->outcome;
     if (outcome->status >= STATUS_COUNT || !memchr(outcome->reason, '\0', sizeof outcome->reason) ||
-        !failure_is_well_formed(&outcome->failure))
+        !failure_is_well_formed(&outcome->failure) || !is_boolean(&reply->cut_short))
         return false;
     /* Any other status ends the case, and nothing reads the answer. */
-    if (outcome->status != STATUS_PASS && outcome->status != STATUS_WARN)
+    if (outcome->status != STATUS_PASS && (outcome->status != STATUS_WARN || reply->cut_short))
         return true;
     return answer_is_well_formed(&reply->answer,
                                  worker->batch_size > 0
@@ -257,7 +258,7 @@ struct answer worker_await(struct worker *worker)
     if (!is_well_formed(worker, &reply))
         blame(worker, STATUS_CRASH, "sent nonsense (a malformed reply)");
 
-    adopt_outcome(worker, close_request(worker), &reply.outcome);
+    adopt_outcome(worker, close_request(worker), &reply);
     return reply.answer;
 }
 

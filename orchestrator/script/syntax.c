@@ -10,6 +10,7 @@ const char *const queue_names[QUEUE_COUNT] = {"main", "second", "out-of-order"};
 static const char *const shape_names[IMAGE_SHAPE_COUNT] = {NULL, "1d",       "1d-array",
                                                            "2d", "2d-array", "3d"};
 static const char *const tiling_names[] = {"optimal", "linear"};
+static const char *const modifier_form_names[MODIFIER_FORM_COUNT] = {NULL, "list", "layout"};
 static const char *const kernel_permission_names[] = {"read-write", "read", "write"};
 static const char *const host_permission_names[] = {"read-write", "read", "write", "none"};
 static const char *const flaw_names[FLAW_COUNT] = {"contradictory-flags", "zero-size", "zero-width",

@@ -22,6 +22,7 @@ enum field_type {
     TYPE_CHOICE,
     TYPE_FLAG,
     TYPE_NUMBER,
+    TYPE_HEX,
     TYPE_SIZE,
     TYPE_DURATION,
     TYPE_EXTENT,

@@ -1,11 +1,16 @@
 #include "producers/vulkan/scratch.h"
 #include "producers/vulkan/steps.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "shared/dma_buf.h"
 #include "shared/vulkan/image.h"
+#include "shared/vulkan/import.h"
+#include "shared/vulkan/modifiers.h"
 
 static void require_room(const struct vulkan_memory *memory)
 {
@@ -41,19 +46,67 @@ static void remark_on_substitutes(const struct vulkan_memory *memory,
         remark("used memory that is not host-visible, since the Vulkan device exports no other");
 }
 
+static VkExternalMemoryProperties sharing_as(const struct vulkan_memory *memory,
+                                             enum handle_type handle)
+{
+    struct memory_spec spec = memory->spec;
+    spec.handle = handle;
+    return is_image(&spec) ? vulkan_image_sharing(memory->session->physical, &spec)
+                           : vulkan_buffer_sharing(memory->session->physical, handle);
+}
+
+/* The features that the opaque_fd adds to those of the dma_buf. */
+static VkExternalMemoryFeatureFlags require_second_type(const struct vulkan_memory *memory,
+                                                        VkExternalMemoryProperties first)
+{
+    const VkExternalMemoryFeatureFlags both_ways =
+        VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT | VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT;
+    VkExternalMemoryProperties second = sharing_as(memory, HANDLE_OPAQUE_FD);
+    VkExternalMemoryHandleTypeFlags types = vulkan_handle_types_of(&memory->spec);
+    if ((second.externalMemoryFeatures & both_ways) != both_ways ||
+        (first.compatibleHandleTypes & second.compatibleHandleTypes & types) != types)
+        skip_case("the Vulkan device does not advertise one %s as both dma_buf and opaque_fd",
+                  object_kind_names[memory_kind(&memory->spec)]);
+    return second.externalMemoryFeatures;
+}
+
+static void close_unless_taken(void *fd)
+{
+    if (*(int *)fd != -1)
+        close(*(int *)fd);
+}
+
+static void import_udmabuf(struct vulkan_memory *memory, uint32_t types)
+{
+    const struct memory_spec *spec = &memory->spec;
+    uint64_t needed = memory->layout.allocation_size;
+    memory->layout.allocation_size =
+        is_image(spec)
+            ? memory->layout.first_pixel + memory->layout.pitches.row * spec->image.height
+            : spec->size;
+    memory->udmabuf =
+        udmabuf_create(memory->layout.allocation_size,
+                       vulkan_has_extension(memory->session->physical, "VK_HANDOFF_reference"));
+    memory->holds_udmabuf = true;
+    int *copy = case_alloc(sizeof *copy);
+    *copy = (int)SYSTEM_OK(fcntl(memory->udmabuf, F_DUPFD_CLOEXEC, 0));
+    defer(close_unless_taken, copy);
+    vulkan_import_dma_buf(memory, *copy, types, needed);
+    *copy = -1;
+}
+
 static void create_exportable(struct vulkan_memory *memory)
 {
     const VkExportMemoryAllocateInfo export = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-        .handleTypes = vulkan_memory_handle(memory->spec.handle),
+        .handleTypes = vulkan_handle_types_of(&memory->spec),
     };
-    VkExternalMemoryProperties sharing =
-        is_image(&memory->spec)
-            ? vulkan_image_sharing(memory->session->physical, &memory->spec)
-            : vulkan_buffer_sharing(memory->session->physical, memory->spec.handle);
-    if (!(sharing.compatibleHandleTypes & export.handleTypes))
+    VkExternalMemoryProperties sharing = sharing_as(memory, memory->spec.handle);
+    if (!(sharing.compatibleHandleTypes & vulkan_memory_handle(memory->spec.handle)))
         fail_case("offers %s, but leaves it out of its own compatibleHandleTypes (VK-XMEM-01)",
                   handle_type_names[memory->spec.handle]);
+    if (memory->spec.two_types)
+        sharing.externalMemoryFeatures |= require_second_type(memory, sharing);
     const struct memory_spec asked = memory->spec;
     if (sharing.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
         memory->spec.dedicated = true;
@@ -65,16 +118,21 @@ static void create_exportable(struct vulkan_memory *memory)
                          memory->spec.prefers_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
                                                    : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     remark_on_substitutes(memory, &asked);
-    allocate_if_it_fits(memory, &export);
+    if (memory->spec.udmabuf)
+        import_udmabuf(memory, types);
+    else
+        allocate_if_it_fits(memory, &export);
     vulkan_bind(memory);
 }
 
-static int export_fd(const struct vulkan_memory *memory)
+static int export_fd(const struct vulkan_memory *memory, enum handle_type handle)
 {
+    if (memory->holds_udmabuf)
+        return (int)SYSTEM_OK(fcntl(memory->udmabuf, F_DUPFD_CLOEXEC, 0));
     const VkMemoryGetFdInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
         .memory = memory->allocation,
-        .handleType = vulkan_memory_handle(memory->spec.handle),
+        .handleType = vulkan_memory_handle(handle),
     };
     int fd = INT_MIN;
     VK_OK(memory->session->khr.vkGetMemoryFdKHR(memory->session->device, &info, &fd));
@@ -84,6 +142,7 @@ static int export_fd(const struct vulkan_memory *memory)
 struct answer vulkan_query_types(const struct step *step)
 {
     struct vulkan_memory sample = {vulkan_session(step), step->memory};
+    vulkan_settle_tiling(sample.session->physical, &sample.spec);
     uint32_t types = vulkan_create_resource(&sample, true);
     vulkan_destroy_memory(&sample);
     return (struct answer){ANSWER_MEMORY_TYPES, .memory_types = types};
@@ -93,6 +152,8 @@ void vulkan_create_memory(const struct step *step)
 {
     struct vulkan_memory *memory = vulkan_new_memory(step);
     create_exportable(memory);
+    if (memory->spec.image.modifier.form != step->memory.image.modifier.form)
+        remark("used DRM_FORMAT_MOD_LINEAR, since the Vulkan device shares no other linear image");
     if (memory->image)
         vulkan_prepare_image(memory);
 }
@@ -100,7 +161,10 @@ void vulkan_create_memory(const struct step *step)
 void vulkan_export_memory(const struct step *step)
 {
     const struct vulkan_memory *memory = vulkan_memory(step);
-    handle_hold(step, export_fd(memory), memory->spec.handle)->note.layout = memory->layout;
+    if (step->as_opaque_fd && !memory->spec.two_types)
+        suite_error("was told to export memory as a second type, which it lacks");
+    enum handle_type handle = step->as_opaque_fd ? HANDLE_OPAQUE_FD : memory->spec.handle;
+    handle_hold(step, export_fd(memory, handle), handle)->note.layout = memory->layout;
 }
 
 static VkPhysicalDevice find_exporter(enum handle_type handle, const uint8_t *device_uuid,
@@ -140,5 +204,5 @@ int vulkan_export_scratch(enum handle_type handle, const uint8_t device_uuid[16]
     *memory = (struct vulkan_memory){session, {.size = size, .handle = handle}};
     defer(vulkan_destroy_memory, memory);
     create_exportable(memory);
-    return export_fd(memory);
+    return export_fd(memory, handle);
 }

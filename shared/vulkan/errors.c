@@ -25,6 +25,7 @@ const char *vulkan_result_name(VkResult result)
         NAMED(VK_ERROR_UNKNOWN);
         NAMED(VK_ERROR_OUT_OF_POOL_MEMORY);
         NAMED(VK_ERROR_INVALID_EXTERNAL_HANDLE);
+        NAMED(VK_ERROR_INVALID_DRM_FORMAT_MODIFIER_PLANE_LAYOUT_EXT);
     default:
         return case_printf("VkResult %d", result);
     }

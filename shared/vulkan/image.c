@@ -1,8 +1,9 @@
 #include "shared/vulkan/image.h"
 
+#include "shared/vulkan/modifiers.h"
 #include "shared/vulkan/recording.h"
 
-static VkFormat format_of(struct pixel_format format)
+VkFormat vulkan_format(struct pixel_format format)
 {
 #define BY_CHANNELS(bits, type)                                                                    \
     {                                                                                              \
@@ -37,6 +38,13 @@ VkBufferImageCopy vulkan_image_copy(const struct image_spec *image)
     };
 }
 
+static VkImageTiling tiling_of(const struct memory_spec *spec)
+{
+    if (spec->image.modifier.form != NO_MODIFIER)
+        return VK_IMAGE_TILING_DRM_FORMAT_MODIFIER_EXT;
+    return spec->image.linear ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL;
+}
+
 static VkImageCreateInfo describe(const struct memory_spec *spec)
 {
     VkBufferImageCopy whole = vulkan_image_copy(&spec->image);
@@ -47,25 +55,27 @@ static VkImageCreateInfo describe(const struct memory_spec *spec)
     return (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = type_of(spec->image.shape),
-        .format = format_of(spec->image.format),
+        .format = vulkan_format(spec->image.format),
         .extent = whole.imageExtent,
         .mipLevels = 1,
         .arrayLayers = whole.imageSubresource.layerCount,
         .samples = VK_SAMPLE_COUNT_1_BIT,
-        .tiling = spec->image.linear ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
+        .tiling = tiling_of(spec),
         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                  (routes & BIT(BY_SAMPLER) ? VK_IMAGE_USAGE_SAMPLED_BIT : 0) |
                  (routes & BIT(BY_KERNEL) ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
     };
 }
 
-static bool format_allows(VkPhysicalDevice device, const VkImageCreateInfo *info)
+static bool format_allows(VkPhysicalDevice device, const VkImageCreateInfo *info, uint64_t modifier)
 {
     VkFormatProperties format;
     vkGetPhysicalDeviceFormatProperties(device, info->format, &format);
     VkFormatFeatureFlags features = info->tiling == VK_IMAGE_TILING_LINEAR
                                         ? format.linearTilingFeatures
                                         : format.optimalTilingFeatures;
+    if (info->tiling == VK_IMAGE_TILING_DRM_FORMAT_MODIFIER_EXT)
+        features = vulkan_modifier(device, info->format, modifier).drmFormatModifierTilingFeatures;
     VkFormatFeatureFlags needed =
         VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
         (info->usage & VK_IMAGE_USAGE_SAMPLED_BIT ? VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT : 0) |
@@ -84,9 +94,20 @@ static bool within(const VkImageFormatProperties *limits, const VkImageCreateInf
 VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
                                                 const struct memory_spec *spec)
 {
+    bool has_modifier = spec->image.modifier.form != NO_MODIFIER;
+    if (has_modifier && spec->image.modifier.value == ANY_MODIFIER)
+        return vulkan_any_modifier_sharing(device, spec);
     const VkImageCreateInfo image = describe(spec);
+    const VkPhysicalDeviceImageDrmFormatModifierInfoEXT modifier = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_DRM_FORMAT_MODIFIER_INFO_EXT,
+        .drmFormatModifier = spec->image.modifier.value,
+        .sharingMode = image.sharingMode,
+        .queueFamilyIndexCount = image.queueFamilyIndexCount,
+        .pQueueFamilyIndices = image.pQueueFamilyIndices,
+    };
     const VkPhysicalDeviceExternalImageFormatInfo external = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
+        .pNext = has_modifier ? &modifier : NULL,
         .handleType = vulkan_memory_handle(spec->handle),
     };
     const VkPhysicalDeviceImageFormatInfo2 info = {
@@ -100,7 +121,7 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
     VkExternalImageFormatProperties sharing = {VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
     VkImageFormatProperties2 properties = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, &sharing};
     note_call("vkGetPhysicalDeviceImageFormatProperties2");
-    if (!format_allows(device, &image) ||
+    if (!format_allows(device, &image, spec->image.modifier.value) ||
         vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) != VK_SUCCESS ||
         !within(&properties.imageFormatProperties, &image))
         return (VkExternalMemoryProperties){0};
@@ -112,15 +133,17 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
  * all of handoff's formats but BGRA; beyond it, only a format's own feature says so.
  */
 static bool stores_without_format(const struct vulkan_session *session,
-                                  const struct image_spec *image)
+                                  const struct memory_spec *spec)
 {
+    const struct image_spec *image = &spec->image;
     if (!session->writes_any_format)
         return false;
-    if (!vulkan_has_extension(session->physical, VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME))
+    if (spec->image.modifier.form != NO_MODIFIER ||
+        !vulkan_has_extension(session->physical, VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME))
         return !image->format.blue_first;
     VkFormatProperties3 format = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
     vkGetPhysicalDeviceFormatProperties2(
-        session->physical, format_of(image->format),
+        session->physical, vulkan_format(image->format),
         &(VkFormatProperties2){VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &format});
     return (image->linear ? format.linearTilingFeatures : format.optimalTilingFeatures) &
            VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
@@ -131,15 +154,16 @@ struct answer vulkan_query_image(const struct step *step)
 {
     static const unsigned choices[] = {BIT(BY_COPY) | BIT(BY_SAMPLER) | BIT(BY_KERNEL),
                                        BIT(BY_COPY) | BIT(BY_SAMPLER), BIT(BY_COPY)};
-    const struct vulkan_session *session = vulkan_session(step);
+    struct vulkan_session *session = vulkan_session(step);
     VkExternalMemoryFeatureFlags needed =
         VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT |
         (step->also_imported ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0);
     struct memory_spec spec = step->memory;
-    for (size_t i = stores_without_format(session, &spec.image) ? 0 : 1; i < COUNT_OF(choices);
-         i++) {
+    vulkan_settle_tiling(session->physical, &spec);
+    for (size_t i = stores_without_format(session, &spec) ? 0 : 1; i < COUNT_OF(choices); i++) {
         spec.routes[API_VULKAN] = choices[i];
-        if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures))
+        if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures) &&
+            vulkan_takes_layout((struct vulkan_memory){session, spec}))
             return (struct answer){ANSWER_ROUTES, .routes = choices[i]};
     }
     return (struct answer){ANSWER_ROUTES, .routes = 0};
@@ -160,16 +184,39 @@ static void note_pitches(struct vulkan_memory *memory)
         memory->layout.pitches.slice = layout.arrayPitch;
 }
 
-void vulkan_create_image(struct vulkan_memory *memory)
+static bool try_to_create(struct vulkan_memory *memory)
 {
     VkImageCreateInfo info = describe(&memory->spec);
     info.pNext = &(VkExternalMemoryImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
-        .handleTypes = vulkan_memory_handle(memory->spec.handle),
+        .handleTypes = vulkan_handle_types_of(&memory->spec),
     };
+    if (memory->spec.image.modifier.form != NO_MODIFIER)
+        return vulkan_create_with_modifier(memory, info);
     VK_OK(vkCreateImage(memory->session->device, &info, NULL, &memory->image));
     if (memory->spec.image.linear)
         note_pitches(memory);
+    return true;
+}
+
+bool vulkan_takes_layout(struct vulkan_memory sample)
+{
+    const struct modifier_spec *asked = &sample.spec.image.modifier;
+    if (asked->form != MODIFIER_BY_LAYOUT)
+        return true;
+    bool taken = try_to_create(&sample);
+    vulkan_destroy_memory(&sample);
+    if (!taken && !asked->offset && !asked->row_pitch)
+        advise("refuses the layout that the exporter reported for %s (A-21)",
+               image_title(&sample.spec.image));
+    return taken;
+}
+
+void vulkan_create_image(struct vulkan_memory *memory)
+{
+    if (!try_to_create(memory))
+        fail_case("refuses a layout of %s that it has just accepted",
+                  image_title(&memory->spec.image));
 }
 
 void vulkan_prepare_image(const struct vulkan_memory *memory)
@@ -199,7 +246,7 @@ VkImageView vulkan_image_view(struct vulkan_memory *memory)
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = memory->image,
         .viewType = view_types[type_of(memory->spec.image.shape)],
-        .format = format_of(memory->spec.image.format),
+        .format = vulkan_format(memory->spec.image.format),
         .subresourceRange = WHOLE_IMAGE,
     };
     if (!memory->view)

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "shared/vulkan/image.h"
+#include "shared/vulkan/modifiers.h"
 #include "shared/vulkan/recording.h"
 
 /* Enough for most cases, so that staging rarely has to grow in the middle of a race. */
@@ -17,6 +19,8 @@ void vulkan_destroy_memory(void *memory)
     vkDestroyImage(doomed->session->device, doomed->image, NULL);
     vkDestroyBuffer(doomed->session->device, doomed->buffer, NULL);
     vkFreeMemory(doomed->session->device, doomed->allocation, NULL);
+    if (doomed->holds_udmabuf)
+        close(doomed->udmabuf);
 }
 
 struct vulkan_memory *vulkan_new_memory(const struct step *step)
@@ -26,6 +30,7 @@ struct vulkan_memory *vulkan_new_memory(const struct step *step)
         object_create(step, memory_kind(&step->memory), sizeof *memory, vulkan_destroy_memory);
     memory->session = session;
     memory->spec = step->memory;
+    vulkan_settle_tiling(session->physical, &memory->spec);
     return memory;
 }
 
@@ -45,11 +50,17 @@ struct memory_description vulkan_describe_memory(const struct step *step)
     return (struct memory_description){memory->spec, memory->layout};
 }
 
+VkExternalMemoryHandleTypeFlags vulkan_handle_types_of(const struct memory_spec *spec)
+{
+    return vulkan_memory_handle(spec->handle) |
+           (spec->two_types ? vulkan_memory_handle(HANDLE_OPAQUE_FD) : 0);
+}
+
 static void create_buffer(struct vulkan_memory *memory, bool external)
 {
     const VkExternalMemoryBufferCreateInfo sharing = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
-        .handleTypes = vulkan_memory_handle(memory->spec.handle),
+        .handleTypes = vulkan_handle_types_of(&memory->spec),
     };
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .pNext = external ? &sharing : NULL,
@@ -128,7 +139,10 @@ VkResult vulkan_allocate(struct vulkan_memory *memory, const void *chain)
         .memoryTypeIndex = memory->layout.memory_type,
     };
     note_call("vkAllocateMemory");
-    return vkAllocateMemory(memory->session->device, &info, NULL, &memory->allocation);
+    VkResult result = vkAllocateMemory(memory->session->device, &info, NULL, &memory->allocation);
+    if (result != VK_SUCCESS)
+        memory->allocation = VK_NULL_HANDLE;
+    return result;
 }
 
 void vulkan_bind(struct vulkan_memory *memory)

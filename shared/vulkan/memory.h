@@ -12,6 +12,8 @@ struct vulkan_memory {
     VkImageView view;
     VkDeviceMemory allocation;
     void *mapped;
+    bool holds_udmabuf; /* which it imported in place of allocating, and exports */
+    int udmabuf;
 };
 
 /* The step's object, with no resource yet. */
@@ -22,6 +24,7 @@ struct vulkan_memory *vulkan_memory(const struct step *step);
 struct memory_description vulkan_describe_memory(const struct step *step);
 void vulkan_destroy_memory(void *memory);
 
+VkExternalMemoryHandleTypeFlags vulkan_handle_types_of(const struct memory_spec *spec);
 /* Creates the resource of `memory->spec`, and returns the memory types that suit it. */
 uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external);
 /* The first of `types` that has the properties `wanted`, or else just the first. */

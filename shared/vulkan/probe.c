@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "shared/text.h"
-#include "shared/vulkan/device.h"
+#include "shared/vulkan/image.h"
 
 static void add_directions(json_t *list, enum object_kind object, enum handle_type handle,
                            bool exports, bool imports)
@@ -13,34 +13,23 @@ static void add_directions(json_t *list, enum object_kind object, enum handle_ty
 }
 
 /* Whether any plain image can be shared. Each case asks again about its own format. */
-static VkExternalMemoryFeatureFlags image_features(VkPhysicalDevice device, enum handle_type handle,
-                                                   VkImageTiling tiling)
+static VkExternalMemoryFeatureFlags image_features(VkPhysicalDevice device, enum handle_type handle)
 {
-    const VkPhysicalDeviceExternalImageFormatInfo external = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
-        .handleType = vulkan_memory_handle(handle),
-    };
-    const VkPhysicalDeviceImageFormatInfo2 info = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
-        .pNext = &external,
-        .format = VK_FORMAT_R8G8B8A8_UNORM,
-        .type = VK_IMAGE_TYPE_2D,
-        .tiling = tiling,
-        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-    };
-    VkExternalImageFormatProperties sharing = {VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
-    VkImageFormatProperties2 properties = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, &sharing};
-    if (vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) != VK_SUCCESS)
-        return 0;
-    return sharing.externalMemoryProperties.externalMemoryFeatures;
+    struct memory_spec spec = {.handle = handle,
+                               .image = {IMAGE_2D, {4, 8, CHANNEL_UNORM}, 1, 1, 1}};
+    VkExternalMemoryFeatureFlags features =
+        vulkan_image_sharing(device, &spec).externalMemoryFeatures;
+    spec.image.linear = true;
+    features |= vulkan_image_sharing(device, &spec).externalMemoryFeatures;
+    spec.image.modifier = (struct modifier_spec){ANY_MODIFIER, MODIFIER_BY_LIST};
+    return features | vulkan_image_sharing(device, &spec).externalMemoryFeatures;
 }
 
 static void add_memory_capabilities(json_t *list, VkPhysicalDevice device, enum handle_type handle)
 {
     const VkExternalMemoryFeatureFlags features[] = {
         [OBJECT_BUFFER] = vulkan_buffer_sharing(device, handle).externalMemoryFeatures,
-        [OBJECT_IMAGE] = image_features(device, handle, VK_IMAGE_TILING_LINEAR) |
-                         image_features(device, handle, VK_IMAGE_TILING_OPTIMAL),
+        [OBJECT_IMAGE] = image_features(device, handle),
     };
     for (enum object_kind object = 0; object < COUNT_OF(features); object++)
         add_directions(list, object, handle,
@@ -111,7 +100,8 @@ static json_t *sharing_extensions(VkPhysicalDevice device)
     uint32_t count;
     const VkExtensionProperties *extensions = vulkan_extensions(device, &count);
     for (const VkExtensionProperties *each = extensions; each < extensions + count; each++)
-        if (strstr(each->extensionName, "external") || strstr(each->extensionName, "timeline"))
+        if (strstr(each->extensionName, "external") || strstr(each->extensionName, "timeline") ||
+            strstr(each->extensionName, "modifier"))
             json_object_set_new(revisions, each->extensionName,
                                 json_sprintf("%u", each->specVersion));
     return revisions;

@@ -25,6 +25,7 @@ static struct vulkan_extensions load_extensions(VkDevice device)
     return (struct vulkan_extensions){
         LOAD(vkGetMemoryFdKHR),
         LOAD(vkGetMemoryFdPropertiesKHR),
+        LOAD(vkGetImageDrmFormatModifierPropertiesEXT),
         LOAD(vkGetSemaphoreFdKHR),
         LOAD(vkImportSemaphoreFdKHR),
         LOAD(vkGetFenceFdKHR),
@@ -37,7 +38,7 @@ static struct vulkan_extensions load_extensions(VkDevice device)
 }
 
 struct extension_list {
-    const char *names[2 + 3 * HANDLE_TYPE_COUNT];
+    const char *names[4 + 3 * HANDLE_TYPE_COUNT];
     uint32_t count;
 };
 
@@ -58,6 +59,8 @@ static struct extension_list choose_extensions(VkPhysicalDevice physical)
     struct extension_list list = {0};
     enable_if_offered(&list, physical, VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME);
     enable_if_offered(&list, physical, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
+    enable_if_offered(&list, physical, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME);
+    enable_if_offered(&list, physical, VK_EXT_IMAGE_DRM_FORMAT_MODIFIER_EXTENSION_NAME);
     for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
         enable_if_offered(&list, physical, vulkan_handle_types[handle].memory_extension);
         enable_if_offered(&list, physical, vulkan_handle_types[handle].semaphore_extension);

@@ -8,6 +8,7 @@
 struct vulkan_extensions {
     PFN_vkGetMemoryFdKHR vkGetMemoryFdKHR;
     PFN_vkGetMemoryFdPropertiesKHR vkGetMemoryFdPropertiesKHR;
+    PFN_vkGetImageDrmFormatModifierPropertiesEXT vkGetImageDrmFormatModifierPropertiesEXT;
     PFN_vkGetSemaphoreFdKHR vkGetSemaphoreFdKHR;
     PFN_vkImportSemaphoreFdKHR vkImportSemaphoreFdKHR;
     PFN_vkGetFenceFdKHR vkGetFenceFdKHR;

@@ -22,6 +22,11 @@ enum {
 
 #define HANDED_OVER "p release frame;p signal ready;"
 #define IMPORTED "p signal copied;p export copied as=fd;p send fd to=c;c import fd as=one;"
+#define DMA_BUF "p allocate b size=4K handle=dma_buf;p export b as=dma;"
+#define IMAGE "image i shape=2d extent=8x8 format=rgba8_unorm handle=dma_buf exporter=p "
+#define THROUGH_DMA_BUF \
+    "p signal copied;p export copied as=fd;p attach-sync-file fd into=dma;" \
+    "p extract-sync-file dma as=out;p send out to=c;c import out as=one;c wait one;"
 
 /* Lines are separated by semicolons. All but the last must be accepted. */
 static const struct mistake {
@@ -44,6 +49,18 @@ static const struct mistake {
     {"c export frame as=fd", "U-07", "did not make frame for export"},
     {"p export done as=fd;p send fd to=v;v import fd as=x kind=semaphore", "U-07", "cannot go"},
     {"p create x kind=timeline exports=sync_fd", "U-07", "carries no timeline"},
+    {"p allocate b size=4K handle=opaque_fd udmabuf", "U-07", "take handle=dma_buf"},
+    {DMA_BUF "p export b as=fd exports=opaque_fd", "U-07", "not made for export as opaque_fd"},
+    {DMA_BUF "p export ready as=fd;p attach-sync-file fd into=dma", "U-07", "takes a sync_fd"},
+    {"p export frame as=fd;p extract-sync-file fd as=out", "U-07", "takes a dma_buf"},
+    {DMA_BUF "p release frame;p extract-sync-file dma as=out;p send out to=c;c import out as=one;"
+             "c wait one;c acquire frame",
+     "U-13", "no wait or finish"},
+    {IMAGE "tiling=optimal modifier=0x1", NULL, "goes with modifier-by"},
+    {IMAGE "tiling=optimal modifier-by=layout", NULL, "or an each-modifier block"},
+    {IMAGE "tiling=linear modifier-by=list row-pitch=256", NULL, "go with modifier-by=layout"},
+    {IMAGE "tiling=linear modifier-by=layout row-pitch=16", NULL, "covers a row"},
+    {IMAGE "tiling=linear udmabuf", NULL, "states its layout"},
     {"p write nothing", "U-08", "nothing is named nothing"},
     {"p signal frame", "U-08", "takes no buffer"},
     {"p write ready", "U-08", "takes no semaphore"},
@@ -155,6 +172,7 @@ static void any_valid_order_is_accepted(void **state)
     static const char *const orders[] = {
         HANDED_OVER "c wait ready;c acquire frame",
         "p release frame;p finish;c acquire frame",
+        DMA_BUF "p release frame;" THROUGH_DMA_BUF "c acquire frame",
         "p release frame;p signal done;v host-wait done;c acquire frame",
         "p release frame;" IMPORTED "c wait one;c acquire frame",
         HANDED_OVER "c/second wait ready;c follow c/second;c acquire frame",

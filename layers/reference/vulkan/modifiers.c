@@ -131,9 +131,7 @@ VkResult ask_driver_about_image(VkPhysicalDevice physical,
     }
     struct image_chain chain;
     VkPhysicalDeviceImageFormatInfo2 plain = *info;
-    plain.pNext = &(VkPhysicalDeviceExternalImageFormatInfo){
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO, copy_chain(&chain, info),
-        OPAQUE_MEMORY};
+    plain.pNext = copy_chain(&chain, info);
     plain.tiling = asked ? VK_IMAGE_TILING_LINEAR : info->tiling;
     VkResult result = ask(physical, &plain, properties);
     if (result == VK_SUCCESS && asked)

@@ -18,7 +18,23 @@ static void derive_handle(struct interpreter *it, const struct instruction *in, 
 
 void perform_export(struct interpreter *it, const struct instruction *in)
 {
-    derive_handle(it, in, is_memory(it->expected->object.kind) ? OP_EXPORT_MEMORY : OP_EXPORT_SYNC);
+    const struct object *handle = &it->expected->object;
+    struct step step = step_for(is_memory(handle->kind) ? OP_EXPORT_MEMORY : OP_EXPORT_SYNC, in);
+    step.handle = in->target;
+    step.as_opaque_fd = is_memory(handle->kind) && handle->handle != spec_of(it, handle)->handle;
+    take_step(it, in->who, step);
+}
+
+void perform_attach_sync_file(struct interpreter *it, const struct instruction *in)
+{
+    take_step(it, in->who,
+              (struct step){OP_ATTACH_SYNC_FILE, .count = 1, .objects = {in->target},
+                            .handle = in->names[0]});
+}
+
+void perform_extract_sync_file(struct interpreter *it, const struct instruction *in)
+{
+    derive_handle(it, in, OP_EXTRACT_SYNC_FILE);
 }
 
 void perform_dup(struct interpreter *it, const struct instruction *in)

@@ -82,8 +82,9 @@ static void reset_workers(void *self)
 static void run_once(const struct script *script, uint64_t seed, struct demands demands,
                      struct race_runs *runs, struct run run)
 {
-    static const struct performer performer = {perform, find_routes, count_offered_image,
-                                               find_memory_types, end_leak_stretch};
+    static const struct performer performer = {
+        perform,           find_routes,   count_offered_image,
+        find_memory_types, find_modifier, end_leak_stretch};
     struct model *model = model_new(script, end_of, mix_seed(seed, runs->doublings));
     struct interpreter *it = run.it = case_alloc(sizeof *it);
     *it = (struct interpreter){{model, &performer, it}, model,       &model->expected, demands,

@@ -47,6 +47,14 @@ uint32_t find_memory_types(void *self, const struct instruction *buffer)
     return types;
 }
 
+uint64_t find_modifier(void *self, const struct instruction *image, uint32_t position)
+{
+    const struct image_spec *spec = &image->memory.image;
+    struct step query = {OP_QUERY_MODIFIER, .position = position};
+    query.memory.image = (struct image_spec){IMAGE_2D, spec->format, 1, 1, 1};
+    return answered_modifier(ask(self, image->who, query));
+}
+
 static void create(struct interpreter *it, const struct instruction *in, enum op op)
 {
     struct step step = step_for(op, in);

@@ -105,6 +105,7 @@ struct worker *give_up_worker(struct interpreter *it, process_id process);
 /* memory.c */
 bool find_routes(void *self, struct instruction *image);
 uint32_t find_memory_types(void *self, const struct instruction *buffer);
+uint64_t find_modifier(void *self, const struct instruction *image, uint32_t position);
 const struct memory_spec *spec_of(const struct interpreter *it, const struct object *object);
 void perform_memory_import(struct interpreter *it, const struct instruction *in);
 

@@ -62,14 +62,27 @@ void expand_buffer(struct walk *walk, const struct instruction *in)
     share_memory(walk, declaration);
 }
 
+static void settle_modifier(struct walk *walk, struct image_spec *image)
+{
+    struct modifier_spec *modifier = &image->modifier;
+    if (walk->modifier) {
+        modifier->value = *walk->modifier;
+        image->linear = modifier->value == MODIFIER_LINEAR;
+    } else if (modifier->form != NO_MODIFIER && !image->linear && !modifier->value) {
+        modifier->value = ANY_MODIFIER;
+    }
+    walk->modifier = NULL;
+}
+
 void expand_image(struct walk *walk, const struct instruction *in)
 {
     const struct performer *performer = walk->performer;
     struct instruction declaration = with_sides(walk->model, in);
+    settle_modifier(walk, &declaration.memory.image);
     walk->declined = performer && !performer->find_routes(walk->self, &declaration);
     share_memory(walk, declaration);
     if (performer)
-        performer->count_image(walk->self, &in->memory.image, !walk->declined);
+        performer->count_image(walk->self, &declaration.memory.image, !walk->declined);
 }
 
 /* A sync_fd stands for one signal, so the script exports and imports each by itself. */

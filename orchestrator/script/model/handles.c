@@ -8,11 +8,19 @@ static struct object *handle_of(struct model *m, const struct instruction *in)
     return handle;
 }
 
+struct object *typed_handle(struct model *m, const struct instruction *in, name_id name,
+                            enum handle_type type)
+{
+    struct object *handle = object_of(m, in->who.process, name, BIT(SORT_HANDLE));
+    if (handle->handle != type)
+        refuse(m, WRONG_HANDLE, "%s takes a %s, and %s is none", verb_word(in->verb),
+               handle_type_names[type], what(m, name));
+    return handle;
+}
+
 static void require_type(struct model *m, const struct instruction *in, enum handle_type type)
 {
-    if (handle_of(m, in)->handle != type)
-        refuse(m, WRONG_HANDLE, "%s takes a %s, and %s is none", verb_word(in->verb),
-               handle_type_names[type], what(m, in->names[0]));
+    m->expected.object = *typed_handle(m, in, in->names[0], type);
 }
 
 /* For all but an import, after which the number is still the driver's to close. */
@@ -32,9 +40,12 @@ void model_export(struct model *m, const struct instruction *in)
     if (!source->exportable)
         refuse(m, WRONG_HANDLE, "%s did not make %s for export", who(m, in->who.process),
                what(m, in->names[0]));
-    struct object handle = {
-        SORT_HANDLE,  source->kind, source->handle, source->payload, .origin = in->who.process,
-        .fresh = true};
+    struct object handle = {SORT_HANDLE,
+                            source->kind,
+                            exported_type(m, in, source),
+                            source->payload,
+                            .origin = in->who.process,
+                            .fresh = true};
     if (source->sort == SORT_SYNC)
         export_sync_handle(m, in, &handle);
     m->expected.object = *new_object(m, in->who.process, in->target, handle);

@@ -81,6 +81,7 @@ void model_allocate(struct model *m, const struct instruction *in)
     enum object_kind kind = is_image(&in->memory) ? OBJECT_IMAGE : OBJECT_BUFFER;
     if (!handle_carries(in->memory.handle, kind))
         refuse(m, WRONG_HANDLE, "a %s carries no memory", handle_type_names[in->memory.handle]);
+    check_dma_buf(m, in);
     need_offer(m, in->who.process, kind, in->memory.handle, ABILITY_EXPORT);
     make_memory(m, in, true);
 }
@@ -124,6 +125,8 @@ void import_memory_handle(struct model *m, const struct instruction *in, struct 
         refuse(m, FORMAT_RULE,
                "an image is imported only by the other processes that it is between");
     need_offer(m, importer, handle->kind, handle->handle, ABILITY_IMPORT);
+    if (payload->spec.two_types)
+        need_both_types(m, importer, handle);
     if (payload->spec.image.margin && m->processes[importer].api == API_OPENCL)
         need_offer(m, importer, OBJECT_IMAGE, handle->handle, ABILITY_ASSUME_LINEAR);
     m->expected.object = *new_object(m, importer, in->target,

@@ -56,7 +56,8 @@ struct memory_payload {
     bool unread;         /* nothing has read all of its latest write */
     struct party holder; /* that has acquired it, with the queue of its latest use */
     name_id held_as;
-    struct stamp latest; /* use or release */
+    struct stamp latest;   /* use or release */
+    struct clock attached; /* what the sync files in its dma_buf wait for */
 };
 
 struct signal {
@@ -91,7 +92,7 @@ struct object {
     enum handle_type handle;
     uint16_t payload, temporary;
     bool exportable;
-    process_id origin; /* of a handle: its exporter, or 0 for -1 */
+    process_id origin; /* of a handle: its exporter, or 0 if that is no driver */
     bool fresh;        /* a handle that is as the driver exported it */
     const char *fate;  /* of an absent one: how it went, or NULL if it never was */
     name_id whole;     /* of a part */

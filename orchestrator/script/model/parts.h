@@ -65,7 +65,15 @@ void import_memory_handle(struct model *m, const struct instruction *in, struct 
 bool has_acquired(const struct model *m, process_id process, name_id name);
 void check_memory_destroyable(struct model *m, process_id process, name_id name);
 
+/* dma_buf.c */
+void check_dma_buf(struct model *m, const struct instruction *allocation);
+enum handle_type exported_type(struct model *m, const struct instruction *in,
+                               const struct object *source);
+void need_both_types(struct model *m, process_id importer, const struct object *handle);
+
 /* handles.c */
+struct object *typed_handle(struct model *m, const struct instruction *in, name_id name,
+                            enum handle_type type);
 struct object *begin_import(struct model *m, const struct instruction *in);
 void finish_import(struct model *m, const struct instruction *in, struct object *handle);
 

@@ -4,6 +4,10 @@
 
 #include "orchestrator/script/model/parts.h"
 
+enum {
+    MOST_MODIFIERS = 256 /* of one format */
+};
+
 /* The lines from the one that opens a block to its `end`. */
 struct block {
     const struct instruction *opening;
@@ -105,6 +109,38 @@ static void walk_each_memory_type(struct walk *walk, struct block block)
         walk->barred_types = ~BIT(__builtin_ctz(types));
         walk_body(walk, block);
         leave_scope(walk, births);
+    }
+}
+
+/* With no driver to ask, one turn is linear and one is not. */
+static uint64_t modifier_at(struct walk *walk, const struct instruction *image, uint32_t position)
+{
+    if (walk->performer)
+        return walk->performer->find_modifier(walk->self, image, position);
+    return position < 2 ? position : ANY_MODIFIER;
+}
+
+static void walk_each_modifier(struct walk *walk, struct block block)
+{
+    const struct instruction *image = block.opening + 1;
+    const struct image_spec *spec = &image->memory.image;
+    if (image->verb != DO_IMAGE || spec->modifier.form == NO_MODIFIER || spec->modifier.value ||
+        spec->linear)
+        refuse(walk->model, FORMAT_RULE,
+               "each-modifier starts by declaring its image, with tiling=optimal and modifier-by=, "
+               "but no modifier=");
+    uint32_t position = 0;
+    uint64_t modifier;
+    while (position < MOST_MODIFIERS &&
+           (modifier = modifier_at(walk, image, position)) != ANY_MODIFIER) {
+        walk->modifier = &modifier;
+        walk_optional(walk, block);
+        position++;
+    }
+    if (position == 0 && walk->performer) {
+        struct image_spec any = *spec;
+        any.modifier.value = ANY_MODIFIER;
+        walk->performer->count_image(walk->self, &any, false);
     }
 }
 

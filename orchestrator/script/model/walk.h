@@ -19,6 +19,8 @@ struct performer {
     void (*count_image)(void *self, const struct image_spec *image, bool shared);
     /* A BIT() for each that the declared buffer may have. */
     uint32_t (*find_memory_types)(void *self, const struct instruction *buffer);
+    /* One of those that the declared image's exporter has, or ANY_MODIFIER after the last. */
+    uint64_t (*find_modifier)(void *self, const struct instruction *image, uint32_t position);
     /* After each stretch of a leak loop, with every process idle. */
     void (*end_leak_stretch)(void *self, size_t stretch, uint64_t cycles);
 };
@@ -32,7 +34,8 @@ struct walk {
     unsigned optional_depth;
     bool declined; /* the rest of the innermost optional block is left out */
     bool in_leak_loop;
-    uint32_t barred_types; /* for the next buffer */
+    uint32_t barred_types;    /* for the next buffer */
+    const uint64_t *modifier; /* for the next image, or NULL */
 };
 
 /* Each returns false if the model refuses, and leaves the reason there. */

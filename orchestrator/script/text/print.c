@@ -59,6 +59,7 @@ static void print_value(FILE *out, const struct script *script,
         fputs(field->words[((const struct choice *)member)->value], out);
         break;
     case TYPE_NUMBER:
+    case TYPE_HEX:
     case TYPE_SIZE:
     case TYPE_DURATION:
         fputs(quantity_text(field->type, field_value(instruction, field)).text, out);

@@ -18,6 +18,7 @@ static const struct {
     struct unit units[4];
 } quantities[] = {
     [TYPE_NUMBER] = {"a whole number", {{"", 1}}},
+    [TYPE_HEX] = {"a hexadecimal number such as 0x300000000606014", {{"", 1}}},
     [TYPE_SIZE] = {"a size such as 4100, 64K or 2M",
                    {{"G", GiB(1)}, {"M", MiB(1)}, {"K", KiB(1)}, {"", 1}}},
     [TYPE_DURATION] = {"a time such as 500us, 6ms or 1s",
@@ -30,7 +31,9 @@ struct quantity_text quantity_text(enum field_type type, uint64_t value)
     while (unit->scale > 1 && (value == 0 || value % unit->scale != 0))
         unit++;
     struct quantity_text result;
-    snprintf(result.text, sizeof result.text, "%" PRIu64 "%s", value / unit->scale, unit->suffix);
+    snprintf(result.text, sizeof result.text,
+             type == TYPE_HEX ? "0x%" PRIx64 "%s" : "%" PRIu64 "%s", value / unit->scale,
+             unit->suffix);
     return result;
 }
 
@@ -38,7 +41,7 @@ bool parse_quantity(enum field_type type, const char *text, uint64_t *value)
 {
     char *suffix;
     errno = 0;
-    uint64_t number = strtoull(text, &suffix, 10);
+    uint64_t number = strtoull(text, &suffix, type == TYPE_HEX ? 16 : 10);
     if (!isdigit((unsigned char)*text) || errno)
         return false;
     for (const struct unit *unit = quantities[type].units;; unit++) {

@@ -154,6 +154,7 @@ void parse_value(struct parser *parser, struct instruction *instruction, const s
         set_field_value(instruction, field, true);
         break;
     case TYPE_NUMBER:
+    case TYPE_HEX:
     case TYPE_SIZE:
     case TYPE_DURATION:
         set_field_value(instruction, field, parse_bounded(parser, field, word));

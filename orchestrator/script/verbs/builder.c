@@ -147,6 +147,11 @@ void begin_each_memory_type(struct builder *b)
     begin_block(b, DO_EACH_MEMORY_TYPE, 0);
 }
 
+void begin_each_modifier(struct builder *b)
+{
+    begin_block(b, DO_EACH_MODIFIER, 0);
+}
+
 void end_block(struct builder *b)
 {
     struct draft *draft = b->draft;
@@ -156,7 +161,7 @@ void end_block(struct builder *b)
     emit(b, (struct instruction){DO_END});
 
     enum verb verb = draft->blocks[--draft->depth];
-    bool frees = verb == DO_OPTIONAL || verb == DO_EACH_MEMORY_TYPE;
+    bool frees = verb == DO_OPTIONAL || verb == DO_EACH_MEMORY_TYPE || verb == DO_EACH_MODIFIER;
     for (name_id name = 1; name <= draft->script->name_count; name++) {
         if (draft->names[name].depth <= draft->depth)
             continue;

@@ -29,4 +29,6 @@ void begin_leak_loop(struct builder *b, unsigned cycles);
 void begin_optional(struct builder *b);
 /* Once for each memory type of the buffer that it starts by sharing. It frees what it makes. */
 void begin_each_memory_type(struct builder *b);
+/* Likewise for each modifier of the image that it starts by sharing. Each turn is optional. */
+void begin_each_modifier(struct builder *b);
 void end_block(struct builder *b);

@@ -47,3 +47,4 @@ void destroy_when_idle(struct process *process, name_id name);
 /* Imports the handle by `import`, whose subject it is first sent to. */
 void spend_handle(struct process *process, struct handle *handle, struct instruction import);
 struct handle *export_object(struct process *process, name_id name);
+struct handle *export_as(struct process *process, name_id name, enum handle_type type);

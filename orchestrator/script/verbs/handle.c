@@ -72,6 +72,27 @@ struct handle *signalled_sync_fd(struct process *process)
     return handle;
 }
 
+void attach_sync_file(struct handle *sync_fd, const struct handle *dma_buf)
+{
+    spend_handle(dma_buf->holder, sync_fd,
+                 (struct instruction){DO_ATTACH_SYNC_FILE, .target = dma_buf->name});
+}
+
+struct handle *extract_sync_file(const struct handle *dma_buf)
+{
+    return derive_handle(DO_EXTRACT_SYNC_FILE, dma_buf->holder, dma_buf->name);
+}
+
+struct handle *export_as(struct process *process, name_id name, enum handle_type type)
+{
+    struct handle *handle = name_handle(process);
+    struct instruction instruction = on_name(DO_EXPORT, process, name);
+    instruction.target = handle->name;
+    instruction.exports = chosen(type);
+    emit(process->builder, instruction);
+    return handle;
+}
+
 void examine_handle(const struct handle *handle, enum verb verb)
 {
     emit_on(verb, handle->holder, handle->name);

@@ -20,6 +20,10 @@ void move_to_number(struct handle *handle, unsigned number);
 /* The sync_fd -1. */
 struct handle *signalled_sync_fd(struct process *process);
 
+/* Implicit synchronization. The first uses up the sync_fd. */
+void attach_sync_file(struct handle *sync_fd, const struct handle *dma_buf);
+struct handle *extract_sync_file(const struct handle *dma_buf);
+
 /* An instruction about the handle alone: DO_POLL, DO_EXPECT_SIZE, DO_NOTE_NUMBER and so on. */
 void examine_handle(const struct handle *handle, enum verb verb);
 void expect_distinct(const struct handle *one, const struct handle *other);

@@ -126,13 +126,24 @@ void give_memory(struct process *process, struct memory *memory)
         import_memory(process, memory, export_memory(memory));
 }
 
-struct memory *import_again(struct process *process, const struct memory *memory)
+static struct memory *import_twin(struct process *process, const struct memory *memory,
+                                  struct handle *handle)
 {
-    struct handle *handle = export_object(memory->exporter, memory->exported);
     struct memory *twin = name_memory(memory->exporter, "twin", memory->spec);
     twin->exported = memory->exported;
     import_memory(process, twin, handle);
     return twin;
+}
+
+struct memory *import_again(struct process *process, const struct memory *memory)
+{
+    return import_twin(process, memory, export_object(memory->exporter, memory->exported));
+}
+
+struct memory *import_as_opaque_fd(struct process *process, const struct memory *memory)
+{
+    return import_twin(process, memory,
+                       export_as(memory->exporter, memory->exported, HANDLE_OPAQUE_FD));
 }
 
 void free_memory(struct process *process, struct memory *memory)

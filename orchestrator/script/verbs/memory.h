@@ -37,6 +37,8 @@ struct memory *make_part(struct process *process, struct memory *whole, uint64_t
                          uint64_t size);
 /* A further object over the same storage, from a new export. */
 struct memory *import_again(struct process *process, const struct memory *memory);
+/* The same by the opaque_fd of a dma_buf that has two types. */
+struct memory *import_as_opaque_fd(struct process *process, const struct memory *memory);
 
 /* The parts of sharing a buffer, for scenarios that arrange it themselves. */
 struct memory *allocate(struct process *exporter, uint64_t size); /* poisoned, released */

@@ -1,5 +1,6 @@
 #include "shared/data/image/pixels.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -137,19 +138,31 @@ const char *format_name(struct pixel_format format, char name[FORMAT_NAME_SIZE])
     return name;
 }
 
+static void describe_tiling(const struct image_spec *image, char *text, size_t size)
+{
+    const struct modifier_spec *modifier = &image->modifier;
+    const char *form = modifier->form == MODIFIER_BY_LIST ? "listed" : "stated";
+    if (modifier->form == NO_MODIFIER)
+        snprintf(text, size, "%s", image->linear ? "linear" : "optimal");
+    else if (modifier->value == ANY_MODIFIER)
+        snprintf(text, size, "any-modifier");
+    else
+        snprintf(text, size, "%s-modifier-0x%" PRIx64, form, modifier->value);
+}
+
 void image_describe(const struct image_spec *image, char *text, size_t size)
 {
     static const char *const shapes[IMAGE_SHAPE_COUNT] = {"",   "1D",       "1D array",
                                                           "2D", "2D array", "3D"};
-    char format[FORMAT_NAME_SIZE];
-    snprintf(text, size, "%ux%ux%u %s %s %s", image->width, image->height, image->slices,
-             image->linear ? "linear" : "optimal", shapes[image->shape],
-             format_name(image->format, format));
+    char format[FORMAT_NAME_SIZE], tiling[40];
+    describe_tiling(image, tiling, sizeof tiling);
+    snprintf(text, size, "%ux%ux%u %s %s %s", image->width, image->height, image->slices, tiling,
+             shapes[image->shape], format_name(image->format, format));
 }
 
 const char *image_title(const struct image_spec *image)
 {
-    char text[80];
+    char text[120];
     image_describe(image, text, sizeof text);
     return case_printf("the %s image", text);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "shared/data/image/modifier.h"
 #include "shared/data/pattern.h"
 
 enum image_shape {
@@ -39,6 +40,8 @@ struct image_spec {
     uint32_t width, height, slices; /* 1 where the shape has no such side; a layer is a slice */
     bool linear;
     uint32_t margin; /* unused columns and rows of the Vulkan image, which widen its pitches */
+    struct modifier_spec
+        modifier; /* MODIFIER_LINEAR if and only if `linear`, unless there is none */
 };
 
 /* In bytes. Zero where only the driver knows. */
