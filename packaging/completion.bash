@@ -23,6 +23,8 @@ _handoff() {
         words=$("$program" list --help | sed -n "s/^  $previous .*: //p")
     elif [[ $previous == --*wrap ]]; then
         words=$(compgen -c -- "$typed" | sort -u)
+    elif [[ $previous == --under ]]; then
+        words=$("$program" faults --list '*_legal_*' | awk '/^[a-z]/ { print $1 }')
     elif [[ $previous == --fault ]]; then
         words=$("$program" faults --list | awk '/^[a-z]/ { print $1 }')
     elif [[ $previous != --require && -n $(_handoff_value_name "$program" "$command" "$previous") ]]; then

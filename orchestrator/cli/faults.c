@@ -139,9 +139,20 @@ static int try_faults(const struct request *request, const struct fault **select
     return status;
 }
 
+static void flag_variation(const struct flag *flag, const char *text)
+{
+    const struct fault *variation = fault_find(text);
+    *(const struct fault **)flag->target = variation;
+    if (!variation || !fault_is_legal(variation))
+        give_up("--%s takes a legal variation, not '%s'; 'handoff faults --list \\*_legal_\\*' "
+                "prints them",
+                flag->name, text);
+}
+
 int command_faults(int argc, char **argv)
 {
     struct request request = {.runs = 1};
+    const struct fault *variation = NULL;
     const struct flag flags[] = {
         {"all", NULL, "run every scenario under each fault; list what none trips", flag_switch,
          &request.all},
@@ -151,6 +162,8 @@ int command_faults(int argc, char **argv)
         {"repeat", "N", "count a fault as caught only if N runs of N catch it", flag_count,
          &request.runs, MAX_RUNS},
         {"strict", NULL, "also fail if a fault is never reached", flag_switch, &request.strict},
+        {"under", "VARIATION", "give the driver this legal variation too, also in the baseline",
+         flag_variation, &variation},
         {0},
     };
     const struct syntax syntax = {
@@ -161,6 +174,7 @@ int command_faults(int argc, char **argv)
     request.options = parse_options(
         argc, argv, OPTIONS_DEVICES | OPTIONS_REFERENCE | OPTIONS_JOBS | OPTIONS_CASES, &syntax);
     request.options.repeats = request.runs;
+    request.options.machine.variation = variation;
 
     const struct fault *selected[FAULT_COUNT];
     size_t count = select_faults(&request, selected);

@@ -74,6 +74,9 @@ void machine_describe_layers(const struct machine *machine, FILE *out)
 {
     if (machine->emulated)
         fputs("emulated  sharing comes from handoff's reference layers, not from a driver\n", out);
+    if (machine->settings.variation)
+        fprintf(out, "under     %s: %s\n", machine->settings.variation->name,
+                machine->settings.variation->summary);
     if (machine->fault)
         fprintf(out, "fault     %s is injected: %s\n", machine->fault->name,
                 machine->fault->summary);

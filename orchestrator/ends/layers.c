@@ -206,6 +206,12 @@ static void select_cpu_drivers(void)
     setenv("POCL_DEVICES", "pthread pthread", false);
 }
 
+static bool needs_fault_layer(const struct machine_settings *settings, enum fault_api api)
+{
+    return (settings->fault && settings->fault->api == api) ||
+           (settings->variation && settings->variation->api == api);
+}
+
 void select_layers(const struct machine_settings *settings, const char *program)
 {
     const struct fault *fault = settings->fault;
@@ -217,7 +223,11 @@ void select_layers(const struct machine_settings *settings, const char *program)
         /* A fault that drops a release would otherwise be taken for a mistake in the case. */
         setenv(STRICT_VARIABLE, "0", true);
     }
-    stack_opencl_layers(program, settings->reference, fault && fault->api == FAULT_OPENCL);
-    stack_vulkan_layers(program, settings->reference, fault && fault->api == FAULT_VULKAN,
+    if (settings->variation)
+        setenv(FAULT_VARIATION_VARIABLE, settings->variation->name, true);
+    else
+        unsetenv(FAULT_VARIATION_VARIABLE);
+    stack_opencl_layers(program, settings->reference, needs_fault_layer(settings, FAULT_OPENCL));
+    stack_vulkan_layers(program, settings->reference, needs_fault_layer(settings, FAULT_VULKAN),
                         settings->validate);
 }

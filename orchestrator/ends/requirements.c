@@ -136,4 +136,6 @@ void require_layers(const struct machine *machine)
         require_fit_for_emulation(machine, *end);
     if (settings->fault)
         require_layer(machine, layered_apis[settings->fault->api], "--fault", "faults");
+    if (settings->variation)
+        require_layer(machine, layered_apis[settings->variation->api], "--under", "faults");
 }

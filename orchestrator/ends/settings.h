@@ -13,6 +13,7 @@ struct machine_settings {
 
     bool reference, validate;
     const struct fault *fault;
+    const struct fault *variation; /* a legal one, beneath the fault */
 
     bool isolate;
     double timeout; /* seconds for one step, or for one single-process case */

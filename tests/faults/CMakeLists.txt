@@ -11,3 +11,6 @@ foreach(part coverage layouts matrix)
     add_dependencies(test_faults_${part}
         handoff_faults_cl handoff_faults_vk handoff_reference_cl handoff_reference_vk)
 endforeach()
+
+include(../report/Script.cmake)
+handoff_script_test(faults_shapes shapes.sh)

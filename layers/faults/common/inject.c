@@ -9,25 +9,41 @@
 #include <string.h>
 #include <unistd.h>
 
-static enum fault_id selected = FAULT_COUNT;
+static enum fault_id selected = FAULT_COUNT, variation = FAULT_COUNT;
 
-__attribute__((constructor)) static void select_fault(void)
+static enum fault_id named_by(const char *variable)
 {
-    const char *name = getenv(FAULT_VARIABLE);
+    const char *name = getenv(variable);
     if (!name || !*name)
-        return;
+        return FAULT_COUNT;
     const struct fault *fault = fault_find(name);
     if (!fault) {
         /* Carrying on would pass off a sound driver as a faulty one. */
-        fprintf(stderr, "handoff: %s names no fault: %s\n", FAULT_VARIABLE, name);
+        fprintf(stderr, "handoff: %s names no fault: %s\n", variable, name);
         _exit(2);
     }
-    selected = (enum fault_id)(fault - faults);
+    return (enum fault_id)(fault - faults);
+}
+
+__attribute__((constructor)) static void select_fault(void)
+{
+    selected = named_by(FAULT_VARIABLE);
+    variation = named_by(FAULT_VARIATION_VARIABLE);
 }
 
 enum fault_id selected_fault(void)
 {
     return selected;
+}
+
+bool is_selected(enum fault_id id)
+{
+    return id == selected || id == variation;
+}
+
+bool inject(enum fault_id id)
+{
+    return id == selected ? mark_reached() : id == variation;
 }
 
 bool mark_reached(void)

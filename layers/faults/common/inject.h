@@ -5,13 +5,13 @@
 
 #include "layers/faults/table/table.h"
 
-#define SELECTED(name) (selected_fault() == FAULT_ID_##name)
+#define SELECTED(name) is_selected(FAULT_ID_##name)
 
 /*
  * True if `name` is selected, and then records that it was reached. It goes last in a condition,
  * so that only a call whose behaviour really changes counts.
  */
-#define INJECT(name) (SELECTED(name) && mark_reached())
+#define INJECT(name) inject(FAULT_ID_##name)
 /* The same, on every nth opportunity only. */
 #define INJECT_EVERY(n, name) (SELECTED(name) && is_nth_opportunity(n) && mark_reached())
 
@@ -22,6 +22,9 @@ enum {
 
 /* FAULT_COUNT if there is none. */
 enum fault_id selected_fault(void);
+/* These two are also true of the variation beneath the fault, which never counts as reached. */
+bool is_selected(enum fault_id id);
+bool inject(enum fault_id id);
 /* Always true. */
 bool mark_reached(void);
 bool is_nth_opportunity(unsigned n);

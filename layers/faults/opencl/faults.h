@@ -70,6 +70,7 @@ void install_svm_buffers(cl_icd_dispatch *table);
 void install_svm_shortcuts(cl_icd_dispatch *table);
 
 void slow_down(void);
+bool withholds_handle_type(cl_properties type);
 
 bool reports_provisional_semaphores(void);
 /* What takes the place of the extension function `name`, whose hook is `hook`. */
@@ -125,7 +126,7 @@ struct properties {
     size_t size;          /* In bytes, with the terminator; 0 for a NULL or overlong list. */
     cl_properties import; /* The handle type, or 0. */
     size_t fd_index;
-    bool exports;
+    cl_properties exports; /* The first handle type, or 0. */
 };
 
 struct properties read_properties(const cl_properties *list);

@@ -130,6 +130,11 @@ static cl_mem import_memory(struct creation creation, const struct properties *p
     slow_down();
     if (INJECT_EVERY(EVENTUALLY, cl_import_crashes_eventually))
         crash();
+    if (withholds_handle_type(properties->import))
+        return created(NULL, CL_INVALID_PROPERTY, error);
+    if (properties->import == CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR && !creation.is_image &&
+        INJECT(cl_dma_buf_import_fails))
+        return created(NULL, CL_INVALID_MEM_OBJECT, error);
     creation.flags = vary_flags(creation.flags);
     ino_t payload = payload_of(imported_fd(properties));
     struct fd_import fds = begin_fd_import(imported_fd(properties), import_habit(&creation));
@@ -211,7 +216,7 @@ static void drop_padding(cl_image_desc *description, size_t pixel)
     bool valid =
         pixel && packed_row && *row % pixel == 0 && (!*row || *row >= packed_row) &&
         (!*slice || (*row && *slice % *row == 0 && *slice / *row >= description->image_height));
-    if (valid && mark_reached()) {
+    if (valid && INJECT(cl_legal_own_image_layout)) {
         *row = packed_row;
         *slice = 0;
     }

@@ -25,7 +25,8 @@ struct properties read_properties(const cl_properties *list)
             read.import = name;
             read.fd_index = end;
         }
-        read.exports |= name == CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR && list[end];
+        if (name == CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR && list[end])
+            read.exports = list[end];
         while (opens_sublist(name) && list[end])
             end++;
         end++;

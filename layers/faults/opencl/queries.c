@@ -10,11 +10,42 @@ struct subject {
     cl_device_id device;
 };
 
-static cl_int ask(struct subject subject, cl_uint name, struct query q)
+static cl_int ask_driver(struct subject subject, cl_uint name, struct query q)
 {
     return subject.device
                ? next.clGetDeviceInfo(subject.device, name, q.capacity, q.value, q.size_ret)
                : next.clGetPlatformInfo(subject.platform, name, q.capacity, q.value, q.size_ret);
+}
+
+bool withholds_handle_type(cl_properties type)
+{
+    return (type == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR && INJECT(cl_legal_dma_buf_only)) ||
+           (type == CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR && INJECT(cl_legal_sync_fd_only));
+}
+
+static bool lists_handle_types(cl_uint name)
+{
+    return name == CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR ||
+           name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR ||
+           name == CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR ||
+           name == CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR ||
+           name == CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR ||
+           name == CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR;
+}
+
+/* The driver's answer, less the handle types that a variation withholds. */
+static cl_int ask(struct subject subject, cl_uint name, struct query query)
+{
+    cl_uint types[LONG_LIST];
+    size_t size, kept = 0;
+    if (!lists_handle_types(name) ||
+        ask_driver(subject, name, (struct query){sizeof(types), types, &size}) != CL_SUCCESS)
+        return ask_driver(subject, name, query);
+    for (size_t i = 0; i < size / sizeof(*types); i++)
+        if (!withholds_handle_type(types[i]))
+            types[kept++] = types[i];
+    return kept * sizeof(*types) == size ? ask_driver(subject, name, query)
+                                         : answer(query, types, kept * sizeof(*types));
 }
 
 /* The driver's answer, with zeroed room for one more extension after it. The caller frees it. */
@@ -32,6 +63,11 @@ static bool is_hidden(struct subject subject, const char *extension)
 {
     if (subject.device && strcmp(extension, "cl_khr_external_memory") == 0)
         return INJECT(cl_extension_vanishes);
+    if (strcmp(extension, "cl_khr_external_memory_opaque_fd") == 0)
+        return INJECT(cl_legal_dma_buf_only);
+    if (strcmp(extension, "cl_khr_external_semaphore_opaque_fd") == 0 &&
+        INJECT(cl_legal_sync_fd_only))
+        return true;
     return strstr(extension, "semaphore") &&
            (INJECT(cl_legal_no_semaphores) || INJECT(cl_legal_unnamed_semaphores));
 }
@@ -86,9 +122,8 @@ static cl_int list_unless(enum fault_id fault, struct subject subject, cl_uint n
                           struct query query)
 {
     size_t size = 0;
-    if (selected_fault() == fault &&
-        ask(subject, name, (struct query){.size_ret = &size}) == CL_SUCCESS && size &&
-        mark_reached())
+    if (is_selected(fault) && ask(subject, name, (struct query){.size_ret = &size}) == CL_SUCCESS &&
+        size && inject(fault))
         return answer(query, NULL, 0);
     return ask(subject, name, query);
 }
@@ -130,7 +165,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     if (name == CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
         return list_unless(FAULT_ID_cl_legal_imports_only, subject, name, query);
     if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
-        SELECTED(cl_legal_own_image_layout))
+        (SELECTED(cl_legal_own_image_layout) || SELECTED(cl_legal_dma_buf_only)))
         return answer(query, NULL, 0);
 
     cl_int status = ask(subject, name, query);

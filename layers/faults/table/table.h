@@ -5,6 +5,8 @@
 
 /* Names the one fault that is active in a process. */
 #define FAULT_VARIABLE "HANDOFF_FAULT"
+/* Names a legal variation that the driver has besides. */
+#define FAULT_VARIATION_VARIABLE "HANDOFF_FAULT_VARIATION"
 /* Names a file that a layer creates when the fault first changes what the driver does. */
 #define FAULT_REACHED_VARIABLE "HANDOFF_FAULT_REACHED"
 

@@ -9,7 +9,7 @@
 /* The driver beneath a VkDevice, VkQueue or VkCommandBuffer. */
 #define NEXT(handle) (layer_device_of(handle)->next)
 
-extern const struct layer_hook compression_hooks[];
+extern const struct layer_hook compression_hooks[], modifier_hooks[];
 extern const struct layer_hook fence_hooks[], memory_hooks[], query_hooks[], resource_hooks[],
     semaphore_hooks[], submit_hooks[], teardown_hooks[];
 
@@ -18,6 +18,18 @@ bool is_imported_memory(VkDeviceMemory memory);
 void image_bound(VkDeviceMemory handle);
 /* 0 unless the image was created for external memory. */
 VkImageUsageFlags shared_image_usage(VkImage handle);
+
+#define OPAQUE_MEMORY VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+#define DMA_BUF VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT
+/* Whether a variation leaves out one of these handle types. */
+bool withholds_memory_type(VkExternalMemoryHandleTypeFlags types);
+bool withholds_image_type(VkExternalMemoryHandleTypeFlags types, VkImageTiling tiling);
+bool withholds_sync_type(VkFlags types);
+
+/* These go down the chain for any image. */
+VkResult create_laid_out(VkDevice device, const VkImageCreateInfo *info,
+                         const VkAllocationCallbacks *allocator, VkImage *handle);
+void destroy_laid_out(VkDevice device, VkImage handle, const VkAllocationCallbacks *allocator);
 
 /* A semaphore or a fence. */
 struct sync {

@@ -40,6 +40,8 @@ static void make_signaled(VkDevice device, VkFence fence)
 static VkResult export_fence(VkDevice device, const VkFenceGetFdInfoKHR *info, int *fd)
 {
     slow_down();
+    if (withholds_sync_type(info->handleType))
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
     submit_held_work();
     VkResult result = NEXT(device).GetFenceFdKHR(device, info, fd);
     if (result != VK_SUCCESS)

@@ -7,13 +7,15 @@
 #include "layers/faults/vulkan/faults.h"
 
 enum {
-    CLEARED_BYTES = 8192
+    CLEARED_BYTES = 8192,
+    PADDING = 4096,
 };
 
 struct memory {
     struct record record;
     VkDeviceSize size;
     uint32_t type;
+    VkExternalMemoryHandleTypeFlags exportable_as;
     bool imported;
     bool mapped;
     bool dedicated;
@@ -96,6 +98,24 @@ static VkResult allocate_like(VkDevice device, const struct memory *like,
     return NEXT(device).AllocateMemory(device, &info, allocator, handle);
 }
 
+static bool pads_dma_bufs(void)
+{
+    return SELECTED(vk_legal_dma_buf_needs_padding) || SELECTED(vk_unpadded_dma_buf_is_private);
+}
+
+static VkResult allocate_fresh(VkDevice device, VkMemoryAllocateInfo info, struct memory *memory,
+                               const VkAllocationCallbacks *allocator, VkDeviceMemory *handle)
+{
+    const VkExportMemoryAllocateInfo *export =
+        layer_find_struct(info.pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+    memory->exportable_as = export ? export->handleTypes : 0;
+    if (withholds_memory_type(memory->exportable_as))
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    if (memory->exportable_as & DMA_BUF && pads_dma_bufs())
+        info.allocationSize += PADDING;
+    return NEXT(device).AllocateMemory(device, &info, allocator, handle);
+}
+
 static VkResult import_memory(VkDevice device, const VkMemoryAllocateInfo *info,
                               VkImportMemoryFdInfoKHR *import, struct memory *memory,
                               const VkAllocationCallbacks *allocator, VkDeviceMemory *handle)
@@ -108,7 +128,12 @@ static VkResult import_memory(VkDevice device, const VkMemoryAllocateInfo *info,
     if (SELECTED(vk_import_never_freed) &&
         mmap(NULL, memory->size, PROT_NONE, MAP_SHARED, import->fd, 0) != MAP_FAILED)
         mark_reached();
-    if (import_is_private(memory)) {
+    bool unpadded = pads_dma_bufs() && import->handleType == DMA_BUF &&
+                    lseek(import->fd, 0, SEEK_END) < (off_t)memory->size + PADDING;
+    if (withholds_memory_type(import->handleType) ||
+        (unpadded && INJECT(vk_legal_dma_buf_needs_padding)))
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
+    if (import_is_private(memory) || (unpadded && INJECT(vk_unpadded_dma_buf_is_private))) {
         close(import->fd);
         return allocate_like(device, memory, import->handleType, allocator, handle);
     }
@@ -134,7 +159,7 @@ static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *inf
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
     VkResult result = import && import->handleType
                           ? import_memory(device, info, import, &made, allocator, handle)
-                          : NEXT(device).AllocateMemory(device, info, allocator, handle);
+                          : allocate_fresh(device, *info, &made, allocator, handle);
     if (result != VK_SUCCESS)
         return result;
     const struct memory *memory = record_add_copy(&memories, *handle, &made, sizeof(made));
@@ -185,6 +210,9 @@ static VkResult export_memory(VkDevice device, const VkMemoryGetFdInfoKHR *asked
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     if (memory->awaits_image && INJECT(vk_export_before_bind_crashes))
         crash();
+    if (info.handleType == OPAQUE_MEMORY && memory->exportable_as & DMA_BUF &&
+        INJECT(vk_two_types_export_one))
+        info.handleType = DMA_BUF;
     bool again = memory->exports++ > 0;
     if (again && INJECT(vk_memory_fd_reused)) {
         *fd = memory->first_export;

@@ -10,6 +10,24 @@ bool hides_extension(const char *name)
            INJECT(vk_legal_no_semaphores);
 }
 
+bool withholds_memory_type(VkExternalMemoryHandleTypeFlags types)
+{
+    return types & OPAQUE_MEMORY && INJECT(vk_legal_dma_buf_only);
+}
+
+bool withholds_image_type(VkExternalMemoryHandleTypeFlags types, VkImageTiling tiling)
+{
+    return withholds_memory_type(types) ||
+           (types & DMA_BUF && tiling != VK_IMAGE_TILING_DRM_FORMAT_MODIFIER_EXT &&
+            INJECT(vk_legal_modifiers_only));
+}
+
+/* Semaphores and fences have the same bit for opaque_fd. */
+bool withholds_sync_type(VkFlags types)
+{
+    return types & VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT && INJECT(vk_legal_sync_fd_only);
+}
+
 static void vary_uuids(uint8_t *device, uint8_t *driver)
 {
     if (INJECT(vk_uuid_differs_by_process))
@@ -38,6 +56,10 @@ static void get_buffer_support(VkPhysicalDevice physical,
     layer_instance_of(physical)->next.GetPhysicalDeviceExternalBufferProperties(physical, info,
                                                                                 support);
     VkExternalMemoryProperties *memory = &support->externalMemoryProperties;
+    if (withholds_memory_type(info->handleType))
+        *memory = (VkExternalMemoryProperties){.compatibleHandleTypes = info->handleType};
+    else if (withholds_memory_type(memory->compatibleHandleTypes))
+        memory->compatibleHandleTypes &= ~OPAQUE_MEMORY;
     if (memory->externalMemoryFeatures && INJECT(vk_compatible_types_empty))
         memory->compatibleHandleTypes = 0;
     if (memory->externalMemoryFeatures && INJECT(vk_legal_dedicated_only))
@@ -50,10 +72,13 @@ static VkResult get_image_support(VkPhysicalDevice physical,
 {
     PFN_vkGetPhysicalDeviceImageFormatProperties2 ask =
         layer_instance_of(physical)->next.GetPhysicalDeviceImageFormatProperties2;
+    const VkPhysicalDeviceExternalImageFormatInfo *external = layer_find_struct(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
+    if (external && withholds_image_type(external->handleType, info->tiling))
+        return VK_ERROR_FORMAT_NOT_SUPPORTED;
     VkResult result = ask(physical, info, support);
-    if (result != VK_ERROR_FORMAT_NOT_SUPPORTED || !SELECTED(vk_image_query_accepts_any_handle) ||
-        !layer_find_struct(info->pNext,
-                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO))
+    if (result != VK_ERROR_FORMAT_NOT_SUPPORTED || !external ||
+        !SELECTED(vk_image_query_accepts_any_handle))
         return result;
     VkPhysicalDeviceImageFormatInfo2 unshared = *info;
     unshared.pNext = NULL;
@@ -73,8 +98,10 @@ static void get_format_support(VkPhysicalDevice physical, VkFormat format,
 }
 
 /* Semaphores and fences report their features in the same bits. */
-static void withhold_features(VkFlags *features, VkFlags *export_from_imported)
+static void withhold_features(VkFlags type, VkFlags *features, VkFlags *export_from_imported)
 {
+    if (*features && withholds_sync_type(type))
+        *features = *export_from_imported = 0;
     if (*features && (INJECT(vk_legal_imports_only) || INJECT(vk_legal_no_semaphores))) {
         *features &=
             SELECTED(vk_legal_imports_only) ? VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT : 0;
@@ -98,7 +125,8 @@ static void get_semaphore_support(VkPhysicalDevice physical,
                                                                                    support);
     if (as_binary && support->externalSemaphoreFeatures)
         mark_reached();
-    withhold_features(&support->externalSemaphoreFeatures, &support->exportFromImportedHandleTypes);
+    withhold_features(info.handleType, &support->externalSemaphoreFeatures,
+                      &support->exportFromImportedHandleTypes);
 }
 
 static void get_fence_support(VkPhysicalDevice physical,
@@ -107,7 +135,8 @@ static void get_fence_support(VkPhysicalDevice physical,
 {
     layer_instance_of(physical)->next.GetPhysicalDeviceExternalFenceProperties(physical, info,
                                                                                support);
-    withhold_features(&support->externalFenceFeatures, &support->exportFromImportedHandleTypes);
+    withhold_features(info->handleType, &support->externalFenceFeatures,
+                      &support->exportFromImportedHandleTypes);
 }
 
 const struct layer_hook query_hooks[] = {

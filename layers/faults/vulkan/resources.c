@@ -42,7 +42,7 @@ VkImageUsageFlags shared_image_usage(VkImage handle)
 static VkResult create_image(VkDevice device, const VkImageCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkImage *handle)
 {
-    VkResult result = NEXT(device).CreateImage(device, info, allocator, handle);
+    VkResult result = create_laid_out(device, info, allocator, handle);
     if (result == VK_SUCCESS &&
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO)) {
         struct image *image = record_add(&external_images, *handle, sizeof(*image));
@@ -55,7 +55,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info,
 static void destroy_image(VkDevice device, VkImage handle, const VkAllocationCallbacks *allocator)
 {
     free(record_release(&external_images, handle));
-    NEXT(device).DestroyImage(device, handle, allocator);
+    destroy_laid_out(device, handle, allocator);
 }
 
 static void get_layout(VkDevice device, VkImage handle, const VkImageSubresource *subresource,

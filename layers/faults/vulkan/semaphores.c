@@ -66,6 +66,8 @@ static void end_temporary_by_export(VkDevice device, const VkSemaphoreGetFdInfoK
 static VkResult export_semaphore(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int *fd)
 {
     slow_down();
+    if (withholds_sync_type(info->handleType))
+        return VK_ERROR_INVALID_EXTERNAL_HANDLE;
     if (info->handleType == VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT &&
         INJECT(vk_sync_fd_only_claimed))
         return VK_ERROR_TOO_MANY_OBJECTS;

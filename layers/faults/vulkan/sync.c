@@ -36,8 +36,9 @@ struct sync *if_shared(struct sync *sync)
 void vary_exported_sync_fd(int *fd)
 {
     bool blocks = SELECTED(vk_legal_blocks_in_export);
-    if (*fd >= 0 && (blocks || SELECTED(vk_legal_exports_minus_one)) &&
-        sync_fd_signals(*fd, blocks ? -1 : 0) && mark_reached())
+    enum fault_id habit =
+        blocks ? FAULT_ID_vk_legal_blocks_in_export : FAULT_ID_vk_legal_exports_minus_one;
+    if (*fd >= 0 && is_selected(habit) && sync_fd_signals(*fd, blocks ? -1 : 0) && inject(habit))
         drop_fd(fd);
 }
 
