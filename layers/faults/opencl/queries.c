@@ -167,13 +167,14 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
         (SELECTED(cl_legal_own_image_layout) || SELECTED(cl_legal_dma_buf_only)))
         return answer(query, NULL, 0);
+    if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
+        ask(subject, name, (struct query){0}) == CL_SUCCESS &&
+        INJECT(cl_assume_linear_not_importable))
+        return ANSWER(query, cl_uint, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR);
 
     cl_int status = ask(subject, name, query);
     if (status != CL_SUCCESS)
         return status;
-    if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
-        INJECT(cl_assume_linear_not_importable))
-        return ANSWER(query, cl_uint, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR);
     if (name == CL_DEVICE_UUID_KHR && value && INJECT(cl_uuid_differs_by_process))
         personalize_uuid(value);
     if (name == CL_DEVICE_MAX_ON_DEVICE_EVENTS && value && *(cl_uint *)value &&
