@@ -2,6 +2,7 @@
 
 #include <bsd/string.h>
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,7 +15,6 @@ void apply_stake(struct failure *failure, const struct stake *stake)
 {
     if (failure->kind != FAILURE_DATA || !stake->rule)
         return;
-    strlcpy(failure->check, stake->path, sizeof failure->check);
     const char *rule = stake->rule;
     if (failure->mismatch == MISMATCH_DISPLACED && stake->layout_rule)
         rule = stake->layout_rule;
@@ -49,6 +49,12 @@ static const char *cited_rule(const char *rules, const char *api)
     return first;
 }
 
+/* A lost write leaves whatever was there, which is a matter of the case. */
+static bool is_lost(const struct failure *failure)
+{
+    return failure->mismatch == MISMATCH_STALE || failure->mismatch == MISMATCH_NEVER_WRITTEN;
+}
+
 /* For a script that cites nothing. */
 static const char *rule_about(const char *function)
 {
@@ -74,6 +80,9 @@ void settle_failure(struct outcome *outcome, const char *rules)
                 *rules ? cited_rule(rules, failure->api)
                        : rule_about(called_function(failure->call)),
                 sizeof failure->rule);
+    /* A semaphore holds no data: under its rule, a write is missed by reading too early. */
+    if (failure->kind == FAILURE_DATA && is_lost(failure) && strstr(failure->rule, "SEM-"))
+        failure->kind = FAILURE_ORDER;
 }
 
 /* Adds `text`, as far as its first character of `stops`. */
@@ -123,15 +132,22 @@ static void add_death(struct cause_key *key, const struct failure *failure)
         add_part(key, failure->rule, "");
 }
 
+/* Every hand-over rests on the same few calls, so one fault in them breaks many of their rules. */
+static void add_rule_or_family(struct cause_key *key, const char *rule)
+{
+    bool sharing = fnmatch("*-@(X*|SEM)-*", rule, FNM_EXTMATCH) == 0;
+    add_part(key, sharing ? strndupa(rule, strrchr(rule, '-') - rule) : rule, "");
+}
+
 static void add_particulars(struct cause_key *key, const struct failure *failure)
 {
     switch (failure->kind) {
     case FAILURE_DATA:
-        add_part(key, failure->rule, "");
-        /* A lost write leaves whatever was there, which is a matter of the case. */
-        bool lost =
-            failure->mismatch == MISMATCH_STALE || failure->mismatch == MISMATCH_NEVER_WRITTEN;
-        return add_part(key, lost ? "lost" : mismatch_kind_names[failure->mismatch], "");
+        add_rule_or_family(key, failure->rule);
+        return add_part(key, is_lost(failure) ? "lost" : mismatch_kind_names[failure->mismatch],
+                        "");
+    case FAILURE_ORDER:
+        return add_rule_or_family(key, failure->rule);
     case FAILURE_CRASH:
     case FAILURE_HANG:
         return add_death(key, failure);

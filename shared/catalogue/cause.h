@@ -5,7 +5,6 @@
 
 /* What wrong data in one read of a script would mean. The model supplies it. */
 struct stake {
-    const char *path; /* of the data, such as "into_opencl" */
     const char *rule;
     const char *layout_rule; /* for displaced pixels, or NULL */
     const char *order_rule;  /* for stale data, if a wait had to hold the read back; or NULL */

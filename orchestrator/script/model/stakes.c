@@ -23,14 +23,9 @@ static struct stake stake_of_path(const struct model *m, process_id reader)
     bool image = object->kind == OBJECT_IMAGE;
     bool orphaned = !exporter_keeps_it(m, object->payload);
     if (!into_opencl && !from_opencl)
-        return (struct stake){"within_vulkan", orphaned ? "VK-XMEM-05" : "VK-XMEM-08",
-                              image ? "VK-XMEM-09" : NULL};
+        return (struct stake){orphaned ? "VK-XMEM-05" : "VK-XMEM-08", image ? "VK-XMEM-09" : NULL};
 
-    struct stake stake = {"into_opencl", "CL-XMEM-03", image ? "CL-XMEM-19" : NULL};
-    if (!into_opencl) {
-        stake.path = "from_opencl";
-        stake.rule = "CL-XMEM-04";
-    }
+    struct stake stake = {into_opencl ? "CL-XMEM-03" : "CL-XMEM-04", image ? "CL-XMEM-19" : NULL};
     if (into_opencl && object->whole)
         stake.rule = "CL-XMEM-17";
     else if (into_opencl && orphaned)
