@@ -9,7 +9,7 @@
 #include "shared/vulkan/sync.h"
 #include "shared/vulkan/teardown.h"
 
-/* Vulkan's one queue is ordered by the barrier after each command. */
+/* Vulkan's one queue is ordered by barriers. */
 static void already_ordered(const struct step *step)
 {
     (void)step;
@@ -24,6 +24,7 @@ const struct api_operations OPERATIONS_OF_API_VULKAN = {
     .handlers =
         {
             [OP_OPEN] = {vulkan_open},
+            [OP_ADOPT_HABITS] = {vulkan_adopt_habits},
             [OP_TEAR_DOWN] = {vulkan_tear_down},
             [OP_FINISH] = {vulkan_finish},
             [OP_FINISH_QUEUE] = {vulkan_finish},

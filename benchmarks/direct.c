@@ -96,7 +96,8 @@ static void ping_and_await_pong(void *argument)
 
 static void play_vulkan(const struct side *side)
 {
-    struct vulkan_side vulkan = {side->socket, vulkan_session(&(struct step){0})->queue};
+    struct vulkan_side vulkan = {side->socket,
+                                 vulkan_session(&(struct step){0})->queues[FAMILY_GRAPHICS].handle};
     vulkan.ping = export_semaphore(side->socket, PING);
     vulkan.pong = export_semaphore(side->socket, PONG);
     *side->findings = sample_round_trips(ping_and_await_pong, &vulkan, side->seconds);

@@ -22,7 +22,7 @@ endfunction()
 
 # handoff_embed(NAME FOLDER)
 # Makes the library NAME, which defines embedded_files[] (shared/embedded.h) from the files under
-# FOLDER. GLSL (.comp) and SPIR-V assembly (.spvasm) are compiled first; .glsl is only included.
+# FOLDER. Shaders and SPIR-V assembly (.spvasm) are compiled first; .glsl is only included.
 function(handoff_embed name folder)
     set(root ${PROJECT_SOURCE_DIR}/${folder})
     file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*)
@@ -37,7 +37,7 @@ function(handoff_embed name folder)
         set(path ${root}/${path})
         string(MAKE_C_IDENTIFIER embedded_${file} symbol)
         set(compiled ${PROJECT_BINARY_DIR}/${symbol}.spv)
-        if(path MATCHES "\\.comp$")
+        if(path MATCHES "\\.(comp|vert|frag)$")
             add_custom_command(OUTPUT ${compiled} DEPENDS ${path} ${includes} VERBATIM
                 COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -I${root} ${defines}
                     -o ${compiled} ${path})

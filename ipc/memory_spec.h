@@ -1,22 +1,30 @@
 /* What a step says about a buffer or an image. */
 #pragma once
 
-#include "ipc/wire.h"
+#include "ipc/routes.h"
 #include "shared/data/image/layout.h"
 #include "shared/data/mismatch.h"
 #include "shared/terms.h"
 
-/* The kind of command that touches the memory. A step has only what fitting_route() allows. */
-enum route {
-    BY_KERNEL,
-    BY_COPY,
-    BY_TRANSFER,
-    BY_MAP,
-    BY_FILL,    /* only writes buffers, and with one word */
-    BY_SAMPLER, /* only reads images */
-    ROUTE_COUNT
+/* What Vulkan creates a shared resource for, besides transfers and reads by shaders. */
+enum resource_usage {
+    USAGE_STORAGE,
+    USAGE_GRAPHICS, /* an image is an attachment and no more; a buffer can also be fetched from */
+    USAGE_BOTH,
+    USAGE_COUNT
 };
-extern const char *const route_names[ROUTE_COUNT];
+extern const char *const resource_usage_names[USAGE_COUNT];
+
+/* The layout that Vulkan releases and acquires an image in. */
+enum handover_layout {
+    HANDOVER_GENERAL,
+    HANDOVER_ATTACHMENT,
+    HANDOVER_SHADER_READ,
+    HANDOVER_TRANSFER_SOURCE,
+    HANDOVER_TRANSFER_TARGET,
+    HANDOVER_COUNT
+};
+extern const char *const handover_layout_names[HANDOVER_COUNT];
 
 /* What OpenCL's flags allow kernels, or the host, to do. */
 enum permission {
@@ -31,11 +39,15 @@ struct memory_spec {
     wire_u64 size; /* of an image: that of its packed pixels */
     enum handle_type handle;
     bool dedicated;
-    bool device_list;  /* OpenCL names its device when it imports */
-    bool mapped;       /* the memory is host-visible, and Vulkan maps it */
-    bool prefers_host; /* the memory is host-visible if it can be */
-    bool two_types;    /* a dma_buf that can be exported as an opaque_fd too */
-    bool udmabuf;      /* a dma_buf from the kernel, with no padding, that the exporter imports */
+    bool device_list;    /* OpenCL names its device when it imports */
+    bool mapped;         /* the memory is host-visible, and Vulkan maps it */
+    bool prefers_host;   /* the memory is host-visible if it can be */
+    bool two_types;      /* a dma_buf that can be exported as an opaque_fd too */
+    bool udmabuf;        /* a dma_buf from the kernel, with no padding, that the exporter imports */
+    bool concurrent;     /* among all of Vulkan's queue families */
+    bool changes_layout; /* a release and its acquire both name the change from the general one */
+    enum resource_usage usage;
+    enum handover_layout handover;
     uint32_t barred_types; /* a BIT() for each Vulkan memory type not to use */
     enum permission kernels, host;
     struct image_spec image;
@@ -80,7 +92,7 @@ enum {
     LONGEST_ACCESS = 64 << 20
 };
 
-/* An image is always accessed whole. */
+/* An access spans all of an image, though the stroke of a write may cover less. */
 struct access {
     enum route route;
     wire_u64 offset; /* in the object; for OP_CHECK, in what was read */
@@ -94,7 +106,7 @@ struct access {
 /* Whether reading an image this way gives a texel for each pixel, and not packed pixels. */
 static inline bool reads_texels(enum route route)
 {
-    return route == BY_KERNEL || route == BY_SAMPLER;
+    return route_has(route, READS_TEXELS);
 }
 
 /* How many bytes a read leaves for the host to compare. */

@@ -23,9 +23,6 @@ const char *op_name(enum op op)
     return step_kinds[op].name;
 }
 
-const char *const route_names[ROUTE_COUNT] = {"kernel", "copy", "transfer",
-                                              "map",    "fill", "sampler"};
-
 PRINTF_LIKE(2, 3) static void append(struct text text, const char *format, ...)
 {
     size_t used = strlen(text.bytes);
@@ -44,8 +41,40 @@ static void print_memory(struct text text, const struct memory_spec *spec)
         snprintf(what, sizeof what, "%" PRIu64 " bytes", spec->size);
     append(text, " (%s%s", what, spec->dedicated ? ", dedicated" : "");
     append(text, "%s%s", spec->two_types ? ", two types" : "", spec->udmabuf ? ", udmabuf" : "");
+    if (spec->usage)
+        append(text, ", usage=%s", resource_usage_names[spec->usage]);
+    if (spec->concurrent)
+        append(text, ", concurrent");
+    if (spec->handover)
+        append(text, ", handover=%s", handover_layout_names[spec->handover]);
+    if (spec->changes_layout)
+        append(text, ", changes-layout");
     if (spec->barred_types)
         append(text, ", memory type %d", __builtin_ctz(~spec->barred_types));
+    append(text, ")");
+}
+
+static void print_habits(struct text text, const struct habits *habits)
+{
+    char words[128];
+    habits_describe(habits, words, sizeof words);
+    append(text, " (%s)", words);
+}
+
+static void print_content(struct text text, const struct access *access)
+{
+    const struct stroke *stroke = &access->content.strokes[0];
+    if (access->content.current.generation == 0) {
+        append(text, " (poison)");
+        return;
+    }
+    append(text, " (generation %u, by %s", access->content.current.generation,
+           route_names[access->route]);
+    if (stroke->kind != CONTENT_NOISE && !route_has(access->route, WRITES_FLAT))
+        append(text, ", %s", content_kind_names[stroke->kind]);
+    if (stroke->area.width)
+        append(text, ", %ux%u+%u+%u", stroke->area.width, stroke->area.height, stroke->area.x,
+               stroke->area.y);
     append(text, ")");
 }
 
@@ -68,6 +97,9 @@ static void print_detail(struct text text, const struct step *step)
     case UNPRINTED:
     case PRINTED:
         break;
+    case PRINTED_WITH_HABITS:
+        print_habits(text, &step->habits);
+        break;
     case PRINTED_WITH_LENGTH:
         append(text, " %.3g ms", (double)step->stall.nanoseconds / 1e6);
         break;
@@ -88,11 +120,7 @@ static void print_detail(struct text text, const struct step *step)
             append(text, " (flawed on purpose)");
         break;
     case PRINTED_WITH_CONTENT:
-        if (step->access.content.current.generation == 0)
-            append(text, " (poison)");
-        else
-            append(text, " (generation %u, by %s)", step->access.content.current.generation,
-                   route_names[step->access.route]);
+        print_content(text, &step->access);
         break;
     case PRINTED_WITH_ROUTE:
         append(text, " (by %s)", route_names[step->access.route]);
@@ -102,6 +130,8 @@ static void print_detail(struct text text, const struct step *step)
         break;
     case PRINTED_WITH_VALUES:
         print_values(text, step);
+        if (step->op == OP_HOST_WAIT && step->any)
+            append(text, " (for any)");
         break;
     }
 }

@@ -56,6 +56,7 @@ struct made_handle {
 enum argument_type {
     ARGUMENT_NONE,
     ARGUMENT_LEADER,         /* leader */
+    ARGUMENT_HABITS,         /* habits */
     ARGUMENT_STALL,          /* stall */
     ARGUMENT_MADE_HANDLE,    /* made */
     ARGUMENT_FD_NUMBER,      /* fd_number */
@@ -69,7 +70,7 @@ enum argument_type {
     ARGUMENT_SYNC,           /* sync */
     ARGUMENT_SYNC_IMPORT,    /* sync, and the step's duty */
     ARGUMENT_VALUES,         /* values */
-    ARGUMENT_TIMED_VALUES,   /* values, timeout */
+    ARGUMENT_TIMED_VALUES,   /* values, timeout, any */
     ARGUMENT_TIMEOUT,        /* timeout */
 };
 
@@ -83,6 +84,7 @@ struct step {
     enum import_duty duty;
     union {
         enum queue leader;
+        struct habits habits;
         struct stall stall;
         struct made_handle made;
         uint32_t fd_number;
@@ -98,10 +100,11 @@ struct step {
         struct {
             wire_u64 values[STEP_OBJECTS]; /* one for each object; only a timeline's counts */
             wire_u64 timeout;              /* nanoseconds */
+            bool any;                      /* one object is enough to end the wait */
         };
     };
 };
-WIRE_SIZE(struct step, 168);
+WIRE_SIZE(struct step, 224);
 
 enum object_count {
     NO_OBJECT,
@@ -114,6 +117,7 @@ enum object_count {
 enum printing {
     UNPRINTED, /* not even those: the step is only bookkeeping */
     PRINTED,
+    PRINTED_WITH_HABITS,
     PRINTED_WITH_LENGTH,
     PRINTED_WITH_NUMBER,
     PRINTED_WITH_MEMORY,

@@ -49,8 +49,11 @@ static const char *memory_flaw(const struct step *step)
     REQUIRE(spec->barred_types != UINT32_MAX, "set of memory types");
     REQUIRE(spec->kernels < PERMISSION_COUNT && spec->host < PERMISSION_COUNT, "permission");
     REQUIRE(is_boolean(&spec->dedicated) && is_boolean(&spec->device_list) &&
-                is_boolean(&spec->mapped) && is_boolean(&spec->prefers_host),
+                is_boolean(&spec->mapped) && is_boolean(&spec->prefers_host) &&
+                is_boolean(&spec->concurrent) && is_boolean(&spec->changes_layout),
             "flag");
+    REQUIRE(spec->usage < USAGE_COUNT, "usage");
+    REQUIRE(spec->handover < HANDOVER_COUNT, "hand-over layout");
     return image_flaw(&spec->image, step->duty) ?: dma_buf_flaw(spec);
 }
 
@@ -59,6 +62,8 @@ static const char *access_flaw(const struct access *access)
     REQUIRE(access->route < ROUTE_COUNT, "route");
     REQUIRE(access->size > 0 && access->size <= LONGEST_ACCESS, "size");
     REQUIRE(access->layout < LAYOUT_RELATION_COUNT, "relation of layouts");
+    for (size_t age = 0; age <= EARLIER_PATTERNS; age++)
+        REQUIRE(access->content.strokes[age].kind < CONTENT_KIND_COUNT, "kind of content");
     return NULL;
 }
 
@@ -78,8 +83,13 @@ static const char *argument_flaw(const struct step *step)
     switch (step_kinds[step->op].argument) {
     case ARGUMENT_NONE:
     case ARGUMENT_VALUES:
-    case ARGUMENT_TIMED_VALUES:
     case ARGUMENT_TIMEOUT:
+        break;
+    case ARGUMENT_TIMED_VALUES:
+        REQUIRE(is_boolean(&step->any), "flag");
+        break;
+    case ARGUMENT_HABITS:
+        REQUIRE(habits_are_valid(&step->habits), "habit");
         break;
     case ARGUMENT_LEADER:
         REQUIRE(step->leader < QUEUE_COUNT, "queue to follow");

@@ -22,7 +22,7 @@ static enum layout_relation compare_pixels(const struct access *access, const vo
     /* The picture goes with the reason: that of a failure, or else of the first advice. */
     struct picture *picture = &this_worker.progress->picture;
     if (verdict.status == STATUS_FAIL || (verdict.status == STATUS_WARN && picture->width == 0))
-        draw_image_mismatch(image, access->content.current, pixels, picture);
+        draw_image_mismatch(image, &access->content, pixels, picture);
     struct evidence *evidence = MISMATCH_EVIDENCE(SOURCE_LINE, verdict.mismatch);
     evidence->rule = verdict.rule;
     if (verdict.status == STATUS_FAIL)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "shared/data/image/painting.h"
 #include "worker/bench.h"
 #include "worker/compare.h"
 #include "worker/descriptor_numbers.h"
@@ -26,8 +27,12 @@ const struct api_operations *worker_api(void)
 static void reset(const struct step *step)
 {
     (void)step;
-    for (uint32_t context = 0; context < CONTEXT_COUNT; context++)
-        worker_api()->handlers[OP_FINISH].act(&(struct step){OP_FINISH, context});
+    const struct handler *handlers = worker_api()->handlers;
+    for (uint32_t context = 0; context < CONTEXT_COUNT; context++) {
+        handlers[OP_FINISH].act(&(struct step){OP_FINISH, context});
+        if (handlers[OP_ADOPT_HABITS].act)
+            handlers[OP_ADOPT_HABITS].act(&(struct step){OP_ADOPT_HABITS, context, .habits = {0}});
+    }
     destroy_all_objects();
     empty_mailbox();
 }
@@ -97,6 +102,9 @@ static void require_access_within_object(const struct step *step)
                     access->size, access->offset, step->objects[0], spec.size);
     if (is_image(&spec) && access->size != packed_size(&spec.image))
         suite_error("the script accessed other than the whole of image #%u", step->objects[0]);
+    for (size_t age = 0; age <= EARLIER_PATTERNS; age++)
+        if (!area_lies_within(access->content.strokes[age].area, &spec.image))
+            suite_error("the script named an area outside #%u", step->objects[0]);
 }
 
 static struct answer serve_step(const struct step *step)

@@ -86,7 +86,8 @@ static void read_image(const struct step *step, struct opencl_reading *reading)
                    0, reading->host);
         break;
     case BY_MAP:
-        reading->mapped = opencl_map_image(step, CL_FALSE, CL_MAP_READ, &reading->mapped_pitches);
+        reading->mapped =
+            opencl_map_image(step, box, CL_FALSE, CL_MAP_READ, &reading->mapped_pitches);
         break;
     default:
         read_texels(step, image);

@@ -1,5 +1,6 @@
 #include "consumers/vulkan/steps.h"
 
+#include "shared/vulkan/hazards.h"
 #include "shared/vulkan/image.h"
 #include "shared/vulkan/import.h"
 
@@ -57,10 +58,11 @@ struct answer vulkan_import_memory(const struct step *step)
     }
     handle_surrender(step);
     vulkan_bind(memory);
+    vulkan_tell_validation_of_import(memory->session->device, memory->image);
     return (struct answer){ANSWER_TRUTH, .truth = true};
 }
 
 void vulkan_acquire(const struct step *step)
 {
-    vulkan_transfer_ownership(step, true);
+    vulkan_acquire_objects(step);
 }

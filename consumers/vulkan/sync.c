@@ -63,18 +63,25 @@ void vulkan_wait(const struct step *step)
         VK_OK(vkWaitForFences(session->device, fences.count, fences.objects, VK_TRUE, UINT64_MAX));
 }
 
+/* One call takes timelines or fences, and not both. */
 struct answer vulkan_host_wait(const struct step *step)
 {
-    const struct vulkan_sync *sync = vulkan_sync(step, TIMELINES | FENCES);
-    const struct vulkan_session *session = sync->session;
-    const VkSemaphoreWaitInfo timeline = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
-                                          .semaphoreCount = 1,
-                                          .pSemaphores = &sync->semaphore,
-                                          .pValues = step->values};
+    const struct vulkan_session *session = vulkan_session(step);
+    unsigned kind = BIT(vulkan_sync(step, TIMELINES | FENCES)->spec.kind);
+    for (uint32_t i = 1; i < step->count; i++)
+        object_get(step, step->objects[i], kind);
+    struct vulkan_fences fences;
+    const struct vulkan_semaphores timelines = vulkan_list_syncs(step, &fences);
+    const VkSemaphoreWaitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                      .flags = step->any ? VK_SEMAPHORE_WAIT_ANY_BIT : 0,
+                                      .semaphoreCount = timelines.count,
+                                      .pSemaphores = timelines.objects,
+                                      .pValues = timelines.values};
     vulkan_flush(step);
     bool satisfied =
-        sync->fence
-            ? VK_READY(vkWaitForFences(session->device, 1, &sync->fence, VK_TRUE, step->timeout))
-            : VK_READY(session->khr.vkWaitSemaphoresKHR(session->device, &timeline, step->timeout));
+        fences.count > 0
+            ? VK_READY(vkWaitForFences(session->device, fences.count, fences.objects, !step->any,
+                                       step->timeout))
+            : VK_READY(session->khr.vkWaitSemaphoresKHR(session->device, &wait, step->timeout));
     return (struct answer){ANSWER_TRUTH, .truth = satisfied};
 }

@@ -1,9 +1,15 @@
 #version 450
+// one of: FILL TRANSFORM GATHER
 #extension GL_GOOGLE_include_directive : require
 #include "pattern.glsl"
 
 layout(local_size_x = 128) in;
-layout(binding = 0) buffer Subject
+#ifdef GATHER
+#define SUBJECT_ACCESS readonly
+#else
+#define SUBJECT_ACCESS
+#endif
+layout(binding = 0) SUBJECT_ACCESS buffer Subject
 {
     uint words[];
 };
@@ -18,22 +24,21 @@ layout(push_constant) uniform Job
     uvec4 pattern;
     uvec2 transform;
     uvec2 mask;
-    uint task;
     uint first;
     uint count;
     uint position;
 };
-const uint FILL = 0, TRANSFORM = 1, GATHER = 2;
 
 void main()
 {
     uint stride = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
     for (uint i = gl_GlobalInvocationID.x; i < count; i += stride) {
-        if (task == FILL)
-            words[first + i] = masked(pattern_word(pattern, position + i), mask);
-        else if (task == TRANSFORM)
-            words[first + i] = transformed(words[first + i], transform);
-        else
-            staging[i] = words[first + i];
+#if defined(FILL)
+        words[first + i] = masked(pattern_word(pattern, position + i), mask);
+#elif defined(TRANSFORM)
+        words[first + i] = transformed(words[first + i], transform);
+#else
+        staging[i] = words[first + i];
+#endif
     }
 }

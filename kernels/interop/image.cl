@@ -1,6 +1,7 @@
 /*
  * Writes and reads the pixels of shared/data/image/pixels.h, one work-item for each. `format` is a
- * `struct pixel_format`, and `size` is the width, the height and the number of slices.
+ * `struct pixel_format`, and `size` is the width, the height and the number of slices. `area`
+ * and `tile` are a `struct brush`.
  */
 enum {
     CHANNEL_UINT,
@@ -14,10 +15,10 @@ constant sampler_t nearest =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 /* The bits of the value that a channel's code stands for. */
-uint channel_value(uint4 pattern, uint2 mask, uint4 format, uint channel)
+uint channel_value(uint4 pattern, uint2 mask, uint4 format, uint pixel, uint channel)
 {
     uint bits = format.y, spare = 32 - bits;
-    uint bit = ((uint)get_global_id(0) * format.x + channel) * bits;
+    uint bit = (pixel * format.x + channel) * bits;
     uint raised = masked(pattern_word(pattern, bit / 32), mask) >> bit % 32 << spare;
     uint code = raised >> spare;
     int signed_code = as_int(raised) >> spare;
@@ -36,11 +37,12 @@ uint channel_value(uint4 pattern, uint2 mask, uint4 format, uint channel)
     }
 }
 
-uint4 texel_value(uint4 pattern, uint2 mask, uint4 format)
+uint4 texel_value(uint4 pattern, uint2 mask, uint4 format, uint pixel)
 {
-    uint4 texel =
-        (uint4)(channel_value(pattern, mask, format, 0), channel_value(pattern, mask, format, 1),
-                channel_value(pattern, mask, format, 2), channel_value(pattern, mask, format, 3));
+    uint4 texel = (uint4)(channel_value(pattern, mask, format, pixel, 0),
+                          channel_value(pattern, mask, format, pixel, 1),
+                          channel_value(pattern, mask, format, pixel, 2),
+                          channel_value(pattern, mask, format, pixel, 3));
     return format.w ? texel.zyxw : texel;
 }
 
@@ -48,6 +50,17 @@ int4 place(uint4 size)
 {
     uint i = get_global_id(0);
     return (int4)(i % size.x, i / size.x % size.y, i / size.x / size.y, 0);
+}
+
+int4 place_in(uint4 area)
+{
+    return place(area.zwzw) + (int4)(area.x, area.y, 0, 0);
+}
+
+uint first_of_tile(int4 at, uint4 size, uint4 tile)
+{
+    uint3 first = convert_uint3(at.xyz) / tile.xyz * tile.xyz;
+    return (first.z * size.y + first.y) * size.x + first.x;
 }
 
 /* Well inside the pixel, and still nearest to the same layer. */
@@ -58,17 +71,18 @@ float4 within(uint4 size)
 
 #define WRITER(name, image_type, axes)                                                             \
     kernel void name(uint count, write_only image_type image, uint4 size, uint4 format,            \
-                     uint4 pattern, uint2 mask)                                                    \
+                     uint4 pattern, uint2 mask, uint4 area, uint4 tile)                            \
     {                                                                                              \
         if (get_global_id(0) >= count)                                                             \
             return;                                                                                \
-        uint4 texel = texel_value(pattern, mask, format);                                          \
+        int4 at = place_in(area);                                                                  \
+        uint4 texel = texel_value(pattern, mask, format, first_of_tile(at, size, tile));           \
         if (format.z == CHANNEL_UINT)                                                              \
-            write_imageui(image, place(size).axes, texel);                                         \
+            write_imageui(image, at.axes, texel);                                                  \
         else if (format.z == CHANNEL_SINT)                                                         \
-            write_imagei(image, place(size).axes, as_int4(texel));                                 \
+            write_imagei(image, at.axes, as_int4(texel));                                          \
         else                                                                                       \
-            write_imagef(image, place(size).axes, as_float4(texel));                               \
+            write_imagef(image, at.axes, as_float4(texel));                                        \
     }
 
 #define READ(function, axes)                                                                       \

@@ -161,6 +161,9 @@ static void simplify_field(struct instruction *line, enum field_id id, bool bold
         image->slices = MIN(image->slices, 2);
     } else if (field->type == TYPE_FORMAT) {
         image->format = plainest_format;
+    } else if (field->type == TYPE_AREA) {
+        struct area *area = &line->stroke.area;
+        *area = boldly || !area->width ? (struct area){0} : (struct area){0, 0, 1, 1};
     } else if (id == FIELD_SHAPE) {
         image->shape = IMAGE_2D;
         image->slices = 1;
@@ -191,6 +194,7 @@ static bool simplify_option(struct script *script, size_t index)
 static uint64_t weight_of(const struct instruction *line)
 {
     const struct image_spec *image = &line->memory.image;
+    const struct area *area = &line->stroke.area;
     uint64_t weight = (line->verb != DO_FINISH) + line->count + (line->who.queue != QUEUE_MAIN);
     for (enum field_id id = 0; id < FIELD_COUNT; id++) {
         const struct field *field = &fields[id];
@@ -199,6 +203,8 @@ static uint64_t weight_of(const struct instruction *line)
         if (id == FIELD_SHAPE)
             weight += (image->shape != IMAGE_2D) + image->width + image->height + image->slices +
                       (memcmp(&image->format, &plainest_format, sizeof plainest_format) != 0);
+        else if (id == FIELD_AREA)
+            weight += area->x + area->y + area->width + area->height;
         else if (field->type == TYPE_FLAG || field->type == TYPE_WORD || is_quantity(field))
             weight += MIN(field_value(line, field), LARGEST_BUFFER);
     }

@@ -94,7 +94,9 @@ struct instruction {
     name_id target;
 
     enum api api;
+    struct habits habits;
     enum route route;
+    struct stroke stroke;
     enum ability ability;
     enum flaw flaw;
     enum leaving leaving;

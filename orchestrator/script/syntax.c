@@ -24,34 +24,9 @@ static const char *const leaving_names[LEAVING_COUNT] = {NULL, "torn-down", "obj
 const struct field fields[FIELD_COUNT] = {
 #include "orchestrator/script/fields.def"
 };
-_Static_assert(FIELD_COUNT <= 64, "a set of fields is 64 bits");
 
-/* A row's options are one expression, so each set is picked out of it by a pass of its own. */
-#define ONLY(id) (UINT64_C(1) << FIELD_##id)
 #define COMPOUND PRIMITIVE
 #define BLOCK PRIMITIVE
-#define PRIMITIVE(id, name, word, operands, options) [DO_##id] = (options),
-
-#define MUST(id) ONLY(id)
-#define MAY(id) ONLY(id)
-#define SHOWN(id) ONLY(id)
-static const uint64_t allowed[VERB_COUNT] = {
-#include "orchestrator/script/instructions.def"
-};
-
-#undef MAY
-#define MAY(id) 0
-static const uint64_t shown[VERB_COUNT] = {
-#include "orchestrator/script/instructions.def"
-};
-
-#undef SHOWN
-#define SHOWN(id) 0
-static const uint64_t required[VERB_COUNT] = {
-#include "orchestrator/script/instructions.def"
-};
-
-#undef PRIMITIVE
 #define OPERANDS(...) TWO_OPERANDS(__VA_ARGS__, NOTHING, )
 #define TWO_OPERANDS(first, second, ...) FIELD_##first, FIELD_##second
 #define PRIMITIVE(id, name, word, list, options) [DO_##id] = {word, .operands = {OPERANDS list}},
@@ -59,13 +34,20 @@ static const struct syntax outlines[VERB_COUNT] = {
 #include "orchestrator/script/instructions.def"
 };
 
+/* A row's options are one expression, whose terms add themselves to the sets. */
+#define MAY(id) add_field(&syntax.allowed, FIELD_##id)
+#define SHOWN(id) (MAY(id) | add_field(&syntax.shown, FIELD_##id))
+#define MUST(id) (SHOWN(id) | add_field(&syntax.required, FIELD_##id))
+#undef PRIMITIVE
+#define PRIMITIVE(id, name, word, operands, options)                                               \
+    if (verb == DO_##id)                                                                           \
+        (void)(options);
+
 struct syntax syntax_of(enum verb verb)
 {
     struct syntax syntax = outlines[verb];
     syntax.has_subject = syntax.operands[0] == FIELD_WHO;
-    syntax.allowed = allowed[verb];
-    syntax.required = required[verb];
-    syntax.shown = shown[verb];
+#include "orchestrator/script/instructions.def"
     return syntax;
 }
 

@@ -26,6 +26,7 @@ enum field_type {
     TYPE_SIZE,
     TYPE_DURATION,
     TYPE_EXTENT,
+    TYPE_AREA,
     TYPE_FORMAT,
 };
 
@@ -43,18 +44,28 @@ enum {
     MOST_OPERANDS = 2
 };
 
-/* Sets of fields have a bit for each field_id. */
+struct field_set {
+    uint64_t bits[FIELD_COUNT / 64 + 1];
+};
+
 struct syntax {
     const char *word;
     bool has_subject; /* its first operand goes before the word */
     enum field_id operands[MOST_OPERANDS];
-    uint64_t allowed, required, shown; /* a shown option is printed even when it is zero */
+    struct field_set allowed, required, shown; /* a shown option is printed even when it is zero */
 };
 struct syntax syntax_of(enum verb verb);
 
-static inline bool has_field(uint64_t set, enum field_id field)
+static inline bool has_field(struct field_set set, enum field_id field)
 {
-    return set >> field & 1;
+    return set.bits[field / 64] >> field % 64 & 1;
+}
+
+/* Returns the field. */
+static inline unsigned add_field(struct field_set *set, enum field_id field)
+{
+    set->bits[field / 64] |= UINT64_C(1) << field % 64;
+    return field;
 }
 
 static inline bool is_quantity(const struct field *field)

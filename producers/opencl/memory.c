@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 
+#include "shared/data/image/painting.h"
 #include "shared/opencl/image.h"
 
 static void fill_by_kernel(const struct step *step, cl_mem target, uint64_t offset,
@@ -84,28 +85,56 @@ static void write_buffer(const struct step *step, cl_mem target)
     }
 }
 
+static void release_buffer(void *buffer)
+{
+    clReleaseMemObject(buffer);
+}
+
+/* The stroke's packed pixels, got without waiting for the queue. */
+static cl_mem packed_upload(const struct step *step, const struct image_spec *image)
+{
+    const struct expectation *content = &step->access.content;
+    if (is_plain(content->strokes[0]))
+        return filled_upload(step, format_mask(image->format));
+    const struct image_spec extent = stroke_extent(image, content->strokes[0]);
+    cl_mem upload =
+        CL_MAKE(clCreateBuffer, opencl_session(step)->context, CL_MEM_COPY_HOST_PTR,
+                packed_size(&extent), stroke_pixels(image, content->current, content->strokes[0]));
+    defer(release_buffer, upload);
+    return upload;
+}
+
 static void write_image(const struct step *step, cl_mem target, const struct image_spec *image)
 {
     struct opencl_queue *queue = opencl_queue(step);
     struct pattern pattern = step->access.content.current;
-    struct word_mask mask = format_mask(image->format);
-    struct opencl_box box = opencl_image_box(image);
+    const struct stroke stroke = step->access.content.strokes[0];
+    const struct image_spec extent = stroke_extent(image, stroke);
+    struct opencl_box box = opencl_image_box(&extent);
+    box.origin[0] = stroke.area.x;
+    box.origin[1] = stroke.area.y;
     if (step->access.route == BY_COPY) {
-        cl_mem upload = filled_upload(step, mask);
+        cl_mem upload = packed_upload(step, image);
         CL_ENQUEUE(queue, clEnqueueCopyBufferToImage, upload, target, 0, box.origin, box.region);
     } else if (step->access.route == BY_TRANSFER) {
         CL_ENQUEUE(queue, clEnqueueWriteImage, target, CL_TRUE, box.origin, box.region, 0, 0,
-                   pattern_pixels(image, pattern));
+                   stroke_pixels(image, pattern, stroke));
     } else if (step->access.route == BY_MAP) {
         struct pitches pitches;
-        void *mapped = opencl_map_image(step, CL_TRUE, CL_MAP_WRITE, &pitches);
-        copy_pixels(image, mapped, pitches, pattern_pixels(image, pattern), packed_pitches(image));
+        void *mapped = opencl_map_image(step, box, CL_TRUE, CL_MAP_WRITE, &pitches);
+        copy_pixels(&extent, mapped, pitches, stroke_pixels(image, pattern, stroke),
+                    packed_pitches(&extent));
         CL_ENQUEUE(queue, clEnqueueUnmapMemObject, target, mapped);
     } else {
+        const struct word_mask mask = format_mask(image->format);
+        const struct brush brush = brush_of(image, stroke);
+        const cl_uint4 area = {{brush.x, brush.y, brush.width, brush.height}};
         cl_kernel writer = opencl_image_kernel(step, true);
         CL_ARGUMENT(writer, IMAGE_ARGUMENTS, pattern);
         CL_ARGUMENT(writer, IMAGE_ARGUMENTS + 1, mask);
-        opencl_launch_groups(step, writer, pixel_count(image));
+        CL_ARGUMENT(writer, IMAGE_ARGUMENTS + 2, area);
+        CL_ARGUMENT(writer, IMAGE_ARGUMENTS + 3, brush.tile);
+        opencl_launch_groups(step, writer, pixel_count(&extent));
     }
 }
 

@@ -51,8 +51,9 @@ static VkExternalMemoryProperties sharing_as(const struct vulkan_memory *memory,
 {
     struct memory_spec spec = memory->spec;
     spec.handle = handle;
-    return is_image(&spec) ? vulkan_image_sharing(memory->session->physical, &spec)
-                           : vulkan_buffer_sharing(memory->session->physical, handle);
+    return is_image(&spec)
+               ? vulkan_image_sharing(memory->session->physical, &spec)
+               : vulkan_buffer_sharing(memory->session->physical, handle, memory->spec.usage);
 }
 
 /* The features that the opaque_fd adds to those of the dma_buf. */
@@ -102,6 +103,9 @@ static void create_exportable(struct vulkan_memory *memory)
         .handleTypes = vulkan_handle_types_of(&memory->spec),
     };
     VkExternalMemoryProperties sharing = sharing_as(memory, memory->spec.handle);
+    if (memory->spec.usage != USAGE_STORAGE &&
+        !(sharing.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
+        skip_case("the Vulkan device does not advertise export of a buffer with graphics usage");
     if (!(sharing.compatibleHandleTypes & vulkan_memory_handle(memory->spec.handle)))
         fail_case("offers %s, but leaves it out of its own compatibleHandleTypes (VK-XMEM-01)",
                   handle_type_names[memory->spec.handle]);
@@ -154,8 +158,6 @@ void vulkan_create_memory(const struct step *step)
     create_exportable(memory);
     if (memory->spec.image.modifier.form != step->memory.image.modifier.form)
         remark("used DRM_FORMAT_MOD_LINEAR, since the Vulkan device shares no other linear image");
-    if (memory->image)
-        vulkan_prepare_image(memory);
 }
 
 void vulkan_export_memory(const struct step *step)
@@ -180,7 +182,7 @@ static VkPhysicalDevice find_exporter(enum handle_type handle, const uint8_t *de
         if (memcmp(identity.deviceUUID, device_uuid, VK_UUID_SIZE) == 0 &&
             (any_driver || memcmp(identity.driverUUID, driver_uuid, VK_UUID_SIZE) == 0) &&
             vulkan_has_extension(devices[i], vulkan_handle_types[handle].memory_extension) &&
-            vulkan_buffer_sharing(devices[i], handle).externalMemoryFeatures &
+            vulkan_buffer_sharing(devices[i], handle, USAGE_STORAGE).externalMemoryFeatures &
                 VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT)
             return devices[i];
     }

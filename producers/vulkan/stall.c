@@ -2,6 +2,7 @@
 
 #include "shared/vulkan/buffer.h"
 #include "shared/vulkan/recording.h"
+#include "shared/vulkan/shaders.h"
 
 static void await_end(struct vulkan_session *session)
 {
@@ -19,23 +20,26 @@ static void prepare_fence(struct vulkan_session *session)
     VK_OK(vkResetFences(session->device, 1, &session->stall_end));
 }
 
+/* Whatever the habits, its barriers are full, since it must hold back all that follows. */
 void vulkan_stall(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
-    VkDescriptorBufferInfo state = {
-        vulkan_staging_buffer(session, &session->stall_state, 4)->buffer, 0, 4};
-    VkCommandBuffer commands = vulkan_bind_buffers(session, session->spin_pipeline, state, state);
-    vkCmdPushConstants(commands, session->buffer_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                       sizeof step->stall.spins, &step->stall.spins);
+    struct vulkan_memory *state = vulkan_staging_buffer(session, &session->stall_state, 4);
+    if (!step->stall.unwatched)
+        prepare_fence(session);
+    vulkan_begin_shader_work(session);
+    VkCommandBuffer commands = vulkan_record(session);
+    vulkan_bind_compute(
+        session, commands, "interop/spin.comp",
+        &(struct vulkan_arguments){.subject = {state->buffer, 0, 4}, JOB(step->stall.spins)});
+    vulkan_full_barrier(session, commands);
     for (uint32_t i = 0; i < step->stall.dispatches; i++) {
         vkCmdDispatch(commands, 1, 1, 1);
-        vulkan_barrier(commands);
+        vulkan_full_barrier(session, commands);
     }
-    if (step->stall.unwatched)
-        return;
-
-    prepare_fence(session);
-    vulkan_submit(session, NULL, session->stall_end);
+    if (!step->stall.unwatched)
+        vulkan_submit(session, NULL, session->stall_end);
+    vulkan_end_shader_work(session);
 }
 
 struct answer vulkan_poll_stall(const struct step *step)

@@ -26,6 +26,9 @@ void expectation_advance(struct expectation *expectation, struct pattern next)
             sizeof expectation->earlier - sizeof expectation->earlier[0]);
     expectation->earlier[0] = expectation->current;
     expectation->current = next;
+    memmove(&expectation->strokes[1], &expectation->strokes[0],
+            sizeof expectation->strokes - sizeof expectation->strokes[0]);
+    expectation->strokes[0] = (struct stroke){0};
 }
 
 /* The last word of an odd size is compared as far as it goes. */

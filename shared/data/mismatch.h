@@ -3,6 +3,7 @@
 
 #include "shared/catalogue/failure.h"
 #include "shared/data/pattern.h"
+#include "shared/data/stroke.h"
 
 enum {
     EARLIER_PATTERNS = 4
@@ -12,9 +13,11 @@ struct expectation {
     struct pattern current;
     /* What the memory held before, most recent first. Unused entries are zero. */
     struct pattern earlier[EARLIER_PATTERNS];
+    /* Of an image: how `current` was written, and then each of `earlier`. */
+    struct stroke strokes[1 + EARLIER_PATTERNS];
 };
 
-/* Makes `next` the current pattern and remembers the one it replaces. */
+/* Makes `next` the current pattern, as noise throughout, and remembers the one it replaces. */
 void expectation_advance(struct expectation *expectation, struct pattern next);
 
 /* Its texts last until the case ends. */

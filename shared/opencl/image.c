@@ -105,12 +105,11 @@ cl_kernel opencl_image_kernel(const struct step *step, bool writes)
     return kernel;
 }
 
-void *opencl_map_image(const struct step *step, cl_bool blocking, cl_map_flags flags,
-                       struct pitches *pitches)
+void *opencl_map_image(const struct step *step, struct opencl_box box, cl_bool blocking,
+                       cl_map_flags flags, struct pitches *pitches)
 {
     const struct opencl_memory *memory = opencl_memory(step);
     struct opencl_queue *queue = opencl_queue(step);
-    struct opencl_box box = opencl_image_box(&memory->spec.image);
     size_t row = 0, slice = 0;
     void *pixels = CL_MAKE(clEnqueueMapImage, queue->queue, memory->object, blocking, flags,
                            box.origin, box.region, &row, &slice, OPENCL_CHAIN(queue));

@@ -22,5 +22,5 @@ enum {
 };
 
 /* Enqueues a mapping of the step's image. `pitches` receives those of the mapping. */
-void *opencl_map_image(const struct step *step, cl_bool blocking, cl_map_flags flags,
-                       struct pitches *pitches);
+void *opencl_map_image(const struct step *step, struct opencl_box box, cl_bool blocking,
+                       cl_map_flags flags, struct pitches *pitches);

@@ -2,19 +2,13 @@
 
 #include <sys/param.h>
 
-#include "shared/vulkan/recording.h"
+#include "shared/vulkan/shaders.h"
 
 enum {
     GROUP_SIZE = 128,
     MOST_GROUPS = 8192,
-    /* The largest alignment that a device may demand of a storage buffer's offset. */
+    /* The largest alignment that a device may demand of a descriptor's offset. */
     BINDING_ALIGNMENT = 256,
-};
-
-enum buffer_task {
-    TASK_FILL,
-    TASK_TRANSFORM,
-    TASK_GATHER
 };
 
 /* The push constants of kernels/interop/buffer.comp. */
@@ -22,73 +16,72 @@ struct buffer_job {
     struct pattern pattern;
     struct transform transform;
     struct word_mask mask;
-    uint32_t task;
     uint32_t first;
     uint32_t count;
     uint32_t position;
 };
 
-VkCommandBuffer vulkan_bind_buffers(struct vulkan_session *session, VkPipeline pipeline,
-                                    VkDescriptorBufferInfo first, VkDescriptorBufferInfo second)
+VkDescriptorBufferInfo vulkan_bound_range(const struct vulkan_memory *buffer,
+                                          const struct access *access, uint32_t *lead_in)
 {
-    VkCommandBuffer commands = vulkan_record(session);
-    const VkDescriptorBufferInfo ranges[] = {first, second};
-    const VkWriteDescriptorSet write = {
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-        .dstSet = vulkan_descriptor_set(session, session->buffer_set_layout),
-        .descriptorCount = COUNT_OF(ranges),
-        .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-        .pBufferInfo = ranges,
-    };
-    vkUpdateDescriptorSets(session->device, 1, &write, 0, NULL);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, session->buffer_layout, 0, 1,
-                            &write.dstSet, 0, NULL);
-    return commands;
+    *lead_in = access->offset % BINDING_ALIGNMENT;
+    return (VkDescriptorBufferInfo){buffer->buffer, access->offset - *lead_in,
+                                    *lead_in + roundup(access->size, 4)};
 }
 
-static void run(struct buffer_job job, const struct vulkan_memory *subject,
-                const struct access *access, const struct vulkan_memory *staging)
+struct vulkan_touch vulkan_shader_writes(struct vulkan_memory *staging)
 {
-    struct vulkan_session *session = subject->session;
-    uint64_t lead_in = access->offset % BINDING_ALIGNMENT;
+    return (struct vulkan_touch){staging, BUFFER_USE(COMPUTE_SHADER, SHADER_STORAGE_WRITE)};
+}
+
+struct vulkan_touch vulkan_copy_reads(struct vulkan_memory *staging)
+{
+    return (struct vulkan_touch){staging, BUFFER_USE(COPY, TRANSFER_READ)};
+}
+
+struct vulkan_touch vulkan_copy_writes(struct vulkan_memory *staging)
+{
+    return (struct vulkan_touch){staging, BUFFER_USE(COPY, TRANSFER_WRITE)};
+}
+
+static void run(const char *shader, struct buffer_job job, struct vulkan_touch subject,
+                const struct access *access, struct vulkan_memory *staging)
+{
+    uint32_t lead_in;
+    struct vulkan_arguments arguments = {vulkan_bound_range(subject.memory, access, &lead_in),
+                                         JOB(job)};
+    if (staging)
+        arguments.staging = WHOLE_BUFFER(staging);
     job.first = lead_in / 4;
     job.count = howmany(access->size, 4);
     job.position = access->position / 4;
-    VkDescriptorBufferInfo range = {subject->buffer, access->offset - lead_in,
-                                    lead_in + roundup(access->size, 4)};
-    VkCommandBuffer commands = vulkan_bind_buffers(
-        session, session->buffer_pipeline, range,
-        staging ? (VkDescriptorBufferInfo){staging->buffer, 0, VK_WHOLE_SIZE} : range);
-    vkCmdPushConstants(commands, session->buffer_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof job,
-                       &job);
+    VkCommandBuffer commands =
+        vulkan_begin_command(subject, staging ? vulkan_shader_writes(staging) : NOTHING_ELSE);
+    vulkan_bind_compute(subject.memory->session, commands, shader, &arguments);
     vkCmdDispatch(commands, MIN(howmany(job.count, GROUP_SIZE), MOST_GROUPS), 1, 1);
-    vulkan_barrier(commands);
 }
 
-void vulkan_fill(const struct vulkan_memory *target, const struct access *access,
-                 struct word_mask mask)
+void vulkan_fill(struct vulkan_touch target, const struct access *access, struct word_mask mask)
 {
-    run((struct buffer_job){.task = TASK_FILL, .pattern = access->content.current, .mask = mask},
-        target, access, NULL);
-}
-
-void vulkan_transform_words(const struct vulkan_memory *target, const struct access *access)
-{
-    run((struct buffer_job){.task = TASK_TRANSFORM, .transform = access->transform}, target, access,
+    run("interop/buffer.comp FILL",
+        (struct buffer_job){.pattern = access->content.current, .mask = mask}, target, access,
         NULL);
 }
 
-void vulkan_gather(const struct vulkan_memory *source, const struct access *access,
-                   const struct vulkan_memory *staging)
+void vulkan_transform_words(struct vulkan_touch target, const struct access *access)
 {
-    run((struct buffer_job){.task = TASK_GATHER}, source, access, staging);
+    run("interop/buffer.comp TRANSFORM", (struct buffer_job){.transform = access->transform},
+        target, access, NULL);
 }
 
-void vulkan_copy(const struct vulkan_memory *source, const struct vulkan_memory *target,
-                 VkBufferCopy range)
+void vulkan_gather(struct vulkan_touch source, const struct access *access,
+                   struct vulkan_memory *staging)
 {
-    VkCommandBuffer commands = vulkan_record(source->session);
-    vkCmdCopyBuffer(commands, source->buffer, target->buffer, 1, &range);
-    vulkan_barrier(commands);
+    run("interop/buffer.comp GATHER", (struct buffer_job){0}, source, access, staging);
+}
+
+void vulkan_copy(struct vulkan_touch source, struct vulkan_touch target, VkBufferCopy range)
+{
+    vkCmdCopyBuffer(vulkan_begin_command(source, target), source.memory->buffer,
+                    target.memory->buffer, 1, &range);
 }

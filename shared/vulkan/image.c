@@ -1,7 +1,7 @@
 #include "shared/vulkan/image.h"
 
 #include "shared/vulkan/modifiers.h"
-#include "shared/vulkan/recording.h"
+#include "shared/vulkan/scratch_image.h"
 
 VkFormat vulkan_format(struct pixel_format format)
 {
@@ -63,23 +63,30 @@ static VkImageCreateInfo describe(const struct memory_spec *spec)
         .tiling = tiling_of(spec),
         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                  (routes & BIT(BY_SAMPLER) ? VK_IMAGE_USAGE_SAMPLED_BIT : 0) |
-                 (routes & BIT(BY_KERNEL) ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
+                 (routes & BIT(BY_KERNEL) ? VK_IMAGE_USAGE_STORAGE_BIT : 0) |
+                 (spec->usage != USAGE_STORAGE ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : 0),
     };
 }
 
-static bool format_allows(VkPhysicalDevice device, const VkImageCreateInfo *info, uint64_t modifier)
+VkFormatFeatureFlags vulkan_image_features(VkPhysicalDevice device, const struct memory_spec *spec)
 {
+    const struct image_spec *image = &spec->image;
+    if (image->modifier.form != NO_MODIFIER)
+        return vulkan_modifier_features(device, vulkan_format(image->format),
+                                        image->modifier.value);
     VkFormatProperties format;
-    vkGetPhysicalDeviceFormatProperties(device, info->format, &format);
-    VkFormatFeatureFlags features = info->tiling == VK_IMAGE_TILING_LINEAR
-                                        ? format.linearTilingFeatures
-                                        : format.optimalTilingFeatures;
-    if (info->tiling == VK_IMAGE_TILING_DRM_FORMAT_MODIFIER_EXT)
-        features = vulkan_modifier(device, info->format, modifier).drmFormatModifierTilingFeatures;
+    vkGetPhysicalDeviceFormatProperties(device, vulkan_format(image->format), &format);
+    return image->linear ? format.linearTilingFeatures : format.optimalTilingFeatures;
+}
+
+static bool format_allows(VkFormatFeatureFlags features, const VkImageCreateInfo *info)
+{
     VkFormatFeatureFlags needed =
         VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
         (info->usage & VK_IMAGE_USAGE_SAMPLED_BIT ? VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT : 0) |
-        (info->usage & VK_IMAGE_USAGE_STORAGE_BIT ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : 0);
+        (info->usage & VK_IMAGE_USAGE_STORAGE_BIT ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : 0) |
+        (info->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT ? VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT
+                                                           : 0);
     return (features & needed) == needed;
 }
 
@@ -98,12 +105,14 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
     if (has_modifier && spec->image.modifier.value == ANY_MODIFIER)
         return vulkan_any_modifier_sharing(device, spec);
     const VkImageCreateInfo image = describe(spec);
+    uint32_t families[FAMILY_COUNT];
+    uint32_t sharers = spec->concurrent ? vulkan_list_families(device, families) : 0;
     const VkPhysicalDeviceImageDrmFormatModifierInfoEXT modifier = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_DRM_FORMAT_MODIFIER_INFO_EXT,
         .drmFormatModifier = spec->image.modifier.value,
-        .sharingMode = image.sharingMode,
-        .queueFamilyIndexCount = image.queueFamilyIndexCount,
-        .pQueueFamilyIndices = image.pQueueFamilyIndices,
+        .sharingMode = sharers > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+        .queueFamilyIndexCount = sharers,
+        .pQueueFamilyIndices = families,
     };
     const VkPhysicalDeviceExternalImageFormatInfo external = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
@@ -121,7 +130,7 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
     VkExternalImageFormatProperties sharing = {VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
     VkImageFormatProperties2 properties = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, &sharing};
     note_call("vkGetPhysicalDeviceImageFormatProperties2");
-    if (!format_allows(device, &image, spec->image.modifier.value) ||
+    if (!format_allows(vulkan_image_features(device, spec), &image) ||
         vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) != VK_SUCCESS ||
         !within(&properties.imageFormatProperties, &image))
         return (VkExternalMemoryProperties){0};
@@ -149,6 +158,14 @@ static bool stores_without_format(const struct vulkan_session *session,
            VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 }
 
+/* Those that add nothing to the usage of an image that has `spec->routes`. */
+static unsigned further_routes(const struct vulkan_session *session, const struct memory_spec *spec)
+{
+    bool renders = spec->usage != USAGE_STORAGE && session->queues[FAMILY_GRAPHICS].family.draws;
+    return BIT(BY_CLEAR) | vulkan_scratch_routes(session, spec) |
+           (renders ? BIT(BY_DRAW) | BIT(BY_LOAD_OP) | BIT(BY_PASS_CLEAR) : 0);
+}
+
 /* Shaders read only sampled images, so no feature for reading without a format is needed. */
 struct answer vulkan_query_image(const struct step *step)
 {
@@ -160,11 +177,14 @@ struct answer vulkan_query_image(const struct step *step)
         (step->also_imported ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0);
     struct memory_spec spec = step->memory;
     vulkan_settle_tiling(session->physical, &spec);
-    for (size_t i = stores_without_format(session, &spec) ? 0 : 1; i < COUNT_OF(choices); i++) {
+    bool stores = spec.usage != USAGE_GRAPHICS && stores_without_format(session, &spec);
+    size_t end = COUNT_OF(choices) - (spec.handover == HANDOVER_SHADER_READ);
+    for (size_t i = stores ? 0 : 1; i < end; i++) {
         spec.routes[API_VULKAN] = choices[i];
         if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures) &&
             vulkan_takes_layout((struct vulkan_memory){session, spec}))
-            return (struct answer){ANSWER_ROUTES, .routes = choices[i]};
+            return (struct answer){ANSWER_ROUTES,
+                                   .routes = choices[i] | further_routes(session, &spec)};
     }
     return (struct answer){ANSWER_ROUTES, .routes = 0};
 }
@@ -191,6 +211,10 @@ static bool try_to_create(struct vulkan_memory *memory)
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = vulkan_handle_types_of(&memory->spec),
     };
+    const VkImageCreateInfo sharing = {SHARING_MODE(memory)};
+    info.sharingMode = sharing.sharingMode;
+    info.queueFamilyIndexCount = sharing.queueFamilyIndexCount;
+    info.pQueueFamilyIndices = sharing.pQueueFamilyIndices;
     if (memory->spec.image.modifier.form != NO_MODIFIER)
         return vulkan_create_with_modifier(memory, info);
     VK_OK(vkCreateImage(memory->session->device, &info, NULL, &memory->image));
@@ -219,20 +243,9 @@ void vulkan_create_image(struct vulkan_memory *memory)
                   image_title(&memory->spec.image));
 }
 
-void vulkan_prepare_image(const struct vulkan_memory *memory)
+VkSampleCountFlagBits vulkan_samples(const struct vulkan_memory *image)
 {
-    const VkImageMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = memory->image,
-        .subresourceRange = WHOLE_IMAGE,
-    };
-    vkCmdPipelineBarrier(vulkan_record(memory->session), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    return image->multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT;
 }
 
 VkImageView vulkan_image_view(struct vulkan_memory *memory)

@@ -1,4 +1,4 @@
-/* Images in Vulkan's terms. A shared image is always in the general layout (U-11). */
+/* Images in Vulkan's terms. */
 #pragma once
 
 #include "shared/vulkan/memory.h"
@@ -8,6 +8,7 @@
 
 VkFormat vulkan_format(struct pixel_format format);
 
+VkFormatFeatureFlags vulkan_image_features(VkPhysicalDevice device, const struct memory_spec *spec);
 /* No feature is set if the device lacks the image. */
 VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
                                                 const struct memory_spec *spec);
@@ -17,8 +18,8 @@ struct answer vulkan_query_image(const struct step *step);
 /* Whether the driver creates this image, if its layout is stated. No query tells. */
 bool vulkan_takes_layout(struct vulkan_memory sample);
 void vulkan_create_image(struct vulkan_memory *memory);
-/* Takes a fresh image into the general layout. An imported one is there already. */
-void vulkan_prepare_image(const struct vulkan_memory *memory);
+VkFormat vulkan_format(struct pixel_format format);
+VkSampleCountFlagBits vulkan_samples(const struct vulkan_memory *image);
 VkImageView vulkan_image_view(struct vulkan_memory *memory);
 /* Between the whole image and packed pixels. */
 VkBufferImageCopy vulkan_image_copy(const struct image_spec *image);

@@ -1,6 +1,7 @@
 #include "shared/vulkan/memory.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -14,6 +15,11 @@
 void vulkan_destroy_memory(void *memory)
 {
     struct vulkan_memory *doomed = memory;
+    for (enum scratch_role role = 0; role < SCRATCH_ROLE_COUNT; role++) {
+        if (doomed->scratch[role])
+            vulkan_destroy_memory(doomed->scratch[role]);
+        free(doomed->scratch[role]);
+    }
     note_call("vkFreeMemory");
     vkDestroyImageView(doomed->session->device, doomed->view, NULL);
     vkDestroyImage(doomed->session->device, doomed->image, NULL);
@@ -56,6 +62,11 @@ VkExternalMemoryHandleTypeFlags vulkan_handle_types_of(const struct memory_spec 
            (spec->two_types ? vulkan_memory_handle(HANDLE_OPAQUE_FD) : 0);
 }
 
+bool vulkan_is_concurrent(const struct vulkan_memory *memory)
+{
+    return memory->spec.concurrent && memory->session->family_count > 1;
+}
+
 static void create_buffer(struct vulkan_memory *memory, bool external)
 {
     const VkExternalMemoryBufferCreateInfo sharing = {
@@ -65,7 +76,8 @@ static void create_buffer(struct vulkan_memory *memory, bool external)
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                      .pNext = external ? &sharing : NULL,
                                      .size = memory->spec.size,
-                                     .usage = BUFFER_USAGE};
+                                     .usage = vulkan_buffer_usage(memory->spec.usage),
+                                     SHARING_MODE(memory)};
     VK_OK(vkCreateBuffer(memory->session->device, &info, NULL, &memory->buffer));
 }
 
@@ -103,7 +115,11 @@ uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external)
         vulkan_create_image(memory);
     else
         create_buffer(memory, external);
+    return vulkan_note_needs(memory);
+}
 
+uint32_t vulkan_note_needs(struct vulkan_memory *memory)
+{
     VkMemoryDedicatedRequirements dedication = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &dedication};
     ask_needs(memory, &needs);
@@ -165,21 +181,27 @@ char *vulkan_map(struct vulkan_memory *memory)
     return memory->mapped;
 }
 
-void vulkan_create_private(const struct step *step)
+void vulkan_back_privately(struct vulkan_memory *memory, uint32_t types)
 {
-    struct vulkan_memory *memory = vulkan_new_memory(step);
-    uint32_t types = vulkan_create_resource(memory, false);
     memory->layout.memory_type =
         vulkan_pick_type(memory->session, types, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     vulkan_check(vulkan_allocate(memory, NULL), "vkAllocateMemory");
     vulkan_bind(memory);
 }
 
+void vulkan_create_private(const struct step *step)
+{
+    struct vulkan_memory *memory = vulkan_new_memory(step);
+    vulkan_back_privately(memory, vulkan_create_resource(memory, false));
+}
+
 /* The part borrows the allocation, so it keeps none of its own. */
 void vulkan_create_part(const struct step *step)
 {
-    const struct vulkan_memory *whole = vulkan_memory_of(step, 1, BUFFERS);
+    struct vulkan_memory *whole = vulkan_memory_of(step, 1, BUFFERS);
     struct vulkan_memory *part = vulkan_new_memory(step);
+    part->whole = whole;
+    whole->has_part = true;
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     create_buffer(part, true);
     ask_needs(part, &needs);
@@ -230,7 +252,8 @@ struct vulkan_memory *vulkan_staging_buffer(struct vulkan_session *session,
         vulkan_destroy_memory(memory);
     }
 
-    *memory = (struct vulkan_memory){session, {.size = MAX(size, SMALLEST_STAGING)}};
+    *memory =
+        (struct vulkan_memory){session, {.size = MAX(size, SMALLEST_STAGING), .concurrent = true}};
     memory->layout.memory_type = pick_staging_type(session, vulkan_create_resource(memory, false));
     vulkan_check(vulkan_allocate(memory, NULL), "vkAllocateMemory");
     vulkan_bind(memory);
@@ -238,57 +261,13 @@ struct vulkan_memory *vulkan_staging_buffer(struct vulkan_session *session,
     return memory;
 }
 
-/* Only the foreign family covers another driver. */
-static uint32_t outside_family(const struct vulkan_memory *memory)
+void vulkan_require_route(const struct vulkan_memory *memory, enum route route)
 {
-    return handle_crosses_drivers(memory->spec.handle) && memory->session->has_foreign_family
-               ? VK_QUEUE_FAMILY_FOREIGN_EXT
-               : VK_QUEUE_FAMILY_EXTERNAL;
-}
-
-static VkBufferMemoryBarrier buffer_transfer(const struct vulkan_memory *memory, bool acquiring)
-{
-    uint32_t inside = memory->session->family;
-    return (VkBufferMemoryBarrier){
-        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
-        .srcAccessMask = acquiring ? 0 : VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask = acquiring ? VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT : 0,
-        .srcQueueFamilyIndex = acquiring ? outside_family(memory) : inside,
-        .dstQueueFamilyIndex = acquiring ? inside : outside_family(memory),
-        .buffer = memory->buffer,
-        .size = VK_WHOLE_SIZE,
-    };
-}
-
-static VkImageMemoryBarrier image_transfer(const struct vulkan_memory *memory, bool acquiring)
-{
-    VkBufferMemoryBarrier like = buffer_transfer(memory, acquiring);
-    return (VkImageMemoryBarrier){
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-        .srcAccessMask = like.srcAccessMask,
-        .dstAccessMask = like.dstAccessMask,
-        .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-        .srcQueueFamilyIndex = like.srcQueueFamilyIndex,
-        .dstQueueFamilyIndex = like.dstQueueFamilyIndex,
-        .image = memory->image,
-        .subresourceRange = WHOLE_IMAGE,
-    };
-}
-
-void vulkan_transfer_ownership(const struct step *step, bool acquiring)
-{
-    VkBufferMemoryBarrier buffers[STEP_OBJECTS];
-    VkImageMemoryBarrier images[STEP_OBJECTS];
-    uint32_t buffer_count = 0, image_count = 0;
-    for (uint32_t i = 0; i < step->count; i++) {
-        const struct vulkan_memory *memory = vulkan_memory_of(step, i, ANY_MEMORY);
-        if (memory->image)
-            images[image_count++] = image_transfer(memory, acquiring);
-        else
-            buffers[buffer_count++] = buffer_transfer(memory, acquiring);
-    }
-    vkCmdPipelineBarrier(vulkan_record(vulkan_session(step)), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, buffer_count, buffers,
-                         image_count, images);
+    const struct vulkan_session *session = memory->session;
+    enum queue_family needed = route_traits[route].family;
+    if (session->habits.family > needed ||
+        (needed == FAMILY_GRAPHICS && !session->queues[needed].family.draws) ||
+        (route_has(route, NEEDS_GRAPHICS_USAGE) && memory->spec.usage == USAGE_STORAGE))
+        suite_error("the script went by %s, which the queue family or the usage rules out",
+                    route_names[route]);
 }

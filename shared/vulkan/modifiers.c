@@ -42,6 +42,18 @@ VkDrmFormatModifierPropertiesEXT vulkan_modifier(VkPhysicalDevice device, VkForm
     return (VkDrmFormatModifierPropertiesEXT){0};
 }
 
+VkFormatFeatureFlags vulkan_modifier_features(VkPhysicalDevice device, VkFormat format,
+                                              uint64_t value)
+{
+    if (value != ANY_MODIFIER)
+        return vulkan_modifier(device, format, value).drmFormatModifierTilingFeatures;
+    struct offered offered = offered_for(device, format);
+    VkFormatFeatureFlags common = ~0U;
+    for (uint32_t i = 0; i < offered.count; i++)
+        common &= offered.list[i].drmFormatModifierTilingFeatures;
+    return common;
+}
+
 struct answer vulkan_query_modifier(const struct step *step)
 {
     struct offered offered =

@@ -20,3 +20,6 @@ void vulkan_settle_tiling(VkPhysicalDevice device, struct memory_spec *spec);
  * its layout there. False if the driver refuses a stated layout, as it may (A-21).
  */
 bool vulkan_create_with_modifier(struct vulkan_memory *memory, VkImageCreateInfo info);
+/* For ANY_MODIFIER, those that all have. */
+VkFormatFeatureFlags vulkan_modifier_features(VkPhysicalDevice device, VkFormat format,
+                                              uint64_t value);

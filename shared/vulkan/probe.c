@@ -28,7 +28,8 @@ static VkExternalMemoryFeatureFlags image_features(VkPhysicalDevice device, enum
 static void add_memory_capabilities(json_t *list, VkPhysicalDevice device, enum handle_type handle)
 {
     const VkExternalMemoryFeatureFlags features[] = {
-        [OBJECT_BUFFER] = vulkan_buffer_sharing(device, handle).externalMemoryFeatures,
+        [OBJECT_BUFFER] =
+            vulkan_buffer_sharing(device, handle, USAGE_STORAGE).externalMemoryFeatures,
         [OBJECT_IMAGE] = image_features(device, handle),
     };
     for (enum object_kind object = 0; object < COUNT_OF(features); object++)
@@ -74,6 +75,19 @@ static bool offers(VkPhysicalDevice device, const char *extension)
     return extension && vulkan_has_extension(device, extension);
 }
 
+static void add_habit_capabilities(json_t *list, VkPhysicalDevice device)
+{
+    for (enum queue_family kind = 0; kind < FAMILY_COUNT; kind++) {
+        const struct vulkan_family family = vulkan_find_family(device, kind);
+        if (kind == FAMILY_GRAPHICS ? family.draws : family.exists)
+            json_array_append_new(list, json_sprintf("family.%s", family_names[kind]));
+    }
+    if (vulkan_has_extension(device, VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME))
+        json_array_append_new(list, json_string("synchronization2"));
+    if (vulkan_has_extension(device, VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME))
+        json_array_append_new(list, json_string("dynamic_rendering"));
+}
+
 static json_t *capabilities(VkPhysicalDevice device)
 {
     json_t *list = json_array();
@@ -91,6 +105,7 @@ static json_t *capabilities(VkPhysicalDevice device)
         if (offers(device, vulkan_handle_types[handle].fence_extension))
             add_fence_capabilities(list, device, handle);
     }
+    add_habit_capabilities(list, device);
     return list;
 }
 

@@ -1,19 +1,16 @@
 #include "shared/vulkan/recording.h"
 
+#include "shared/vulkan/submission.h"
+
 enum {
-    SET_LIMIT = 2048,
-    SETS_PER_STEP = 4
+    SET_LIMIT = 2048
 };
 
 void vulkan_create_pools(struct vulkan_session *session)
 {
-    struct vulkan_recording *recording = &session->recording;
-    const VkCommandPoolCreateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                              .queueFamilyIndex = session->family};
-    VK_OK(vkCreateCommandPool(session->device, &commands, NULL, &recording->command_pool));
-
     const VkDescriptorPoolSize sizes[] = {
         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, SET_LIMIT * 2},
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, SET_LIMIT},
         {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, SET_LIMIT},
         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, SET_LIMIT},
     };
@@ -21,16 +18,32 @@ void vulkan_create_pools(struct vulkan_session *session)
                                              .maxSets = SET_LIMIT,
                                              .poolSizeCount = COUNT_OF(sizes),
                                              .pPoolSizes = sizes};
-    VK_OK(vkCreateDescriptorPool(session->device, &sets, NULL, &recording->descriptor_pool));
+    VK_OK(
+        vkCreateDescriptorPool(session->device, &sets, NULL, &session->recording.descriptor_pool));
+    session->recording.queue = &session->queues[FAMILY_GRAPHICS];
+}
+
+void vulkan_destroy_pools(struct vulkan_session *session)
+{
+    for (enum queue_family family = 0; family < FAMILY_COUNT; family++)
+        VK_DESTROY(session, vkDestroyCommandPool, session->queues[family].command_pool);
+    VK_DESTROY(session, vkDestroyDescriptorPool, session->recording.descriptor_pool);
+    VK_DESTROY(session, vkDestroySemaphore, session->recording.to_shaders);
+    VK_DESTROY(session, vkDestroySemaphore, session->recording.from_shaders);
 }
 
 static VkCommandBuffer begin_commands(struct vulkan_session *session)
 {
-    struct vulkan_recording *recording = &session->recording;
-    VkCommandBuffer *spare = &recording->spare[recording->spare_used++];
+    struct vulkan_queue *queue = session->recording.queue;
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .queueFamilyIndex = queue->family.index};
+    if (!queue->command_pool)
+        VK_OK(vkCreateCommandPool(session->device, &pool, NULL, &queue->command_pool));
+
+    VkCommandBuffer *spare = &queue->spare[session->recording.spare_used++];
     const VkCommandBufferAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = recording->command_pool,
+        .commandPool = queue->command_pool,
         .commandBufferCount = 1,
     };
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -41,24 +54,34 @@ static VkCommandBuffer begin_commands(struct vulkan_session *session)
     return *spare;
 }
 
+static void end_commands(const struct vulkan_recording *recording)
+{
+    if (recording->command_count > 0)
+        VK_OK(vkEndCommandBuffer(recording->commands[recording->command_count - 1]));
+}
+
 VkCommandBuffer vulkan_record(struct vulkan_session *session)
 {
     struct vulkan_recording *recording = &session->recording;
-    if (recording->sets_used + SETS_PER_STEP > SET_LIMIT ||
-        recording->spare_used == COUNT_OF(recording->spare))
+    if (recording->sets_used == SET_LIMIT || recording->spare_used == COMMAND_BUFFER_LIMIT ||
+        recording->passes_used == PASS_LIMIT)
         vulkan_drain(session);
-    if (!recording->commands)
-        recording->commands = begin_commands(session);
-    return recording->commands;
+    uint32_t most = session->habits.batches == BATCHES_ONE ? 1 : COMMAND_BUFFERS_PER_CALL;
+    if (recording->command_count < most) {
+        end_commands(recording);
+        VkCommandBuffer commands = begin_commands(session);
+        recording->commands[recording->command_count++] = commands;
+    }
+    return recording->commands[recording->command_count - 1];
 }
 
-VkDescriptorSet vulkan_descriptor_set(struct vulkan_session *session, VkDescriptorSetLayout layout)
+VkDescriptorSet vulkan_descriptor_set(struct vulkan_session *session)
 {
     const VkDescriptorSetAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
         .descriptorPool = session->recording.descriptor_pool,
         .descriptorSetCount = 1,
-        .pSetLayouts = &layout,
+        .pSetLayouts = &session->shaders.set_layout,
     };
     VkDescriptorSet set;
     VK_OK(vkAllocateDescriptorSets(session->device, &info, &set));
@@ -66,70 +89,91 @@ VkDescriptorSet vulkan_descriptor_set(struct vulkan_session *session, VkDescript
     return set;
 }
 
-void vulkan_barrier(VkCommandBuffer commands)
+static void continue_on(struct vulkan_session *session, enum queue_family family, VkSemaphore *link)
 {
-    const VkMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask =
-            VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT,
-    };
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                         &barrier, 0, NULL, 0, NULL);
+    const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    if (!*link)
+        VK_OK(vkCreateSemaphore(session->device, &info, NULL, link));
+    const struct vulkan_semaphores only_link = {1, {*link}};
+    vulkan_submit(session, &only_link, VK_NULL_HANDLE);
+    session->recording.queue = &session->queues[family];
+    session->recording.waits = only_link;
+}
+
+void vulkan_begin_shader_work(struct vulkan_session *session)
+{
+    if (session->habits.family == FAMILY_TRANSFER)
+        continue_on(session, FAMILY_GRAPHICS, &session->recording.to_shaders);
+}
+
+void vulkan_end_shader_work(struct vulkan_session *session)
+{
+    if (session->habits.family == FAMILY_TRANSFER)
+        continue_on(session, FAMILY_TRANSFER, &session->recording.from_shaders);
 }
 
 void vulkan_submit(struct vulkan_session *session, const struct vulkan_semaphores *signals,
                    VkFence fence)
 {
-    static const struct vulkan_semaphores none;
     struct vulkan_recording *recording = &session->recording;
-    const struct vulkan_semaphores waits = recording->waits;
-    VkCommandBuffer commands = recording->commands;
-    if (!signals)
-        signals = &none;
-    if (!commands && waits.count == 0 && signals->count == 0 && !fence)
+    const struct vulkan_work work = {recording->waits, recording->command_count,
+                                     recording->commands,
+                                     signals ? *signals : (struct vulkan_semaphores){0}};
+    if (work.waits.count == 0 && work.command_count == 0 && work.signals.count == 0 && !fence)
         return;
-    recording->waits = none;
-    recording->commands = VK_NULL_HANDLE;
+    end_commands(recording);
+    recording->waits = (struct vulkan_semaphores){0};
+    recording->command_count = 0;
+    recording->queue->busy = true;
+    vulkan_submit_work(session, &work, fence);
+}
 
-    VkPipelineStageFlags stages[STEP_OBJECTS];
-    for (size_t i = 0; i < COUNT_OF(stages); i++)
-        stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    const VkTimelineSemaphoreSubmitInfo values = {
-        .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-        .waitSemaphoreValueCount = waits.count,
-        .pWaitSemaphoreValues = waits.values,
-        .signalSemaphoreValueCount = signals->count,
-        .pSignalSemaphoreValues = signals->values,
-    };
-    const VkSubmitInfo submission = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-        .pNext = waits.any_timeline || signals->any_timeline ? &values : NULL,
-        .waitSemaphoreCount = waits.count,
-        .pWaitSemaphores = waits.objects,
-        .pWaitDstStageMask = stages,
-        .commandBufferCount = commands ? 1 : 0,
-        .pCommandBuffers = &commands,
-        .signalSemaphoreCount = signals->count,
-        .pSignalSemaphores = signals->objects,
-    };
-    if (commands)
-        VK_OK(vkEndCommandBuffer(commands));
-    VK_OK(vkQueueSubmit(session->queue, 1, &submission, fence));
+static void recycle(struct vulkan_session *session)
+{
+    struct vulkan_recording *recording = &session->recording;
+    for (struct vulkan_queue *queue = session->queues; queue < session->queues + FAMILY_COUNT;
+         queue++)
+        if (queue->command_pool)
+            VK_OK(vkResetCommandPool(session->device, queue->command_pool, 0));
+    VK_OK(vkResetDescriptorPool(session->device, recording->descriptor_pool, 0));
+    for (uint32_t i = 0; i < recording->passes_used; i++) {
+        VK_DESTROY(session, vkDestroyFramebuffer, recording->passes[i].framebuffer);
+        VK_DESTROY(session, vkDestroyRenderPass, recording->passes[i].pass);
+    }
+    recording->spare_used = recording->sets_used = recording->passes_used = 0;
 }
 
 void vulkan_drain(struct vulkan_session *session)
 {
-    struct vulkan_recording *recording = &session->recording;
     vulkan_submit(session, NULL, VK_NULL_HANDLE);
-    VK_OK(vkQueueWaitIdle(session->queue));
-    if (recording->spare_used > 0) {
-        VK_OK(vkResetCommandPool(session->device, recording->command_pool, 0));
-        VK_OK(vkResetDescriptorPool(session->device, recording->descriptor_pool, 0));
+    for (struct vulkan_queue *queue = session->queues; queue < session->queues + FAMILY_COUNT;
+         queue++) {
+        if (queue->busy)
+            VK_OK(vkQueueWaitIdle(queue->handle));
+        queue->busy = false;
     }
-    recording->spare_used = 0;
-    recording->sets_used = 0;
+    if (session->recording.spare_used > 0)
+        recycle(session);
+}
+
+static bool has_what_it_takes(const struct vulkan_session *session, const struct habits *habits)
+{
+    bool second_forms = habits->submit == FORM_2 || habits->barrier == FORM_2;
+    return session->queues[habits->family].handle &&
+           (!second_forms || session->khr.vkQueueSubmit2KHR) &&
+           (habits->rendering != RENDERING_DYNAMIC || session->khr.vkCmdBeginRenderingKHR);
+}
+
+void vulkan_adopt_habits(const struct step *step)
+{
+    if (!vulkan_session_is_open(step) && habits_are_default(&step->habits))
+        return;
+    struct vulkan_session *session = vulkan_session(step);
+    if (!has_what_it_takes(session, &step->habits))
+        suite_error("the script asked for a habit that the Vulkan device does not advertise");
+    vulkan_drain(session);
+    session->habits = step->habits;
+    session->recording.queue = &session->queues[step->habits.family];
 }
 
 void vulkan_flush(const struct step *step)

@@ -4,20 +4,27 @@
 #include "shared/vulkan/session.h"
 
 void vulkan_create_pools(struct vulkan_session *session);
+void vulkan_destroy_pools(struct vulkan_session *session);
 
 /*
- * The open command buffer. Call it first in a step: when the pools have run out it waits for the
- * device and recycles them. It guarantees room for a few descriptor sets.
+ * The command buffer for one more command, with room for a descriptor set and a render pass. When
+ * the pools have run out it waits for the device and recycles them.
  */
 VkCommandBuffer vulkan_record(struct vulkan_session *session);
-VkDescriptorSet vulkan_descriptor_set(struct vulkan_session *session, VkDescriptorSetLayout layout);
-/* Orders everything recorded so far before all later commands and host reads. */
-void vulkan_barrier(VkCommandBuffer commands);
+VkDescriptorSet vulkan_descriptor_set(struct vulkan_session *session);
+
+/*
+ * Around handoff's own shaders, which a transfer queue cannot run. They then go to the graphics
+ * queue, in order with what comes before and after.
+ */
+void vulkan_begin_shader_work(struct vulkan_session *session);
+void vulkan_end_shader_work(struct vulkan_session *session);
 
 /* Submits the pending waits and commands. `signals` and `fence` are optional. */
 void vulkan_submit(struct vulkan_session *session, const struct vulkan_semaphores *signals,
                    VkFence fence);
 void vulkan_drain(struct vulkan_session *session);
 
+void vulkan_adopt_habits(const struct step *step);
 void vulkan_flush(const struct step *step);
 void vulkan_finish(const struct step *step);

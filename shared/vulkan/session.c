@@ -2,22 +2,10 @@
 
 #include <string.h>
 
-#include "shared/embedded.h"
 #include "shared/vulkan/recording.h"
+#include "shared/vulkan/shaders.h"
 
 static struct vulkan_session sessions[CONTEXT_COUNT];
-
-static uint32_t compute_family(VkPhysicalDevice physical)
-{
-    uint32_t count;
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, NULL);
-    VkQueueFamilyProperties *families = case_alloc(count * sizeof *families);
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    for (uint32_t family = 0; family < count; family++)
-        if (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)
-            return family;
-    skip_case("the Vulkan device has no compute queue");
-}
 
 static struct vulkan_extensions load_extensions(VkDevice device)
 {
@@ -33,12 +21,16 @@ static struct vulkan_extensions load_extensions(VkDevice device)
         LOAD(vkSignalSemaphoreKHR),
         LOAD(vkWaitSemaphoresKHR),
         LOAD(vkGetSemaphoreCounterValueKHR),
+        LOAD(vkQueueSubmit2KHR),
+        LOAD(vkCmdPipelineBarrier2KHR),
+        LOAD(vkCmdBeginRenderingKHR),
+        LOAD(vkCmdEndRenderingKHR),
     };
 #undef LOAD
 }
 
 struct extension_list {
-    const char *names[4 + 3 * HANDLE_TYPE_COUNT];
+    const char *names[16 + 3 * HANDLE_TYPE_COUNT];
     uint32_t count;
 };
 
@@ -61,6 +53,12 @@ static struct extension_list choose_extensions(VkPhysicalDevice physical)
     enable_if_offered(&list, physical, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
     enable_if_offered(&list, physical, VK_KHR_IMAGE_FORMAT_LIST_EXTENSION_NAME);
     enable_if_offered(&list, physical, VK_EXT_IMAGE_DRM_FORMAT_MODIFIER_EXTENSION_NAME);
+    enable_if_offered(&list, physical, VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME);
+    if (vulkan_has_extension(physical, VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME)) {
+        enable_if_offered(&list, physical, VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME);
+        enable_if_offered(&list, physical, VK_KHR_DEPTH_STENCIL_RESOLVE_EXTENSION_NAME);
+        enable_if_offered(&list, physical, VK_KHR_CREATE_RENDERPASS_2_EXTENSION_NAME);
+    }
     for (enum handle_type handle = 0; handle < HANDLE_TYPE_COUNT; handle++) {
         enable_if_offered(&list, physical, vulkan_handle_types[handle].memory_extension);
         enable_if_offered(&list, physical, vulkan_handle_types[handle].semaphore_extension);
@@ -69,11 +67,42 @@ static struct extension_list choose_extensions(VkPhysicalDevice physical)
     return list;
 }
 
+/* One queue of each family, so that no habit needs another device. */
+static void choose_queues(struct vulkan_session *session, VkDeviceQueueCreateInfo *infos)
+{
+    static const float priority = 1;
+    for (enum queue_family kind = 0; kind < FAMILY_COUNT; kind++) {
+        const struct vulkan_family family = vulkan_find_family(session->physical, kind);
+        session->queues[kind].family = family;
+        if (!family.exists)
+            continue;
+        infos[session->family_count] =
+            (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = family.index,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+        session->family_indexes[session->family_count++] = family.index;
+    }
+    if (!session->queues[FAMILY_GRAPHICS].family.exists)
+        skip_case("the Vulkan device has no compute queue");
+}
+
+/* Each of these extensions makes its one feature compulsory. */
+static void chain_if_offered(VkDeviceCreateInfo *info, VkPhysicalDevice physical,
+                             const char *extension, void *feature)
+{
+    if (!vulkan_has_extension(physical, extension))
+        return;
+    ((VkBaseInStructure *)feature)->pNext = info->pNext;
+    info->pNext = feature;
+}
+
 void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physical)
 {
     const struct extension_list extensions = choose_extensions(physical);
     session->physical = physical;
-    session->family = compute_family(physical);
+    VkDeviceQueueCreateInfo queues[FAMILY_COUNT];
+    choose_queues(session, queues);
     session->has_foreign_family =
         vulkan_has_extension(physical, VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME);
     vkGetPhysicalDeviceMemoryProperties(physical, &session->memory);
@@ -83,95 +112,35 @@ void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physi
     features = (VkPhysicalDeviceFeatures){.shaderStorageImageWriteWithoutFormat =
                                               session->writes_any_format};
 
-    const VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
-        .timelineSemaphore = VK_TRUE,
-    };
-    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                           .queueFamilyIndex = session->family,
-                                           .queueCount = 1,
-                                           .pQueuePriorities = &(float){1}};
-    bool has_timelines = vulkan_has_extension(physical, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME);
-    const VkDeviceCreateInfo info = {
+    VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
+        .timelineSemaphore = VK_TRUE};
+    VkPhysicalDeviceSynchronization2Features second_forms = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES, .synchronization2 = VK_TRUE};
+    VkPhysicalDeviceDynamicRenderingFeatures rendering = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES, .dynamicRendering = VK_TRUE};
+    VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = has_timelines ? &timelines : NULL,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
+        .queueCreateInfoCount = session->family_count,
+        .pQueueCreateInfos = queues,
         .enabledExtensionCount = extensions.count,
         .ppEnabledExtensionNames = extensions.names,
         .pEnabledFeatures = &features,
     };
+    chain_if_offered(&info, physical, VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME, &timelines);
+    chain_if_offered(&info, physical, VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME, &second_forms);
+    chain_if_offered(&info, physical, VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME, &rendering);
     VK_OK(vkCreateDevice(physical, &info, NULL, &session->device));
-    vkGetDeviceQueue(session->device, session->family, 0, &session->queue);
+    for (struct vulkan_queue *queue = session->queues; queue < session->queues + FAMILY_COUNT;
+         queue++)
+        if (queue->family.exists)
+            vkGetDeviceQueue(session->device, queue->family.index, 0, &queue->handle);
     session->khr = load_extensions(session->device);
-}
-
-VkDescriptorSetLayout vulkan_create_set_layout(struct vulkan_session *session,
-                                               const VkDescriptorSetLayoutBinding *bindings,
-                                               uint32_t count)
-{
-    const VkDescriptorSetLayoutCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = count,
-        .pBindings = bindings,
-    };
-    VkDescriptorSetLayout layout;
-    VK_OK(vkCreateDescriptorSetLayout(session->device, &info, NULL, &layout));
-    return layout;
-}
-
-VkPipelineLayout vulkan_create_layout(struct vulkan_session *session, VkDescriptorSetLayout set)
-{
-    const VkPipelineLayoutCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = 1,
-        .pSetLayouts = &set,
-        .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_COMPUTE_BIT, 0, 128},
-    };
-    VkPipelineLayout layout;
-    VK_OK(vkCreatePipelineLayout(session->device, &info, NULL, &layout));
-    return layout;
-}
-
-VkPipeline vulkan_create_pipeline(struct vulkan_session *session, const char *shader,
-                                  VkPipelineLayout layout)
-{
-    const struct embedded_file *code = embedded_file(shader);
-    const VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                             .codeSize = code->size,
-                                             .pCode = (const uint32_t *)code->bytes};
-    VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .pName = "main"},
-        .layout = layout,
-    };
-    VkPipeline pipeline;
-    VK_OK(vkCreateShaderModule(session->device, &module, NULL, &info.stage.module));
-    VK_OK(vkCreateComputePipelines(session->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    vkDestroyShaderModule(session->device, info.stage.module, NULL);
-    return pipeline;
-}
-
-static void create_buffer_pipelines(struct vulkan_session *session)
-{
-    const VkDescriptorSetLayoutBinding bindings[] = {
-        {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
-        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
-    };
-    session->buffer_set_layout = vulkan_create_set_layout(session, bindings, COUNT_OF(bindings));
-    session->buffer_layout = vulkan_create_layout(session, session->buffer_set_layout);
-    session->spin_pipeline =
-        vulkan_create_pipeline(session, "interop/spin.comp", session->buffer_layout);
-    session->buffer_pipeline =
-        vulkan_create_pipeline(session, "interop/buffer.comp", session->buffer_layout);
 }
 
 bool vulkan_session_is_open(const struct step *step)
 {
-    return sessions[step->context].buffer_pipeline != VK_NULL_HANDLE;
+    return sessions[step->context].open;
 }
 
 struct vulkan_session *vulkan_session(const struct step *step)
@@ -186,13 +155,16 @@ struct vulkan_session *vulkan_session(const struct step *step)
         fail_case("no longer finds Vulkan device %u", this_worker.device_index);
     vulkan_create_device(session, devices[this_worker.device_index]);
     vulkan_create_pools(session);
-    create_buffer_pipelines(session);
+    vulkan_create_shader_layout(session);
+    session->open = true;
     return session;
 }
 
+/* Most scripts need these shaders, and a first use in a race would only lengthen it. */
 void vulkan_open(const struct step *step)
 {
-    vulkan_session(step);
+    vulkan_compute_pipeline(vulkan_session(step), "interop/buffer.comp FILL");
+    vulkan_compute_pipeline(vulkan_session(step), "interop/buffer.comp GATHER");
 }
 
 struct answer vulkan_identify(const struct step *step)

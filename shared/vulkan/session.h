@@ -1,6 +1,8 @@
 /* One Vulkan device of a worker that serves steps. */
 #pragma once
 
+#include <sys/queue.h>
+
 #include "shared/steps/objects.h"
 #include "shared/vulkan/device.h"
 
@@ -16,6 +18,10 @@ struct vulkan_extensions {
     PFN_vkSignalSemaphoreKHR vkSignalSemaphoreKHR;
     PFN_vkWaitSemaphoresKHR vkWaitSemaphoresKHR;
     PFN_vkGetSemaphoreCounterValueKHR vkGetSemaphoreCounterValueKHR;
+    PFN_vkQueueSubmit2KHR vkQueueSubmit2KHR;
+    PFN_vkCmdPipelineBarrier2KHR vkCmdPipelineBarrier2KHR;
+    PFN_vkCmdBeginRenderingKHR vkCmdBeginRenderingKHR;
+    PFN_vkCmdEndRenderingKHR vkCmdEndRenderingKHR;
 };
 
 /* The waits or the signals of one submission. */
@@ -26,23 +32,43 @@ struct vulkan_semaphores {
     bool any_timeline;
 };
 
-/* What goes into the next submission, and the pools it draws on. */
-struct vulkan_recording {
-    VkCommandPool command_pool;
-    VkDescriptorPool descriptor_pool;
-    VkCommandBuffer commands;
-    struct vulkan_semaphores waits;
-    VkCommandBuffer spare[1024];
-    uint32_t spare_used;
-    uint32_t sets_used;
+enum {
+    COMMAND_BUFFER_LIMIT = 1024,
+    COMMAND_BUFFERS_PER_CALL = 16,
+    PASS_LIMIT = 256,
 };
 
-/* Made at first use. */
-struct vulkan_image_tools {
-    VkSampler sampler; /* only for reading */
+/* The one queue of a family. Its handle is null if the device lacks the family. */
+struct vulkan_queue {
+    VkQueue handle;
+    struct vulkan_family family;
+    bool busy; /* it has had a submission since it was last idle */
+    VkCommandPool command_pool;
+    VkCommandBuffer spare[COMMAND_BUFFER_LIMIT];
+};
+
+/* What goes into the next submission, and what lives until the device is next idle. */
+struct vulkan_recording {
+    struct vulkan_queue *queue;
+    struct vulkan_semaphores waits;
+    VkCommandBuffer commands[COMMAND_BUFFERS_PER_CALL]; /* the last is open */
+    uint32_t command_count;
+
+    VkDescriptorPool descriptor_pool;
+    uint32_t spare_used, sets_used, passes_used;
+    struct {
+        VkRenderPass pass;
+        VkFramebuffer framebuffer;
+    } passes[PASS_LIMIT];
+    VkSemaphore to_shaders, from_shaders; /* between the transfer queue and the graphics queue */
+};
+
+/* What all shaders share, and the pipelines, which are made at first use. */
+struct vulkan_shaders {
+    VkSampler sampler;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    VkPipeline pipelines[3][3]; /* by view, and by kind of number */
+    SLIST_HEAD(, vulkan_pipeline) pipelines;
 };
 
 struct vulkan_memory;
@@ -54,32 +80,26 @@ struct vulkan_session {
     struct vulkan_extensions khr;
     bool has_foreign_family;
     bool writes_any_format; /* shaders need not name a storage image's format */
-    uint32_t family;
-    VkQueue queue;
+    bool open;              /* it can record */
+    struct vulkan_queue queues[FAMILY_COUNT];
+    uint32_t family_count, family_indexes[FAMILY_COUNT]; /* of the queues that it has */
+    struct habits habits;
     struct vulkan_recording recording;
+    struct vulkan_shaders shaders;
 
-    VkDescriptorSetLayout buffer_set_layout;
-    VkPipelineLayout buffer_layout;
-    VkPipeline buffer_pipeline, spin_pipeline;
-    struct vulkan_image_tools image_writing, image_reading;
     struct vulkan_memory *upload, *download, *stall_state;
     uint64_t read_size; /* of what the latest read left in `download` */
     VkFence stall_end;
 };
 
-/* Creates the device and its queue: enough to allocate and export, but not to record. */
+/* Every function that destroys ignores a null handle. */
+#define VK_DESTROY(session, function, handle)                                                      \
+    (note_call(#function), function((session)->device, handle, NULL))
+
+/* Creates the device and its queues: enough to allocate and export, but not to record. */
 void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physical);
 
 struct vulkan_session *vulkan_session(const struct step *step);
 bool vulkan_session_is_open(const struct step *step);
 void vulkan_open(const struct step *step);
 struct answer vulkan_identify(const struct step *step);
-
-VkDescriptorSetLayout vulkan_create_set_layout(struct vulkan_session *session,
-                                               const VkDescriptorSetLayoutBinding *bindings,
-                                               uint32_t count);
-/* The layout has one descriptor set and up to 128 bytes of push constants. */
-VkPipelineLayout vulkan_create_layout(struct vulkan_session *session, VkDescriptorSetLayout set);
-/* `shader` names an embedded file. */
-VkPipeline vulkan_create_pipeline(struct vulkan_session *session, const char *shader,
-                                  VkPipelineLayout layout);

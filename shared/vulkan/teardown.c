@@ -3,37 +3,20 @@
 #include <stdlib.h>
 
 #include "shared/vulkan/memory.h"
-
-/* Every one of these functions ignores a null handle. */
-#define DESTROY(function, handle) (note_call(#function), function(session->device, handle, NULL))
-
-static void destroy_image_tools(struct vulkan_session *session, struct vulkan_image_tools *tools)
-{
-    for (size_t view = 0; view < COUNT_OF(tools->pipelines); view++)
-        for (size_t kind = 0; kind < COUNT_OF(tools->pipelines[view]); kind++)
-            DESTROY(vkDestroyPipeline, tools->pipelines[view][kind]);
-    DESTROY(vkDestroyPipelineLayout, tools->layout);
-    DESTROY(vkDestroyDescriptorSetLayout, tools->set_layout);
-    DESTROY(vkDestroySampler, tools->sampler);
-}
+#include "shared/vulkan/recording.h"
+#include "shared/vulkan/shaders.h"
 
 static void close_session(struct vulkan_session *session)
 {
-    DESTROY(vkDestroyCommandPool, session->recording.command_pool);
-    DESTROY(vkDestroyDescriptorPool, session->recording.descriptor_pool);
-    DESTROY(vkDestroyFence, session->stall_end);
+    vulkan_destroy_pools(session);
+    VK_DESTROY(session, vkDestroyFence, session->stall_end);
     struct vulkan_memory *buffers[] = {session->upload, session->download, session->stall_state};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         if (buffers[i])
             vulkan_destroy_memory(buffers[i]);
         free(buffers[i]);
     }
-    destroy_image_tools(session, &session->image_writing);
-    destroy_image_tools(session, &session->image_reading);
-    DESTROY(vkDestroyPipeline, session->buffer_pipeline);
-    DESTROY(vkDestroyPipeline, session->spin_pipeline);
-    DESTROY(vkDestroyPipelineLayout, session->buffer_layout);
-    DESTROY(vkDestroyDescriptorSetLayout, session->buffer_set_layout);
+    vulkan_destroy_shaders(session);
 
     note_call("vkDestroyDevice");
     vkDestroyDevice(session->device, NULL);

@@ -41,7 +41,9 @@ static void every_op_has_a_name_and_fits_any_buffer(void **state)
 {
     (void)state;
     for (enum op op = 0; op < OP_COUNT; op++) {
-        const struct step step = {op, .count = STEP_OBJECTS, .values = {0, any_number()}};
+        struct step step = {op, .count = STEP_OBJECTS};
+        if (step_kinds[op].printing == PRINTED_WITH_VALUES)
+            step.values[1] = any_number();
         char whole[256];
         assert_non_null(op_name(op));
         step_describe(&step, NULL, whole, sizeof whole);

@@ -83,6 +83,8 @@ static void mix_step(const struct step *step)
         MIX(step->access.position), MIX(step->access.content), MIX(step->access.transform);
     } else if (argument == ARGUMENT_MEMORY || argument == ARGUMENT_MEMORY_IMPORT) {
         MIX(step->memory);
+    } else if (argument == ARGUMENT_HABITS) {
+        MIX(step->habits);
     } else if (argument == ARGUMENT_SYNC || argument == ARGUMENT_SYNC_IMPORT) {
         MIX(step->sync);
     } else if (argument == ARGUMENT_VALUES || argument == ARGUMENT_TIMED_VALUES) {

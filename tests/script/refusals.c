@@ -21,6 +21,9 @@ enum {
 };
 
 #define HANDED_OVER "p release frame;p signal ready;"
+#define PICTURE "image picture shape=2d extent=64x32 format=r8_uint tiling=optimal handle=opaque_fd exporter=p"
+#define FETCHED "buffer small handle=opaque_fd exporter=p usage=graphics size="
+#define PATCH "p write picture area=1x1+0+0"
 #define IMPORTED "p signal copied;p export copied as=fd;p send fd to=c;c import fd as=one;"
 #define DMA_BUF "p allocate b size=4K handle=dma_buf;p export b as=dma;"
 #define IMAGE "image i shape=2d extent=8x8 format=rgba8_unorm handle=dma_buf exporter=p "
@@ -92,6 +95,13 @@ static const struct mistake {
     {"p signal ready;race p c;c wait ready;c expect-held", NULL, "no wait holds c back"},
     {"p signal done;v expect-state done", NULL, "depends on timing"},
     {"p finish;p exit;p finish", NULL, "has ended"},
+    {"p read frame by=vertex", "U-28", "usage=graphics"},
+    {PICTURE ";p write picture by=draw", "U-28", "usage=graphics"},
+    {PICTURE " handover=attachment", "U-28", "usage=graphics"},
+    {"process t vulkan family=transfer;t private x size=4;t transform x", "U-29", "transfer queue"},
+    {"v wait-any count@1 done", "U-08", "not both"},
+    {"p wait-any ready", "U-08", "a binary semaphore"},
+    {"v wait-any count@1", "U-04", "for ever"},
 };
 
 static const struct mistake malformed[] = {
@@ -112,6 +122,24 @@ static const struct mistake malformed[] = {
     {"p signal a b c d e f g h i", NULL, "at most 8 names"},
     {"process p opencl", NULL, "already a process"},
     {"rules CL-NONE-01", NULL, "no rule 'CL-NONE-01'"},
+    {"process q opencl submit=2", NULL, "only a Vulkan process has habits"},
+    {"process q vulkan family=video", NULL, "graphics, compute, transfer"},
+    {"p write frame by=draw", NULL, "only writes images"},
+    {"p write frame content=tiles", NULL, "only for images"},
+    {"p write frame area=1x1+0+0", NULL, "within a 2D image"},
+    {"p write frame area=4x4", NULL, "WIDTHxHEIGHT+X+Y"},
+    {"p write frame area=0x4+0+0", NULL, "from 1 to"},
+    {PICTURE ";p write picture area=64x32+0+1", NULL, "within a 2D image"},
+    {PICTURE ";p write picture by=clear area=1x1+0+0", NULL, "takes no area"},
+    {PICTURE ";p write picture by=clear content=tiles", NULL, "one colour"},
+    {PICTURE ";" PATCH ";" PATCH ";" PATCH ";" PATCH ";" PATCH, NULL, "at most 4 writes"},
+    {PICTURE " changes-layout", NULL, "other than general"},
+    {PICTURE " changes-layout handover=shader-read", NULL, "only Vulkan can"},
+    {FETCHED "8K;p expect small by=uniform", NULL, "at most 4096 bytes"},
+    {FETCHED "12;p write small;p expect small by=indirect", NULL, "content=counts"},
+    {FETCHED "8;p write small content=counts;p expect small by=indirect", NULL, "12 bytes"},
+    {"timeline two handle=opaque_fd exporter=p between=p,v;p signal count two;v wait-any count two",
+     NULL, "depend on timing"},
     {"end", NULL, "closes no block"},
     {"repeat 2", NULL, "has no end"},
 };
@@ -176,6 +204,8 @@ static void any_valid_order_is_accepted(void **state)
         "p release frame;p signal done;v host-wait done;c acquire frame",
         "p release frame;" IMPORTED "c wait one;c acquire frame",
         HANDED_OVER "c/second wait ready;c follow c/second;c acquire frame",
+        "timeline two handle=opaque_fd exporter=p between=p,v;p release frame;p signal two;v "
+        "wait-any count@1 two;c acquire frame",
         "v wait count@3;p release frame;p signal count@7;v finish;c acquire frame",
     };
     struct refusal refusal;

@@ -127,7 +127,7 @@ static void the_picture_shows_the_slice_that_differs(void **state)
         static struct picture picture;
         write_any_image();
         pixels[packed.slice + any_below(pixel_size(image.format))] ^= 1;
-        draw_image_mismatch(&image, expected.current, pixels, &picture);
+        draw_image_mismatch(&image, &expected, pixels, &picture);
         assert_int_equal(picture.width, image.width < PICTURE_SIDE ? image.width : PICTURE_SIDE);
         assert_int_equal(picture.height, image.height);
         assert_memory_not_equal(picture.expected, picture.actual, 3);
@@ -148,7 +148,7 @@ static void a_reduced_picture_loses_no_wrong_pixel(void **state)
     for (int trial = 0; trial < TRIALS; trial++) {
         size_t wrong = (trial == 0 ? count - 1 : any_below(count)) * size;
         pixels[wrong] ^= 1;
-        draw_image_mismatch(&image, expected.current, pixels, &picture);
+        draw_image_mismatch(&image, &expected, pixels, &picture);
         pixels[wrong] ^= 1;
         size_t cells = 0;
         for (size_t at = 0; at < sizeof picture.actual; at += 3)

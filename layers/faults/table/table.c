@@ -11,6 +11,7 @@ const struct fault faults[FAULT_COUNT] = {
 #undef API
 #define API FAULT_VULKAN
 #include "layers/faults/table/vulkan.def"
+#include "layers/faults/table/vulkan_habits.def"
 #include "layers/faults/table/vulkan_histories.def"
 #undef API
 };

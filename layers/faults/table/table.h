@@ -36,6 +36,7 @@ enum fault_id {
 #include "layers/faults/table/opencl.def"
 #include "layers/faults/table/opencl_histories.def"
 #include "layers/faults/table/vulkan.def"
+#include "layers/faults/table/vulkan_habits.def"
 #include "layers/faults/table/vulkan_histories.def"
 #undef FAULT
     FAULT_COUNT

@@ -9,7 +9,8 @@
 /* The driver beneath a VkDevice, VkQueue or VkCommandBuffer. */
 #define NEXT(handle) (layer_device_of(handle)->next)
 
-extern const struct layer_hook compression_hooks[], modifier_hooks[];
+extern const struct layer_hook barrier_hooks[], compression_hooks[], input_hooks[],
+    modifier_hooks[], rendering_hooks[];
 extern const struct layer_hook fence_hooks[], memory_hooks[], query_hooks[], resource_hooks[],
     semaphore_hooks[], submit_hooks[], teardown_hooks[];
 
@@ -18,6 +19,15 @@ bool is_imported_memory(VkDeviceMemory memory);
 void image_bound(VkDeviceMemory handle);
 /* 0 unless the image was created for external memory. */
 VkImageUsageFlags shared_image_usage(VkImage handle);
+uint64_t shared_image_area(VkImage handle);
+bool is_shared_buffer(VkBuffer handle);
+bool is_shared_view(VkImageView handle);
+/* Once the device is idle. */
+void compress_exported_images(VkDevice device);
+void compress_flat_blocks(uint32_t *words, size_t count);
+
+/* Whether a fault in what the thread has bound leaves its next draw out. */
+bool loses_input_of_draw(bool indexed);
 
 #define OPAQUE_MEMORY VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
 #define DMA_BUF VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT

@@ -117,6 +117,8 @@ static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *
     const struct sync *first = shared_fence(handles[0]);
     if (first && first->imported && INJECT(vk_fence_wait_skipped))
         return VK_SUCCESS;
+    if (first && count > 1 && !all && INJECT(vk_fence_wait_any_skipped))
+        return VK_SUCCESS;
     VkResult result = NEXT(device).WaitForFences(device, count, handles, all, timeout);
     if (result == VK_SUCCESS && first && first->temporary && INJECT(vk_fence_wait_ends_import))
         reset_fences(device, 1, handles);

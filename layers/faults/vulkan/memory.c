@@ -13,12 +13,14 @@ enum {
 
 struct memory {
     struct record record;
+    VkDevice device;
     VkDeviceSize size;
     uint32_t type;
     VkExternalMemoryHandleTypeFlags exportable_as;
     bool imported;
     bool mapped;
     bool dedicated;
+    bool holds_image;
     bool awaits_image; /* Dedicated to an image that is not bound yet. */
     ino_t payload;
     unsigned exports;
@@ -38,8 +40,10 @@ bool is_imported_memory(VkDeviceMemory handle)
 void image_bound(VkDeviceMemory handle)
 {
     struct memory *memory = record_find(&memories, handle);
-    if (memory)
-        memory->awaits_image = false;
+    if (!memory)
+        return;
+    memory->awaits_image = false;
+    memory->holds_image = true;
 }
 
 static bool is_host_visible(VkDevice device, const struct memory *memory)
@@ -63,6 +67,27 @@ static void clear_start(VkDevice device, const struct memory *memory)
     mark_reached();
     memset(bytes, 0, memory->size < CLEARED_BYTES ? memory->size : CLEARED_BYTES);
     NEXT(device).UnmapMemory(device, handle);
+}
+
+static bool compress_if_exported_image(const void *record, const void *device_pointer)
+{
+    const struct memory *memory = record;
+    VkDevice device = *(const VkDevice *)device_pointer;
+    VkDeviceMemory handle = (VkDeviceMemory)memory->record.key;
+    void *bytes;
+    if (memory->device != device || !memory->holds_image || !memory->exports || memory->mapped ||
+        !is_host_visible(device, memory) ||
+        NEXT(device).MapMemory(device, handle, 0, VK_WHOLE_SIZE, 0, &bytes) != VK_SUCCESS)
+        return false;
+    compress_flat_blocks(bytes, memory->size / sizeof(uint32_t));
+    NEXT(device).UnmapMemory(device, handle);
+    return false;
+}
+
+void compress_exported_images(VkDevice device)
+{
+    if (SELECTED(vk_flat_blocks_compressed))
+        record_search(&memories, compress_if_exported_image, &device);
 }
 
 static bool is_same_import(const void *record, const void *key)
@@ -149,8 +174,10 @@ static VkResult import_memory(VkDevice device, const VkMemoryAllocateInfo *info,
 static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkDeviceMemory *handle)
 {
-    struct memory made = {
-        .size = info->allocationSize, .type = info->memoryTypeIndex, .owed_fd = -1};
+    struct memory made = {.device = device,
+                          .size = info->allocationSize,
+                          .type = info->memoryTypeIndex,
+                          .owed_fd = -1};
     const VkMemoryDedicatedAllocateInfo *owner =
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
     made.dedicated = owner && (owner->image || owner->buffer);

@@ -5,11 +5,11 @@
 
 struct image {
     struct record record;
-    uint32_t width;
+    uint32_t width, height;
     VkImageUsageFlags usage;
 };
 
-static struct records external_images;
+static struct records external_buffers, external_images, external_views;
 
 static VkResult bind_buffer(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
                             VkDeviceSize offset)
@@ -39,6 +39,12 @@ VkImageUsageFlags shared_image_usage(VkImage handle)
     return image ? image->usage : 0;
 }
 
+uint64_t shared_image_area(VkImage handle)
+{
+    const struct image *image = record_find(&external_images, handle);
+    return image ? (uint64_t)image->width * image->height : 0;
+}
+
 static VkResult create_image(VkDevice device, const VkImageCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkImage *handle)
 {
@@ -47,6 +53,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info,
         layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO)) {
         struct image *image = record_add(&external_images, *handle, sizeof(*image));
         image->width = info->extent.width;
+        image->height = info->extent.height;
         image->usage = info->usage;
     }
     return result;
@@ -72,51 +79,59 @@ static void get_layout(VkDevice device, VkImage handle, const VkImageSubresource
         layout->rowPitch = packed;
 }
 
-static bool is_outside(uint32_t family)
+static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkBuffer *handle)
 {
-    return family == VK_QUEUE_FAMILY_EXTERNAL || family == VK_QUEUE_FAMILY_FOREIGN_EXT;
+    VkResult result = NEXT(device).CreateBuffer(device, info, allocator, handle);
+    if (result == VK_SUCCESS &&
+        layer_find_struct(info->pNext, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO))
+        record_add(&external_buffers, *handle, sizeof(struct record));
+    return result;
 }
 
-static void order_after_damage(VkCommandBuffer commands)
+static void destroy_buffer(VkDevice device, VkBuffer handle, const VkAllocationCallbacks *allocator)
 {
-    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_TRANSFER_WRITE_BIT,
-                               VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-    NEXT(commands).CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                                      VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, NULL,
-                                      0, NULL);
+    free(record_release(&external_buffers, handle));
+    NEXT(device).DestroyBuffer(device, handle, allocator);
 }
 
-static void barrier(VkCommandBuffer commands, VkPipelineStageFlags before,
-                    VkPipelineStageFlags after, VkDependencyFlags flags, uint32_t global_count,
-                    const VkMemoryBarrier *globals, uint32_t buffer_count,
-                    const VkBufferMemoryBarrier *buffers, uint32_t image_count,
-                    const VkImageMemoryBarrier *images)
+bool is_shared_buffer(VkBuffer handle)
 {
-    NEXT(commands).CmdPipelineBarrier(commands, before, after, flags, global_count, globals,
-                                      buffer_count, buffers, image_count, images);
-    for (uint32_t i = 0; i < buffer_count; i++) {
-        if (is_outside(buffers[i].srcQueueFamilyIndex) && INJECT(vk_acquire_corrupts_word)) {
-            NEXT(commands).CmdFillBuffer(commands, buffers[i].buffer, buffers[i].offset, 4, 0);
-            order_after_damage(commands);
-        }
-    }
-    for (uint32_t i = 0; i < image_count; i++) {
-        bool transitions = images[i].oldLayout != images[i].newLayout &&
-                           images[i].oldLayout != VK_IMAGE_LAYOUT_UNDEFINED;
-        if (is_outside(images[i].srcQueueFamilyIndex) &&
-            (INJECT(vk_acquire_discards_image) ||
-             (transitions && INJECT(vk_acquire_repeats_transition)))) {
-            NEXT(commands).CmdClearColorImage(commands, images[i].image, images[i].newLayout,
-                                              &(VkClearColorValue){0}, 1,
-                                              &images[i].subresourceRange);
-            order_after_damage(commands);
-        }
-    }
+    return record_find(&external_buffers, handle);
+}
+
+static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *info,
+                            const VkAllocationCallbacks *allocator, VkImageView *handle)
+{
+    const struct image *image = record_find(&external_images, info->image);
+    VkResult result = NEXT(device).CreateImageView(device, info, allocator, handle);
+    if (result == VK_SUCCESS && image)
+        record_add(&external_views, *handle, sizeof(struct record));
+    return result;
+}
+
+static void destroy_view(VkDevice device, VkImageView handle,
+                         const VkAllocationCallbacks *allocator)
+{
+    free(record_release(&external_views, handle));
+    NEXT(device).DestroyImageView(device, handle, allocator);
+}
+
+bool is_shared_view(VkImageView handle)
+{
+    return record_find(&external_views, handle);
 }
 
 const struct layer_hook resource_hooks[] = {
-    LAYER_HOOK(BindBufferMemory, bind_buffer), LAYER_HOOK(CreateImage, create_image),
-    LAYER_HOOK(DestroyImage, destroy_image),   LAYER_HOOK(GetImageSubresourceLayout, get_layout),
-    LAYER_HOOK(CmdPipelineBarrier, barrier),   LAYER_HOOK(BindImageMemory, bind_image),
-    LAYER_HOOK(BindImageMemory2, bind_images), {0},
+    LAYER_HOOK(BindBufferMemory, bind_buffer),
+    LAYER_HOOK(CreateImage, create_image),
+    LAYER_HOOK(DestroyImage, destroy_image),
+    LAYER_HOOK(GetImageSubresourceLayout, get_layout),
+    LAYER_HOOK(CreateBuffer, create_buffer),
+    LAYER_HOOK(DestroyBuffer, destroy_buffer),
+    LAYER_HOOK(CreateImageView, create_view),
+    LAYER_HOOK(DestroyImageView, destroy_view),
+    LAYER_HOOK(BindImageMemory, bind_image),
+    LAYER_HOOK(BindImageMemory2, bind_images),
+    {0},
 };

@@ -1,5 +1,6 @@
-/* Faults in the waits and signals of vkQueueSubmit. */
+/* Faults in the waits and signals of vkQueueSubmit and vkQueueSubmit2. */
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "layers/faults/vulkan/faults.h"
 
@@ -121,22 +122,30 @@ static void choose_signals(VkQueue queue, const VkSubmitInfo *batch, struct oper
     }
 }
 
-/* Submits the commands of `batch` between other waits and signals than its own. */
-static VkResult submit_between(VkQueue queue, const struct operations *waits, VkSubmitInfo batch,
-                               const struct operations *signals, VkFence fence)
+/* The commands of `batch` between other waits and signals than its own. */
+static VkSubmitInfo between(const struct operations *waits, VkSubmitInfo batch,
+                            const struct operations *signals, VkTimelineSemaphoreSubmitInfo *values)
 {
-    VkTimelineSemaphoreSubmitInfo values = {VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-                                            NULL,
-                                            waits->count,
-                                            waits->values,
-                                            signals->count,
-                                            signals->values};
-    batch.pNext = batch.pNext ? &values : NULL;
+    *values = (VkTimelineSemaphoreSubmitInfo){VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                              NULL,
+                                              waits->count,
+                                              waits->values,
+                                              signals->count,
+                                              signals->values};
+    batch.pNext = batch.pNext ? values : NULL;
     batch.waitSemaphoreCount = waits->count;
     batch.pWaitSemaphores = waits->semaphores;
     batch.pWaitDstStageMask = waits->stages;
     batch.signalSemaphoreCount = signals->count;
     batch.pSignalSemaphores = signals->semaphores;
+    return batch;
+}
+
+static VkResult submit_between(VkQueue queue, const struct operations *waits, VkSubmitInfo batch,
+                               const struct operations *signals, VkFence fence)
+{
+    VkTimelineSemaphoreSubmitInfo values;
+    batch = between(waits, batch, signals, &values);
     return NEXT(queue).QueueSubmit(queue, 1, &batch, fence);
 }
 
@@ -149,14 +158,20 @@ static bool is_editable(const VkSubmitInfo *batch)
            batch->signalSemaphoreCount <= MAX_LISTED;
 }
 
+static bool holds_work_back(void)
+{
+    return SELECTED(vk_signal_early) || SELECTED(vk_fence_signal_early) ||
+           SELECTED(vk_batchless_fence_early);
+}
+
 static VkResult submit_batch(VkQueue queue, const VkSubmitInfo *batch, VkFence fence)
 {
     if (!is_editable(batch)) {
         submit_held_work();
         return NEXT(queue).QueueSubmit(queue, 1, batch, fence);
     }
-    if ((SELECTED(vk_signal_early) || SELECTED(vk_fence_signal_early)) &&
-        !batch->waitSemaphoreCount && !batch->signalSemaphoreCount && !shared_fence(fence)) {
+    if (holds_work_back() && !batch->waitSemaphoreCount && !batch->signalSemaphoreCount &&
+        !shared_fence(fence)) {
         hold_work(queue, batch, fence);
         return VK_SUCCESS;
     }
@@ -170,32 +185,94 @@ static VkResult submit_batch(VkQueue queue, const VkSubmitInfo *batch, VkFence f
     return submit_between(queue, &waits, *batch, &signals, fence);
 }
 
+/* A batch that only waits, and that the rest of its call is to overtake. */
+static bool is_overtaken(const VkSubmitInfo *batches, uint32_t count)
+{
+    return count > 1 && batches->waitSemaphoreCount && !batches->commandBufferCount &&
+           !batches->signalSemaphoreCount && shared_semaphore(batches->pWaitSemaphores[0]) &&
+           INJECT(vk_wait_holds_own_batch);
+}
+
 static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
 {
     slow_down();
-    bool fence_is_early = shared_fence(fence) && INJECT(vk_fence_signal_early);
+    bool fence_is_early = shared_fence(fence) && (INJECT(vk_fence_signal_early) ||
+                                                  (count == 0 && INJECT(vk_batchless_fence_early)));
     if (fence_is_early) {
         submit_commands(queue, 0, NULL, fence);
         fence = VK_NULL_HANDLE;
     }
     VkResult result = VK_SUCCESS;
+    uint32_t first = is_overtaken(batches, count);
     for (uint32_t i = 0; i < count && result == VK_SUCCESS; i++)
-        result = submit_batch(queue, &batches[i], i + 1 == count ? fence : VK_NULL_HANDLE);
+        result = submit_batch(queue, &batches[(first + i) % count],
+                              i + 1 == count ? fence : VK_NULL_HANDLE);
+    if (count == 0 && fence && holds_work_back()) {
+        hold_work(queue, &(VkSubmitInfo){0}, fence);
+        return VK_SUCCESS;
+    }
     if (count == 0 || fence_is_early)
         submit_held_work();
     return count == 0 ? NEXT(queue).QueueSubmit(queue, 0, NULL, fence) : result;
 }
 
+/* A batch of the second form, said in the first. Wider stages than it had are always right. */
+struct first_form {
+    struct operations waits, signals;
+    VkTimelineSemaphoreSubmitInfo values;
+    VkCommandBuffer commands[MAX_LISTED];
+};
+
+static bool is_translatable(const VkSubmitInfo2 *batch)
+{
+    return !batch->pNext && !batch->flags && batch->waitSemaphoreInfoCount <= MAX_LISTED &&
+           batch->commandBufferInfoCount <= MAX_LISTED &&
+           batch->signalSemaphoreInfoCount <= MAX_LISTED;
+}
+
+static VkSubmitInfo translate(const VkSubmitInfo2 *batch, struct first_form *to)
+{
+    const VkSemaphoreSubmitInfo *waits = batch->pWaitSemaphoreInfos,
+                                *signals = batch->pSignalSemaphoreInfos;
+    for (uint32_t i = 0; i < batch->waitSemaphoreInfoCount; i++)
+        if (!(shared_semaphore(waits[i].semaphore) && INJECT(vk_submit2_wait_skipped)))
+            append(&to->waits, waits[i].semaphore, waits[i].value,
+                   VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+    for (uint32_t i = 0; i < batch->commandBufferInfoCount; i++)
+        to->commands[i] = batch->pCommandBufferInfos[i].commandBuffer;
+    for (uint32_t i = 0; i < batch->signalSemaphoreInfoCount; i++)
+        append(&to->signals, signals[i].semaphore, signals[i].value, 0);
+    const VkSubmitInfo commands = {VK_STRUCTURE_TYPE_SUBMIT_INFO, &to->values,
+                                   .commandBufferCount = batch->commandBufferInfoCount,
+                                   .pCommandBuffers = to->commands};
+    return between(&to->waits, commands, &to->signals, &to->values);
+}
+
+/* So that every fault acts on both forms. */
 static VkResult submit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *batches, VkFence fence)
 {
-    submit_held_work();
-    return NEXT(queue).QueueSubmit2(queue, count, batches, fence);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_translatable(&batches[i])) {
+            submit_held_work();
+            return NEXT(queue).QueueSubmit2(queue, count, batches, fence);
+        }
+    }
+    struct first_form *parts = allocated(calloc(count + 1, sizeof *parts));
+    VkSubmitInfo *translated = allocated(calloc(count + 1, sizeof *translated));
+    for (uint32_t i = 0; i < count; i++)
+        translated[i] = translate(&batches[i], &parts[i]);
+    VkResult result = submit(queue, count, translated, fence);
+    free(translated);
+    free(parts);
+    return result;
 }
 
 static VkResult wait_for_queue(VkQueue queue)
 {
     submit_held_work();
-    return NEXT(queue).QueueWaitIdle(queue);
+    VkResult result = NEXT(queue).QueueWaitIdle(queue);
+    compress_exported_images(layer_device_of(queue)->handle);
+    return result;
 }
 
 static VkResult wait_for_device(VkDevice device)

@@ -9,6 +9,8 @@
     X(GetPhysicalDeviceFeatures2)                                                                  \
     X(GetPhysicalDeviceMemoryProperties)                                                           \
     X(GetPhysicalDeviceMemoryProperties2)                                                          \
+    X(GetPhysicalDeviceQueueFamilyProperties)                                                      \
+    X(GetPhysicalDeviceQueueFamilyProperties2)                                                     \
     X(GetPhysicalDeviceFormatProperties2)                                                          \
     X(GetPhysicalDeviceImageFormatProperties2)                                                     \
     X(GetPhysicalDeviceExternalBufferProperties)                                                   \
@@ -61,6 +63,14 @@
     X(GetFenceStatus) \
     X(ResetFences) \
     X(WaitForFences) \
+    X(CreateImageView) \
+    X(DestroyImageView) \
+    X(CreateRenderPass) \
+    X(DestroyRenderPass) \
+    X(CreateFramebuffer) \
+    X(DestroyFramebuffer) \
+    X(UpdateDescriptorSets) \
+    X(CreateCommandPool) \
     X(DestroyCommandPool) \
     X(AllocateCommandBuffers) \
     X(FreeCommandBuffers) \
@@ -71,6 +81,17 @@
     X(CmdPipelineBarrier2) \
     X(CmdWaitEvents) \
     X(CmdWaitEvents2) \
+    X(CmdBeginRenderPass) \
+    X(CmdBeginRendering) \
+    X(CmdBindDescriptorSets) \
+    X(CmdBindVertexBuffers) \
+    X(CmdBindIndexBuffer) \
+    X(CmdDraw) \
+    X(CmdDrawIndexed) \
+    X(CmdClearAttachments) \
+    X(CmdBlitImage) \
+    X(CmdResolveImage) \
+    X(CmdDispatchIndirect) \
     X(CmdDispatch) \
     X(CmdCopyBuffer) \
     X(CmdFillBuffer) \

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "layers/reference/vulkan/families.h"
 #include "layers/reference/vulkan/queue.h"
 
 #define HOST_MEMORY VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME
@@ -31,6 +32,7 @@ static VkResult create_with_host_memory(VkPhysicalDevice physical, VkDeviceCreat
             names[count++] = info.ppEnabledExtensionNames[i];
     info.enabledExtensionCount = count;
     info.ppEnabledExtensionNames = names;
+    ask_for_drivers_queue(&info);
 
     VkResult result = layer_create_device(physical, &info, allocator, handle);
     free(names);
@@ -58,9 +60,11 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
         .driver = layer_device_of(*handle),
         .objects.lock = PTHREAD_MUTEX_INITIALIZER,
         .payload_lock = PTHREAD_MUTEX_INITIALIZER,
+        .drivers_queue_lock = PTHREAD_MUTEX_INITIALIZER,
         .queues_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     device->driver->state = device;
+    create_family_queues(device);
     return VK_SUCCESS;
 }
 
@@ -90,8 +94,8 @@ static const struct layer_hook device_hooks[] = {
 };
 
 static const struct layer_hook *const hook_tables[] = {
-    capability_hooks, device_hooks, memory_hooks, modifier_hooks,
-    primitive_hooks,  submit_hooks, NULL,
+    capability_hooks, device_hooks,    family_hooks, memory_hooks,
+    modifier_hooks,   primitive_hooks, submit_hooks, NULL,
 };
 
 static const char *const added_extensions[] = {LAYER_EXTENSIONS NULL};

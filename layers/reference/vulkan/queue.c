@@ -58,7 +58,11 @@ static void perform_execute(struct queue *queue, const struct operation *operati
     };
     if (queue->device->lost)
         return;
-    if (driver->next.QueueSubmit(queue->handle, 1, &submit, queue->executed) != VK_SUCCESS ||
+    pthread_mutex_lock(&queue->device->drivers_queue_lock);
+    VkResult result =
+        driver->next.QueueSubmit(queue->device->drivers_queue, 1, &submit, queue->executed);
+    pthread_mutex_unlock(&queue->device->drivers_queue_lock);
+    if (result != VK_SUCCESS ||
         driver->next.WaitForFences(driver->handle, 1, &queue->executed, VK_TRUE, UINT64_MAX) !=
             VK_SUCCESS ||
         driver->next.ResetFences(driver->handle, 1, &queue->executed) != VK_SUCCESS)

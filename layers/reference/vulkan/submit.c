@@ -90,9 +90,12 @@ static VkResult bind_sparse(VkQueue handle, uint32_t count, const VkBindSparseIn
 
         add_waits(device, queue, batch, batch->waitSemaphoreCount, batch->pWaitSemaphores);
         queue_drain(queue);
-        if (device->driver->next.QueueBindSparse(handle, 1, &binds, VK_NULL_HANDLE) != VK_SUCCESS ||
-            device->driver->next.QueueWaitIdle(handle) != VK_SUCCESS)
+        pthread_mutex_lock(&device->drivers_queue_lock);
+        if (device->driver->next.QueueBindSparse(device->drivers_queue, 1, &binds,
+                                                 VK_NULL_HANDLE) != VK_SUCCESS ||
+            device->driver->next.QueueWaitIdle(device->drivers_queue) != VK_SUCCESS)
             device->lost = true;
+        pthread_mutex_unlock(&device->drivers_queue_lock);
         add_signals(device, queue, batch, batch->signalSemaphoreCount, batch->pSignalSemaphores);
     }
     return finish_submission(device, queue, fence);

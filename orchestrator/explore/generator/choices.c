@@ -28,10 +28,21 @@ static bool is_structural(enum field_id id)
     return id == FIELD_KIND || id == FIELD_EXPORTS || id == FIELD_ON_HOST || id == FIELD_END;
 }
 
+/* The model would refuse most routes, or let a copy stand in, and so make the others rare. */
+static bool is_plausible(const struct draft *d, const struct instruction *line, enum route route)
+{
+    const struct route_traits *traits = &route_traits[route];
+    unsigned kinds = line->verb == DO_WRITE ? traits->writes : traits->reads;
+    return kinds & BIT(object_at(d, (struct place){line->who, line->names[0]})->kind) &&
+           (api_in(d, line->who) == API_VULKAN || !route_has(route, VULKAN_ONLY));
+}
+
 static void vary_word(struct draft *d, struct instruction *line, const struct field *field)
 {
     for (size_t tries = field->word_count; tries > 0; tries--) {
         size_t value = below(d, field->word_count);
+        if (field == &fields[FIELD_BY] && !is_plausible(d, line, (enum route)value))
+            continue;
         if (field->words[value] && allows(d, field->words[value], 60)) {
             set_field_value(line, field, value);
             return;

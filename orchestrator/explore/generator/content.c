@@ -49,6 +49,12 @@ static struct place part_or_whole(struct draft *d, struct place whole)
     return whole;
 }
 
+static struct area pick_area(struct draft *d, const struct image_spec *image)
+{
+    uint16_t x = below(d, image->width), y = below(d, image->height);
+    return (struct area){x, y, 1 + below(d, image->width - x), 1 + below(d, image->height - y)};
+}
+
 /* No write is lost unread under another: a transform depends on what was there. */
 static void change(struct draft *d, struct place whole)
 {
@@ -58,7 +64,11 @@ static void change(struct draft *d, struct place whole)
         return;
     if (unread)
         expect(d, whole);
-    say_varied(d, line_on(DO_WRITE, place.party, place.name));
+    const struct image_spec *image = &memory_at(d, place)->spec.image;
+    struct instruction write = line_on(DO_WRITE, place.party, place.name);
+    if (image->shape == IMAGE_2D && sometimes(d, "area"))
+        write.stroke.area = pick_area(d, image);
+    say_varied(d, write);
     /* The host would sit out the stall, and the race then shows nothing. */
     enum route route = d->script->instructions[d->script->length - 1].route;
     if (d->model->race.open && (route == BY_MAP || route == BY_TRANSFER))

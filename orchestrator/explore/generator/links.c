@@ -199,6 +199,11 @@ static void await_leg(struct draft *d, const struct leg *leg, name_id also)
         add_name_to(d, &wait, also);
     else if (object_at(d, far)->kind != OBJECT_SEMAPHORE && chance(d, 30))
         wait.verb = DO_HOST_WAIT;
+    if (wait.verb == DO_HOST_WAIT && object_at(d, far)->kind == OBJECT_FENCE &&
+        sometimes(d, "any")) {
+        wait.verb = DO_WAIT_ANY;
+        add_name_to(d, &wait, create(d, far.party, OBJECT_FENCE, (struct choice){0}).name);
+    }
     say_varied(d, wait);
 }
 

@@ -31,8 +31,8 @@ static void change_region(struct interpreter *it, enum op op, struct target targ
         access.position = region->offset + done;
         access.offset = access.position - target.origin;
         access.size = MIN(region->size - done, LONGEST_ACCESS);
-        access.route = take_route(&it->coverage, target.spec, api_of(it, target.party), WRITING,
-                                  route, access.size);
+        access.route = take_route(&it->coverage, target.spec, accessor_of(it, target.party),
+                                  WRITING, route, access.size);
         take_step(it, target.party, access_step(op, target, access));
     }
 }
@@ -41,8 +41,10 @@ void write_poison(struct interpreter *it, struct party party, object_id id,
                   const struct memory_spec *spec)
 {
     const struct region all = {.size = spec->size, .content.current = pattern_poison()};
-    change_region(it, OP_WRITE, (struct target){party, id, spec}, &all,
-                  (struct access){is_image(spec) || spec->size % 4 != 0 ? BY_COPY : BY_KERNEL});
+    enum route route = is_image(spec) ? BY_COPY
+                                      : fitting_route(spec, accessor_of(it, party), WRITING,
+                                                      BY_KERNEL, spec->size);
+    change_region(it, OP_WRITE, (struct target){party, id, spec}, &all, (struct access){route});
 }
 
 static void change(struct interpreter *it, const struct instruction *in, enum op op)
@@ -70,8 +72,8 @@ static void start_read(struct interpreter *it, const struct instruction *in, uin
     struct access *access = &it->processes[in->who.process].reading;
     *access = (struct access){.offset = offset};
     access->size = MIN(it->expected->object.size - offset, LONGEST_ACCESS);
-    access->route = take_route(&it->coverage, target.spec, api_of(it, in->who), READING, in->route,
-                               access->size);
+    access->route = take_route(&it->coverage, target.spec, accessor_of(it, in->who), READING,
+                               in->route, access->size);
     take_step(it, in->who, access_step(OP_READ, target, *access));
 }
 
@@ -93,7 +95,8 @@ static void check_region(struct interpreter *it, const struct instruction *in,
         .size = to - from,
         .position = from,
         .content = region->content,
-        .layout = it->expected->contents->writer == api_of(it, in->who) ? LAYOUT_SAME : *layout,
+        .layout =
+            it->expected->contents->writers == BIT(api_of(it, in->who)) ? LAYOUT_SAME : *layout,
     };
     if (access.layout == LAYOUT_UNTRIED)
         *layout = answered_layout(ask(it, in->who, access_step(OP_CHECK, target, access)));

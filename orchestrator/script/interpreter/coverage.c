@@ -16,9 +16,13 @@ void count_image(struct coverage *coverage, const struct image_spec *image, bool
     coverage->images_left_out++;
 }
 
-static bool has_route(const struct memory_spec *spec, enum api api, enum direction direction,
-                      enum route route, uint64_t size)
+static bool has_route(const struct memory_spec *spec, struct accessor accessor,
+                      enum direction direction, enum route route, uint64_t size)
 {
+    const enum api api = accessor.api;
+    if (accessor.family > route_traits[route].family ||
+        (api != API_VULKAN && route_has(route, VULKAN_ONLY)))
+        return false;
     bool stays_mapped = spec->mapped && (!is_image(spec) || direction == READING);
     if (!api_traits[api].host_transfers && (route == BY_TRANSFER || route == BY_MAP))
         return route == BY_MAP && stays_mapped;
@@ -28,20 +32,21 @@ static bool has_route(const struct memory_spec *spec, enum api api, enum directi
     return spec->routes[api] & BIT(direction == READING && route == BY_KERNEL ? BY_SAMPLER : route);
 }
 
-enum route fitting_route(const struct memory_spec *spec, enum api api, enum direction direction,
-                         enum route route, uint64_t size)
+enum route fitting_route(const struct memory_spec *spec, struct accessor accessor,
+                         enum direction direction, enum route route, uint64_t size)
 {
-    return has_route(spec, api, direction, route, size) ? route : BY_COPY;
+    return has_route(spec, accessor, direction, route, size) ? route : BY_COPY;
 }
 
-enum route take_route(struct coverage *coverage, const struct memory_spec *spec, enum api api,
-                      enum direction direction, enum route route, uint64_t size)
+enum route take_route(struct coverage *coverage, const struct memory_spec *spec,
+                      struct accessor accessor, enum direction direction, enum route route,
+                      uint64_t size)
 {
-    enum route taken = fitting_route(spec, api, direction, route, size);
+    enum route taken = fitting_route(spec, accessor, direction, route, size);
     coverage->accesses++;
     if (taken != route) {
         coverage->accesses_copied++;
-        coverage->copied_routes[api][direction] |= BIT(route);
+        coverage->copied_routes[accessor.api][direction] |= BIT(route);
     }
     return taken;
 }

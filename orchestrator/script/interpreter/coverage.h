@@ -23,12 +23,18 @@ struct coverage {
 };
 
 void count_image(struct coverage *coverage, const struct image_spec *image, bool shared);
-/* `route`, or BY_COPY where the API lacks it for this memory or for an access of this size. */
-enum route fitting_route(const struct memory_spec *spec, enum api api, enum direction direction,
-                         enum route route, uint64_t size);
+/* What decides the routes that a process has. */
+struct accessor {
+    enum api api;
+    enum queue_family family;
+};
+/* `route`, or BY_COPY where the accessor lacks it for this memory or for an access of this size. */
+enum route fitting_route(const struct memory_spec *spec, struct accessor accessor,
+                         enum direction direction, enum route route, uint64_t size);
 /* The same for an access that will be made, which it counts. */
-enum route take_route(struct coverage *coverage, const struct memory_spec *spec, enum api api,
-                      enum direction direction, enum route route, uint64_t size);
+enum route take_route(struct coverage *coverage, const struct memory_spec *spec,
+                      struct accessor accessor, enum direction direction, enum route route,
+                      uint64_t size);
 
 /* Adds "n of m" to the reason of a pass or a warning, if there were several images or any copy. */
 void report_coverage(const struct coverage *coverage, struct outcome *outcome);

@@ -99,6 +99,7 @@ struct evidence *blame_party(const struct interpreter *it, struct party party,
                              struct evidence evidence, const char *rule);
 /* NULL if the script cites rules, which say better than this one what it is about. */
 const char *unless_cited(const struct interpreter *it, const char *rule);
+struct accessor accessor_of(const struct interpreter *it, struct party party);
 /* The script will not use the process again. The caller ends its worker. */
 struct worker *give_up_worker(struct interpreter *it, process_id process);
 

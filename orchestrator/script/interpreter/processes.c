@@ -34,6 +34,11 @@ const char *unless_cited(const struct interpreter *it, const char *rule)
     return cited && *cited ? NULL : rule;
 }
 
+struct accessor accessor_of(const struct interpreter *it, struct party party)
+{
+    return (struct accessor){api_of(it, party), it->model->processes[party.process].habits.family};
+}
+
 static struct live_process *introduce(struct interpreter *it, process_id id)
 {
     const struct model_process *modelled = &it->model->processes[id];
@@ -55,6 +60,13 @@ static void open_context(struct live_process *process)
     worker->opened[process->context] = true;
 }
 
+static void adopt_habits(struct interpreter *it, struct party party)
+{
+    const struct habits *habits = &it->model->processes[party.process].habits;
+    if (!habits_are_default(habits))
+        take_step(it, party, (struct step){OP_ADOPT_HABITS, .habits = *habits});
+}
+
 void perform_process(struct interpreter *it, const struct instruction *in)
 {
     struct live_process *process = introduce(it, in->who.process);
@@ -65,6 +77,7 @@ void perform_process(struct interpreter *it, const struct instruction *in)
     /* Any other opens its driver when a step first calls it, which a relay's never do. */
     if (it->demands.needs_driver & BIT(in->who.process))
         open_context(process);
+    adopt_habits(it, in->who);
 }
 
 void perform_context(struct interpreter *it, const struct instruction *in)
@@ -73,6 +86,7 @@ void perform_context(struct interpreter *it, const struct instruction *in)
     process->worker = it->processes[in->other.process].worker;
     process->context = 1;
     open_context(process);
+    adopt_habits(it, in->who);
 }
 
 /* The model has asked already. */

@@ -86,7 +86,7 @@ static struct step control_step(enum op op, enum route route)
 static enum route control_route(const struct interpreter *it, struct party waiter, enum route route)
 {
     const struct memory_spec spec = {.size = CONTROL_SIZE};
-    return fitting_route(&spec, api_of(it, waiter), READING, route, CONTROL_SIZE);
+    return fitting_route(&spec, accessor_of(it, waiter), READING, route, CONTROL_SIZE);
 }
 
 /* The waiter's read, on private memory and with no wait. */
@@ -109,7 +109,7 @@ static void make_control(struct interpreter *it, struct party waiter)
     take_step(
         it, waiter,
         (struct step){OP_CREATE_PRIVATE, .count = 1, .objects = {CONTROL_BUFFER}, .memory = spec});
-    take_step(it, waiter, control_step(OP_WRITE, BY_KERNEL));
+    take_step(it, waiter, control_step(OP_WRITE, control_route(it, waiter, BY_KERNEL)));
 }
 
 static void start_stall(struct interpreter *it, struct party slow)

@@ -20,6 +20,7 @@ static struct step valued_step(const struct interpreter *it, enum op op,
     struct step step = step_for(op, in);
     memcpy(step.values, it->expected->values, sizeof it->expected->values);
     step.timeout = timeout;
+    step.any = in->verb == DO_WAIT_ANY;
     return step;
 }
 
@@ -82,6 +83,15 @@ static void expect_host_wait(struct interpreter *it, const struct instruction *i
 void perform_host_wait(struct interpreter *it, const struct instruction *in)
 {
     expect_host_wait(it, in, for_ever, true);
+}
+
+void perform_wait_any(struct interpreter *it, const struct instruction *in)
+{
+    if (!answered_truth(ask(it, in->who, valued_step(it, OP_HOST_WAIT, in, for_ever))))
+        fail_with(BLAME(in->who, FAILURE_BEHAVIOUR, "VK-HABIT-08"),
+                  "%s waited on the host for any of %u, and the wait timed out though one had "
+                  "been signalled",
+                  title_of(it, in->who), in->count);
 }
 
 void perform_try_wait(struct interpreter *it, const struct instruction *in)

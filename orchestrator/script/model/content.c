@@ -3,36 +3,6 @@
 
 #include "orchestrator/script/model/parts.h"
 
-enum touch {
-    READS = BIT(0),
-    WRITES = BIT(1),
-};
-
-static void check_route(struct model *m, const struct instruction *in, const struct object *object,
-                        enum touch touch)
-{
-    bool image = object->kind == OBJECT_IMAGE;
-    if (in->route == BY_FILL && (touch != WRITES || image || object->size % 4 != 0))
-        refuse(m, FORMAT_RULE, "by=fill only writes buffers of whole 4-byte words");
-    if (in->route == BY_SAMPLER && (touch != READS || !image))
-        refuse(m, FORMAT_RULE, "by=sampler only reads images");
-    if (in->route == BY_MAP && object->whole && m->processes[in->who.process].api == API_VULKAN)
-        refuse(m, FORMAT_RULE, "Vulkan maps a whole buffer, and no part");
-}
-
-static void check_flags(struct model *m, const struct instruction *in,
-                        const struct memory_spec *spec, enum touch touch)
-{
-    static const unsigned allowed[PERMISSION_COUNT] = {
-        [MAY_READ_AND_WRITE] = READS | WRITES, [MAY_ONLY_READ] = READS, [MAY_ONLY_WRITE] = WRITES};
-    bool by_kernel = in->route == BY_KERNEL || in->route == BY_SAMPLER;
-    bool by_host = in->route == BY_TRANSFER || in->route == BY_MAP;
-    if (m->processes[in->who.process].api == API_OPENCL && (by_kernel || by_host) &&
-        touch & ~allowed[by_kernel ? spec->kernels : spec->host])
-        refuse(m, ACCESS_FLAGS, "the flags of %s do not let %s do this", what(m, in->names[0]),
-               by_kernel ? "kernels" : "the host");
-}
-
 /* Every use is ordered after the one before, since even two reads share a worker's staging. */
 static struct memory_payload *use(struct model *m, const struct instruction *in, enum touch touch)
 {
@@ -43,8 +13,7 @@ static struct memory_payload *use(struct model *m, const struct instruction *in,
     if (payload->holder.process != in->who.process || payload->held_as != acquired)
         refuse(m, OWNERSHIP, "%s %s %s without acquiring %s", user,
                touch & WRITES ? "writes" : "reads", name, object->whole ? what(m, acquired) : "it");
-    check_route(m, in, object, touch);
-    check_flags(m, in, &payload->spec, touch);
+    check_access(m, in, object, touch);
 
     struct stamp stamp = enqueue_work(m, in->who);
     if (!has_passed(clock_of(m, in->who), payload->latest))
@@ -77,19 +46,34 @@ static void use_upload_buffer(struct model *m, const struct instruction *in, str
     process->latest_write = stamp;
 }
 
+/* The painting of an image is the stroke's. A buffer that is not noise repeats one word. */
+static struct pattern next_pattern(struct memory_payload *payload, enum content_kind kind)
+{
+    const uint32_t most_groups = 7;
+    struct pattern noise = pattern_make(payload->seed, ++payload->generation);
+    if (is_image(&payload->spec) || kind == CONTENT_NOISE)
+        return noise;
+    uint32_t word = kind == CONTENT_COUNTS ? 1 + (payload->seed + noise.generation) % most_groups
+                                           : pattern_word(noise, 0);
+    return (struct pattern){.offset = word, .generation = noise.generation};
+}
+
 void model_write(struct model *m, const struct instruction *in)
 {
     struct memory_payload *payload = use(m, in, WRITES);
     use_upload_buffer(m, in, payload->latest);
-    struct pattern next = pattern_make(payload->seed, ++payload->generation);
-    if (in->route == BY_FILL)
-        next = (struct pattern){.offset = pattern_word(next, 0), .generation = next.generation};
-    payload->contents.writer = m->processes[in->who.process].api;
+    const struct stroke stroke = stroke_of(m, in, &m->expected.object);
+    const struct pattern next = next_pattern(payload, stroke.kind);
+    if (!stroke.area.width)
+        payload->contents.writers = 0;
+    payload->contents.writers |= BIT(m->processes[in->who.process].api);
     payload->contents.changer = in->who.process;
+    payload->contents.route = in->route;
     for (size_t i = 0; i < payload->contents.region_count; i++) {
         struct region *region = &payload->contents.regions[i];
         if (region_is_written(region, &m->expected.object)) {
             expectation_advance(&region->content, next);
+            region->content.strokes[0] = stroke;
             region->race = race_followed(m, in->who);
         }
     }
@@ -100,6 +84,9 @@ void model_transform(struct model *m, const struct instruction *in)
     struct memory_payload *payload = use(m, in, READS | WRITES);
     if (is_image(&payload->spec) || m->expected.object.size % 4 != 0)
         refuse(m, FORMAT_RULE, "transform takes a buffer of whole 4-byte words");
+    if (m->processes[in->who.process].habits.family == FAMILY_TRANSFER)
+        refuse(m, QUEUE_FAMILY, "a transform is a kernel, and %s has a transfer queue",
+               who(m, in->who.process));
     struct transform how = m->expected.transform =
         transform_make(payload->seed, ++payload->generation);
     unsigned race = race_followed(m, in->who);

@@ -31,6 +31,12 @@ static void check_image(struct model *m, const struct memory_spec *spec)
                LONGEST_ACCESS / sizeof(union texel));
     if ((image->margin || spec->mapped) && !image->linear)
         refuse(m, FORMAT_RULE, "only a linear image can be mapped or have a margin");
+    if (spec->usage != USAGE_STORAGE && image->shape != IMAGE_2D)
+        refuse(m, FORMAT_RULE, "only a 2D image can have graphics usage");
+    if (spec->changes_layout && spec->handover == HANDOVER_GENERAL)
+        refuse(m, FORMAT_RULE, "changes-layout needs a handover other than general");
+    if (spec->handover == HANDOVER_ATTACHMENT && spec->usage == USAGE_STORAGE)
+        refuse(m, RESOURCE_USAGE, "handover=attachment needs usage=graphics or usage=both");
 }
 
 static void split(struct contents *contents, uint64_t origin, uint64_t size, bool guards)
@@ -65,8 +71,10 @@ static void make_memory(struct model *m, const struct instruction *in, bool shar
     payload->exporter = in->who.process;
     payload->importers = BIT(in->between[0].process) | BIT(in->between[1].process);
     payload->seed = mix_seed(m->seed, m->births);
-    payload->contents = (struct contents){
-        {{.size = spec.size, .content.current = pattern_poison()}}, 1, process_of(m, in->who)->api};
+    payload->contents =
+        (struct contents){{{.size = spec.size, .content.current = pattern_poison()}},
+                          1,
+                          BIT(process_of(m, in->who)->api)};
     payload->holder = in->who;
     payload->held_as = in->names[0];
     payload->latest = enqueue_work(m, in->who);
@@ -124,6 +132,9 @@ void import_memory_handle(struct model *m, const struct instruction *in, struct 
         (!(payload->importers & BIT(importer)) || importer == payload->exporter))
         refuse(m, FORMAT_RULE,
                "an image is imported only by the other processes that it is between");
+    if (payload->spec.changes_layout && m->processes[importer].api != API_VULKAN)
+        refuse(m, FORMAT_RULE,
+               "with changes-layout both sides name the change, and only Vulkan can");
     need_offer(m, importer, handle->kind, handle->handle, ABILITY_IMPORT);
     if (payload->spec.two_types)
         need_both_types(m, importer, handle);

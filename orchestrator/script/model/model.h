@@ -39,8 +39,9 @@ struct region {
 struct contents {
     struct region regions[3];
     size_t region_count;
-    enum api writer;
+    unsigned writers;   /* a BIT() for each API whose writes still show */
     process_id changer; /* by the latest write or transform */
+    enum route route;   /* of the latest write */
 };
 
 /* Storage, which several objects and handles may name. */
@@ -113,6 +114,7 @@ enum number_watch {
 struct model_process {
     enum api api;
     enum side side;
+    struct habits habits;
     process_id host; /* itself, unless it is a second context */
     bool used, gone, has_second_context, lost_stdin, noted_usage;
     bool runs_exit_handlers;

@@ -32,6 +32,8 @@ void end_process(struct model *m, struct party party);
 /* support.c: each notes what the ends cannot do, and returns. */
 void need_device(struct model *m, process_id process);
 void need_queue(struct model *m, struct party party);
+void need_habits(struct model *m, process_id process);
+void need_route(struct model *m, process_id process, enum route route);
 void need_offer(struct model *m, process_id process, enum object_kind kind, enum handle_type handle,
                 enum ability ability);
 void need_sharing(struct model *m, process_id one, process_id other, enum handle_type handle);
@@ -70,6 +72,16 @@ void check_dma_buf(struct model *m, const struct instruction *allocation);
 enum handle_type exported_type(struct model *m, const struct instruction *in,
                                const struct object *source);
 void need_both_types(struct model *m, process_id importer, const struct object *handle);
+/* routes.c */
+enum touch {
+    READS = BIT(0),
+    WRITES = BIT(1),
+};
+/* Refuses an access that its route, the memory's flags or what the memory holds rule out. */
+void check_access(struct model *m, const struct instruction *in, const struct object *object,
+                  enum touch touch);
+/* What a write makes of its pattern. Refuses what its route or its object cannot take. */
+struct stroke stroke_of(struct model *m, const struct instruction *in, const struct object *object);
 
 /* handles.c */
 struct object *typed_handle(struct model *m, const struct instruction *in, name_id name,

@@ -29,7 +29,12 @@ void model_process(struct model *m, const struct instruction *in)
     process->api = in->api;
     process->side = in->side.made ? in->side.value : named_consumer ? SIDE_CONSUMER : SIDE_PRODUCER;
     process->host = id;
+    process->habits = in->habits;
+    if (in->api != API_VULKAN && !habits_are_default(&in->habits))
+        refuse(m, FORMAT_RULE, "only a Vulkan process has habits, and %s is %s", who(m, id),
+               api_titles[in->api]);
     need_device(m, id);
+    need_habits(m, id);
 }
 
 void model_context(struct model *m, const struct instruction *in)
@@ -43,6 +48,7 @@ void model_context(struct model *m, const struct instruction *in)
     host->has_second_context = true;
     context->api = host->api;
     context->side = host->side;
+    context->habits = host->habits;
     context->host = id;
 }
 

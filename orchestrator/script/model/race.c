@@ -46,7 +46,7 @@ void model_race(struct model *m, const struct instruction *in)
 {
     if (in->who.process == in->other.process)
         refuse(m, FORMAT_RULE, "a race is between two processes or contexts");
-    if (in->route == BY_FILL || in->route == BY_SAMPLER)
+    if (!reads_any_memory(in->route))
         refuse(m, FORMAT_RULE, "a race's control reads a buffer by kernel, copy, transfer or map");
     count_race(m);
     read_control(m, in->other);

@@ -35,6 +35,35 @@ void need_queue(struct model *m, struct party party)
         unsupported(m, "%s does not advertise out-of-order queues", end_title(end));
 }
 
+static void need_capability(struct model *m, process_id process, const char *capability,
+                            const char *title)
+{
+    const struct end *end = end_in_question(m, process);
+    if (end && !end_has(end, capability))
+        unsupported(m, "%s does not advertise %s", end_title(end), title);
+}
+
+void need_habits(struct model *m, process_id process)
+{
+    const struct habits *habits = &m->processes[process].habits;
+    if (habits->submit == FORM_2 || habits->barrier == FORM_2)
+        need_capability(m, process, "synchronization2", "VK_KHR_synchronization2");
+    if (habits->rendering == RENDERING_DYNAMIC)
+        need_capability(m, process, "dynamic_rendering", "VK_KHR_dynamic_rendering");
+    if (habits->family == FAMILY_COMPUTE)
+        need_capability(m, process, "family.compute", "a compute-only queue family");
+    if (habits->family == FAMILY_TRANSFER)
+        need_capability(m, process, "family.transfer", "a transfer-only queue family");
+}
+
+void need_route(struct model *m, process_id process, enum route route)
+{
+    const struct model_process *user = &m->processes[process];
+    if (user->api == API_VULKAN && user->habits.family == FAMILY_GRAPHICS &&
+        route_traits[route].family == FAMILY_GRAPHICS)
+        need_capability(m, process, "family.graphics", "a graphics queue family");
+}
+
 void need_offer(struct model *m, process_id process, enum object_kind kind, enum handle_type handle,
                 enum ability ability)
 {

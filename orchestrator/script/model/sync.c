@@ -149,28 +149,56 @@ void model_wait(struct model *m, const struct instruction *in)
     }
 }
 
-static const struct object *host_waitable(struct model *m, const struct instruction *in)
+/* The submitted signal that would end a wait on the host, or NULL. */
+static const struct signal *host_awaited(struct model *m, const struct instruction *in,
+                                         size_t index)
 {
-    const struct object *sync = sync_of(m, in, 0);
+    const struct object *sync = sync_of(m, in, index);
+    const struct sync_payload *payload = current_payload(m, sync);
     if (sync->kind == OBJECT_SEMAPHORE)
         refuse(m, WRONG_OBJECT, "the host cannot wait for %s, a binary semaphore",
-               what(m, in->names[0]));
-    return sync;
+               what(m, in->names[index]));
+    if (sync->kind == OBJECT_TIMELINE)
+        return signal_reaching(payload, wanted_value(m, in, index));
+    return payload->signalled ? &payload->signals[0] : NULL;
+}
+
+static void await_on_host(struct model *m, const struct instruction *in, size_t index)
+{
+    const struct signal *signal = host_awaited(m, in, index);
+    if (m->expected.object.kind == OBJECT_FENCE) {
+        await_fence(m, in, index);
+        return;
+    }
+    if (!signal)
+        refuse(m, UNMET_WAIT, "%s would wait for ever: nothing has signalled that value of %s",
+               who(m, in->who.process), what(m, in->names[index]));
+    note_waiting(m, in->who.process, &signal->done);
+    await_clock(m, in->who.process, &signal->done);
 }
 
 void model_host_wait(struct model *m, const struct instruction *in)
 {
-    const struct object *sync = host_waitable(m, in);
-    if (sync->kind == OBJECT_FENCE) {
-        await_fence(m, in, 0);
-        return;
+    await_on_host(m, in, 0);
+}
+
+void model_wait_any(struct model *m, const struct instruction *in)
+{
+    size_t signalled = 0, index = 0;
+    require_distinct_names(m, in);
+    for (size_t i = 0; i < in->count; i++) {
+        if (host_awaited(m, in, i)) {
+            signalled++;
+            index = i;
+        }
+        if (sync_of(m, in, i)->kind != m->expected.object.kind)
+            refuse(m, WRONG_OBJECT, "wait-any takes timelines or fences, and not both");
     }
-    const struct signal *signal = signal_reaching(current_payload(m, sync), wanted_value(m, in, 0));
-    if (!signal)
-        refuse(m, UNMET_WAIT, "%s would wait for ever: nothing has signalled that value of %s",
-               who(m, in->who.process), what(m, in->names[0]));
-    note_waiting(m, in->who.process, &signal->done);
-    await_clock(m, in->who.process, &signal->done);
+    if (signalled > 1)
+        refuse(m, FORMAT_RULE,
+               "%zu of these have a signal, so what the wait orders would depend on timing",
+               signalled);
+    await_on_host(m, in, index);
 }
 
 /* A sync_fd may become ready a little after its signal is reported to be over. */
@@ -186,11 +214,8 @@ static void require_settled(struct model *m, const struct instruction *in,
 
 void model_try_wait(struct model *m, const struct instruction *in)
 {
-    const struct object *sync = host_waitable(m, in);
-    const struct sync_payload *payload = current_payload(m, sync);
-    const struct signal *signal = payload->signalled ? &payload->signals[0] : NULL;
-    if (sync->kind == OBJECT_TIMELINE)
-        signal = signal_reaching(payload, wanted_value(m, in, 0));
+    const struct signal *signal = host_awaited(m, in, 0);
+    const struct sync_payload *payload = current_payload(m, &m->expected.object);
     m->expected.satisfied = signal && !is_blocked(m, &signal->done);
     if (m->expected.satisfied)
         require_settled(m, in, payload, &signal->done);

@@ -122,7 +122,7 @@ static void refuse_option(struct parser *parser, const struct syntax *syntax, co
 static void parse_options(struct parser *parser, struct instruction *instruction, char *rest)
 {
     struct syntax syntax = syntax_of(instruction->verb);
-    uint64_t given = 0;
+    struct field_set given = {0};
     for (char *value; (value = strsep(&rest, " "));) {
         const char *key = strsep(&value, "=");
         enum field_id id = find_option(&syntax, key);
@@ -132,11 +132,11 @@ static void parse_options(struct parser *parser, struct instruction *instruction
             malformed(parser, "%s is given twice", key);
         if (!value != (fields[id].type == TYPE_FLAG))
             malformed(parser, value ? "%s takes no value" : "%s needs a value, after =", key);
-        given |= UINT64_C(1) << id;
+        add_field(&given, id);
         parse_value(parser, instruction, &fields[id], value);
     }
     for (enum field_id id = 0; id < FIELD_COUNT; id++)
-        if (has_field(syntax.required & ~given, id))
+        if (has_field(syntax.required, id) && !has_field(given, id))
             malformed(parser, "%s needs %s=", syntax.word, fields[id].key);
 }
 

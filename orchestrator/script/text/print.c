@@ -34,6 +34,7 @@ static void print_value(FILE *out, const struct script *script,
 {
     const void *member = (const char *)instruction + field->offset;
     const struct party *parties = member;
+    const struct area *area = member;
     char format[FORMAT_NAME_SIZE];
     switch (field->type) {
     case TYPE_PARTY_PAIR:
@@ -66,6 +67,9 @@ static void print_value(FILE *out, const struct script *script,
         break;
     case TYPE_EXTENT:
         print_extent(out, member);
+        break;
+    case TYPE_AREA:
+        fprintf(out, "%ux%u+%u+%u", area->width, area->height, area->x, area->y);
         break;
     case TYPE_FORMAT:
         fputs(format_name(*(const struct pixel_format *)member, format), out);

@@ -109,6 +109,18 @@ static void parse_extent(struct parser *parser, struct image_spec *image, char *
         malformed(parser, "an extent has at most three sides, as in 37x21x5");
 }
 
+static struct area parse_area(struct parser *parser, char *word)
+{
+    static const struct field side = {"a side of area", TYPE_NUMBER, .least = 1,
+                                      .most = UINT16_MAX};
+    static const struct field corner = {"the corner of area", TYPE_NUMBER, .most = UINT16_MAX};
+    const char *width = strsep(&word, "x"), *height = strsep(&word, "+"), *x = strsep(&word, "+");
+    if (!word)
+        malformed(parser, "an area is WIDTHxHEIGHT+X+Y, as in 64x32+8+0");
+    return (struct area){parse_bounded(parser, &corner, x), parse_bounded(parser, &corner, word),
+                         parse_bounded(parser, &side, width), parse_bounded(parser, &side, height)};
+}
+
 static struct pixel_format parse_format(struct parser *parser, const char *word)
 {
     size_t count;
@@ -161,6 +173,9 @@ void parse_value(struct parser *parser, struct instruction *instruction, const s
         break;
     case TYPE_EXTENT:
         parse_extent(parser, member, word);
+        break;
+    case TYPE_AREA:
+        *(struct area *)member = parse_area(parser, word);
         break;
     case TYPE_FORMAT:
         *(struct pixel_format *)member = parse_format(parser, word);

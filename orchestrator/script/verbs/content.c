@@ -28,7 +28,9 @@ static struct instruction access_by(enum verb verb, const struct process *proces
 
 void write_pattern(struct process *process, struct memory *memory)
 {
-    emit(process->builder, access_by(DO_WRITE, process, memory, process->writes));
+    struct instruction write = access_by(DO_WRITE, process, memory, process->writes);
+    write.stroke = process->stroke;
+    emit(process->builder, write);
 }
 
 void transform(struct process *process, struct memory *memory)

@@ -39,6 +39,7 @@ void return_name(struct builder *b, name_id name);
 /* The instruction `PROCESS verb NAME`, for the caller to add options to. */
 struct instruction on_name(enum verb verb, const struct process *process, name_id name);
 void emit_on(enum verb verb, const struct process *process, name_id name);
+void add_to_list(struct instruction *instruction, const struct sync *sync);
 /* Leaves `between` out where it would name the first two processes. */
 void set_between(struct instruction *declaration, struct party first, struct party second);
 

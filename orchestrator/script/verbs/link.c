@@ -71,7 +71,7 @@ void destroy_link(struct link *link)
     destroy_sync(link->near);
 }
 
-static void add_to_list(struct instruction *instruction, const struct sync *sync)
+void add_to_list(struct instruction *instruction, const struct sync *sync)
 {
     if (instruction->count == STEP_OBJECTS)
         suite_error("an instruction may name at most %d objects", STEP_OBJECTS);

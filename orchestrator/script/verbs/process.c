@@ -31,6 +31,18 @@ struct process *add_process(struct builder *b, enum api api, const char *name)
     return add_process_on(b, end_of(SIDE_PRODUCER, api), name);
 }
 
+void give_habits(struct process *process, struct habits habits)
+{
+    const struct draft *draft = process->builder->draft;
+    if (process->builder->live)
+        suite_error("a live script has declared its processes already");
+    for (size_t i = 0; i < draft->declarations && process->api == API_VULKAN; i++) {
+        struct instruction *line = &draft->script->instructions[i];
+        if (line->verb == DO_PROCESS && line->who.process == process->party.process)
+            line->habits = habits;
+    }
+}
+
 struct process *second_context(struct process *process, const char *name)
 {
     struct process *second = name_process(process->builder, process->end, name);
@@ -147,7 +159,7 @@ static void race(struct process *slow, struct process *waiter, bool on_host)
 {
     emit(slow->builder, (struct instruction){
                             DO_RACE, .who = slow->party, .other = waiter->party, .on_host = on_host,
-                            .route = waiter->reads == BY_SAMPLER ? BY_KERNEL : waiter->reads});
+                            .route = reads_any_memory(waiter->reads) ? waiter->reads : BY_KERNEL});
 }
 
 void start_race(struct process *slow, struct process *waiter)

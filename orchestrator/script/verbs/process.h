@@ -10,10 +10,13 @@ struct process {
     enum api api;
     const struct end *end;
     enum route reads, writes;
+    struct stroke stroke; /* of its writes */
 };
 
 /* A further process, on the producer's end. */
 struct process *add_process(struct builder *b, enum api api, const char *name);
+/* For all of the script. A process that is not Vulkan has no habits, and stays as it is. */
+void give_habits(struct process *process, struct habits habits);
 /* A second context in the same process. */
 struct process *second_context(struct process *process, const char *name);
 /* The same context, with another queue. */

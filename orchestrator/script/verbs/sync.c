@@ -110,6 +110,16 @@ void host_wait(struct sync *sync, uint64_t value)
     emit_valued(DO_HOST_WAIT, sync->owner, sync, value, 0);
 }
 
+void wait_any(struct sync *const *syncs, size_t count, uint64_t value)
+{
+    struct instruction wait = {DO_WAIT_ANY, .who = syncs[0]->owner->party};
+    for (size_t i = 0; i < count; i++) {
+        add_to_list(&wait, syncs[i]);
+        wait.values[i] = value;
+    }
+    emit(syncs[0]->owner->builder, wait);
+}
+
 void try_wait(struct sync *sync, uint64_t value, double seconds)
 {
     emit_valued(DO_TRY_WAIT, sync->owner, sync, value, seconds);

@@ -31,6 +31,8 @@ void race_signal_event(struct sync *sync);
 
 void host_signal(struct sync *timeline, uint64_t value);
 void host_wait(struct sync *sync, uint64_t value);
+/* On the host, with one value for all timelines. Exactly one of them has a signal. */
+void wait_any(struct sync *const *syncs, size_t count, uint64_t value);
 /* A wait on the host that must end at once, or time out, as the model says. */
 void try_wait(struct sync *sync, uint64_t value, double seconds);
 /* Checks an OpenCL semaphore's payload, a timeline's counter, or a fence's status. */

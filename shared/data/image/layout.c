@@ -4,6 +4,7 @@
 
 #include "shared/catalogue/check.h"
 #include "shared/data/image/mismatch.h"
+#include "shared/data/image/painting.h"
 
 /*
  * Another layout may show a write permuted or compressed, among padding that holds anything, the
@@ -16,7 +17,7 @@ static bool shows_a_change(const struct image_spec *image, const struct expectat
     const uint8_t *old[EARLIER_PATTERNS + 2] = {case_alloc(size),
                                                 pattern_pixels(image, pattern_poison())};
     for (size_t age = 0; age < EARLIER_PATTERNS; age++)
-        old[2 + age] = pattern_pixels(image, expectation->earlier[age]);
+        old[2 + age] = expected_pixels(image, expectation, age + 1);
 
     for (size_t at = 0; at < size; at += pixel) {
         bool is_old = false;
@@ -50,8 +51,8 @@ struct image_verdict judge_image(const struct image_spec *image, struct pitches 
                                  enum layout_relation layout)
 {
     struct mismatch mismatch = find_image_mismatch(image, pitches, expectation, pixels);
-    /* One repeated word, such as the poison, reads the same in many layouts. */
-    if (!mismatch.kind && expectation->current.scale == 0)
+    /* Repeated values, such as the poison or flat tiles, read the same in many layouts. */
+    if (!mismatch.kind && (expectation->current.scale == 0 || !is_plain(expectation->strokes[0])))
         return (struct image_verdict){STATUS_PASS, NULL, layout};
     if (!mismatch.kind)
         return judge_match(image, layout);
@@ -62,7 +63,8 @@ struct image_verdict judge_image(const struct image_spec *image, struct pitches 
                        "; an earlier hand-over showed that both APIs agree on the "
                        "layout (CL-XMEM-20)",
                        mismatch.kind == MISMATCH_DISPLACED ? "CL-XMEM-20" : NULL);
-    if (!shows_a_change(image, expectation, pixels))
+    /* In another layout, a write to part of the image may lie wholly in the reader's padding. */
+    if (expectation->strokes[0].area.width == 0 && !shows_a_change(image, expectation, pixels))
         return failure(mismatch, "; no pixel shows the write, which no layout explains", NULL);
     return (struct image_verdict){
         STATUS_WARN, case_printf("read %s; the layout is implementation-defined", mismatch.text),

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "shared/catalogue/check.h"
+#include "shared/data/image/painting.h"
 
 enum {
     /* So many bytes in a row do not occur in another place by chance. */
@@ -108,11 +109,15 @@ static const uint8_t *with_red_and_blue_swapped(const struct comparison *c)
     return swapped;
 }
 
-/* A wrong pitch drags padding in with it, so any pixel found elsewhere settles the kind. */
+/*
+ * A wrong pitch drags padding in with it, so in noise any pixel found elsewhere settles the kind.
+ * Other content has many pixels of one value, and so cannot say where a wrong one came from.
+ */
 static struct mismatch describe_kind(const struct comparison *c, struct pitches pitches,
                                      const struct expectation *expectation)
 {
-    const char *displacement = find_displacement(c, pitches);
+    bool plain = is_plain(expectation->strokes[0]);
+    const char *displacement = plain ? find_displacement(c, pitches) : NULL;
     if (displacement)
         return (struct mismatch){MISMATCH_DISPLACED, displacement};
     size_t count = count_like(c, pattern_pixels(c->image, pattern_poison()));
@@ -126,7 +131,7 @@ static struct mismatch describe_kind(const struct comparison *c, struct pitches 
             MISMATCH_NEVER_WRITTEN,
             case_printf("never-written pixels: %zu are zero, without even the poison", count)};
     for (size_t age = 0; age < EARLIER_PATTERNS; age++) {
-        count = count_like(c, pattern_pixels(c->image, expectation->earlier[age]));
+        count = count_like(c, expected_pixels(c->image, expectation, age + 1));
         if (count * 2 >= c->wrong)
             return (struct mismatch){MISMATCH_STALE,
                                      case_printf("stale pixels: %zu are generation %u, expected %u",
@@ -136,6 +141,9 @@ static struct mismatch describe_kind(const struct comparison *c, struct pitches 
     if (c->image->format.channels == 4 &&
         count_like(c, with_red_and_blue_swapped(c)) * 2 >= c->wrong)
         return (struct mismatch){MISMATCH_CORRUPT, "corrupt pixels: red and blue are swapped"};
+    if (!plain && memmem(c->expected, c->size, c->actual + c->first_wrong, c->pixel))
+        return (struct mismatch){MISMATCH_DISPLACED,
+                                 "displaced pixels: the first holds a colour from another place"};
     return (struct mismatch){MISMATCH_CORRUPT, "corrupt pixels"};
 }
 
@@ -150,11 +158,11 @@ static const char *channel_codes(struct pixel_format format, const uint8_t *pixe
     return text;
 }
 
-static struct comparison compare(const struct image_spec *image, struct pattern expected,
-                                 const uint8_t *pixels)
+static struct comparison compare(const struct image_spec *image,
+                                 const struct expectation *expectation, const uint8_t *pixels)
 {
     struct comparison c = {image, pixel_size(image->format), packed_size(image), pixels,
-                           pattern_pixels(image, expected)};
+                           expected_pixels(image, expectation, 0)};
     if (memcmp(c.actual, c.expected, c.size) == 0)
         return c;
     for (size_t at = 0; at < c.size; at += c.pixel)
@@ -166,7 +174,7 @@ static struct comparison compare(const struct image_spec *image, struct pattern 
 struct mismatch find_image_mismatch(const struct image_spec *image, struct pitches pitches,
                                     const struct expectation *expectation, const uint8_t *pixels)
 {
-    struct comparison c = compare(image, expectation->current, pixels);
+    struct comparison c = compare(image, expectation, pixels);
     if (c.wrong == 0)
         return (struct mismatch){MISMATCH_NONE};
     struct mismatch found = describe_kind(&c, pitches, expectation);
@@ -186,10 +194,10 @@ static void paint(uint8_t rgb[3], const uint8_t *pixel, size_t size)
         rgb[i % 3] ^= pixel[i % size];
 }
 
-void draw_image_mismatch(const struct image_spec *image, struct pattern expected,
+void draw_image_mismatch(const struct image_spec *image, const struct expectation *expectation,
                          const uint8_t *pixels, struct picture *picture)
 {
-    struct comparison c = compare(image, expected, pixels);
+    struct comparison c = compare(image, expectation, pixels);
     if (c.wrong == 0)
         return;
     struct pitches packed = packed_pitches(image);

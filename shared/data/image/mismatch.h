@@ -10,5 +10,5 @@ struct mismatch find_image_mismatch(const struct image_spec *image, struct pitch
                                     const struct expectation *expectation, const uint8_t *pixels);
 
 /* Draws the first slice that differs, if any, reduced so that no wrong pixel is lost. */
-void draw_image_mismatch(const struct image_spec *image, struct pattern expected,
+void draw_image_mismatch(const struct image_spec *image, const struct expectation *expectation,
                          const uint8_t *pixels, struct picture *picture);

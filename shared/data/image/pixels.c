@@ -61,8 +61,8 @@ static uint32_t clamped(double value, double least, double most)
 
 static uint32_t channel_code(struct pixel_format format, const union texel *texel, size_t component)
 {
-    double most = ldexp(1, (int)format.bits) - 1;
-    double most_signed = floor(most / 2);
+    double most = UINT32_MAX >> (32 - format.bits);
+    double most_signed = INT32_MAX >> (32 - format.bits);
     switch (format.type) {
     case CHANNEL_UINT:
         return clamped(texel->as_uint[component], 0, most);
