@@ -1,5 +1,6 @@
 /* Faults in OpenCL C's built-in functions, made by redefining them ahead of the source. */
 #include <regex.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "layers/faults/opencl/programs.h"
@@ -59,10 +60,18 @@ bool declares_large_private_array(const char *source)
     return matches_pattern(source, "\n +(volatile |private )*[a-z0-9]+ [a-z_]+\\[[0-9]{3,}]");
 }
 
-/* A block that is empty, or only calls a function without arguments. */
+/* Taken to be a block that begins with a call on a program-scope variable. */
 static bool has_block_without_captures(const char *source)
 {
-    return matches_pattern(source, "\\^(\\(void\\))? *\\{[ \n]*([a-z_]+\\(\\);)?[ \n]*}");
+    for (const char *block = source; (block = strstr(block, "^{")); block++) {
+        char argument[64], declaration[80];
+        if (sscanf(block, "^{ %*[a-z_](%63[a-z_]", argument) != 1)
+            continue;
+        snprintf(declaration, sizeof(declaration), "global %s;", argument);
+        if (strstr(source, declaration))
+            return true;
+    }
+    return false;
 }
 
 const char *faulty_prelude(const char *source)
