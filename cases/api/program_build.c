@@ -1,8 +1,5 @@
 /* Source, options, headers and the queries about them. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
+#include "cases/api/headers.h"
 #include "cases/api/programs.h"
 #include "shared/embedded.h"
 
@@ -129,39 +126,15 @@ static void unsupported_language(struct fixture *f)
         case_printf("clBuildProgram with %s, which the device does not list,", option));
 }
 
-static void remove_path(void *path)
-{
-    remove(path);
-}
-
-static void write_header(const char *folder, const char *name, const char *text)
-{
-    char *path = case_printf("%s/%s", folder, name);
-    FILE *file = fopen(path, "we");
-    SYSTEM_OK(file ? 0 : -1);
-    defer(remove_path, path);
-    fputs(text, file);
-    SYSTEM_OK(fclose(file));
-}
-
-/* The options that make stamp.cl include two headers from disk, for a salt of 30. */
+/* The options that make stamp.cl include two headers from disk. */
 static const char *headers_on_disk(void)
 {
-    /* Not $TMPDIR: OpenCL has no portable way to quote a path with spaces in an option. */
-    char *folder = case_printf("%s/handoff-XXXXXX", P_tmpdir);
-    SYSTEM_OK(mkdtemp(folder) ? 0 : -1);
-    defer(remove_path, folder);
-    char *nested = case_printf("%s/folder", folder);
-    SYSTEM_OK(mkdir(nested, S_IRWXU));
-    defer(remove_path, nested);
-    write_header(folder, "salt.h", "#define SALT (10 + PEPPER)\n");
-    write_header(nested, "pepper.h", "#define PEPPER 20\n");
-    return case_printf("-DWITH_HEADERS -I %s", folder);
+    return case_printf("-DWITH_HEADERS -I %s", folder_with_headers("headers"));
 }
 
 static void include_folder(struct fixture *f)
 {
-    expect_salt(f, build(f, source_program(f, "stamp.cl"), headers_on_disk()), 30);
+    expect_salt(f, build(f, source_program(f, "stamp.cl"), headers_on_disk()), HEADERS_SALT);
 }
 
 static void expect_salt_with_headers(const struct fixture *f, const char *options, cl_uint count,
@@ -198,13 +171,7 @@ static void first_header_wins(struct fixture *f)
 
 static void kernel_queries_need_executable(struct fixture *f)
 {
-    cl_program program = source_program(f, "stamp.cl");
-    size_t value;
-    CL_FAILS_WITH(clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof value, &value, NULL),
-                  CL_INVALID_PROGRAM_EXECUTABLE);
-    CL_FAILS_WITH(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &value),
-                  CL_INVALID_PROGRAM_EXECUTABLE);
-    CL_REFUSES(CODES(CL_INVALID_PROGRAM_EXECUTABLE), clCreateKernel, program, "stamp");
+    expect_no_kernels(source_program(f, "stamp.cl"));
 }
 
 static void kernel_names(struct fixture *f)

@@ -196,3 +196,13 @@ void expect_family(const struct fixture *f, cl_program program, cl_uint salt)
     CHECK_EQ(strlen(list), strlen("stamp;stamp_on;stamp_once"));
     CL_REFUSES(CODES(CL_INVALID_KERNEL_NAME), clCreateKernel, program, "stamp_o");
 }
+
+void expect_no_kernels(cl_program program)
+{
+    size_t value;
+    CL_FAILS_WITH(clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof value, &value, NULL),
+                  CL_INVALID_PROGRAM_EXECUTABLE);
+    CL_FAILS_WITH(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &value),
+                  CL_INVALID_PROGRAM_EXECUTABLE);
+    CL_REFUSES(CODES(CL_INVALID_PROGRAM_EXECUTABLE), clCreateKernel, program, "stamp");
+}

@@ -49,3 +49,5 @@ void expect_kernel_salt(const struct fixture *f, cl_kernel kernel, cl_uint salt)
 void expect_salt(const struct fixture *f, cl_program program, cl_uint salt);
 /* Checks the count, the names and each kernel of family.cl. */
 void expect_family(const struct fixture *f, cl_program program, cl_uint salt);
+/* Checks that kernels cannot be counted, named or made. */
+void expect_no_kernels(cl_program program);

@@ -9,6 +9,22 @@ static void family_does_its_work(struct fixture *f)
     run_parent(f, f->argument, make_parent(f, f->argument));
 }
 
+static void unoptimized(struct fixture *f)
+{
+    static const struct parent parents[] = {{"block_literal", 1},
+                                            {"captures", 1},
+                                            {"local_arguments_without_events", 1},
+                                            {"nested_chain", 4}};
+    cl_program program =
+        shared_program(f, FAMILIES_FILE, case_printf("-cl-opt-disable %s", modern_language(f)));
+    make_device_queue(f, DEFAULT_QUEUE);
+    struct family *family = make_family(f);
+    for (const struct parent *parent = parents; parent < parents + COUNT_OF(parents); parent++) {
+        launch_parent(f, family, parent, MAKE(clCreateKernel, program, parent->kernel), NULL);
+        expect_work_done(f, family);
+    }
+}
+
 /* As in families.cl. */
 struct shape {
     cl_uint dimensions;
@@ -81,8 +97,10 @@ static void profiling_on_host(struct fixture *f)
     cl_ulong tick = INFO(size_t, clGetDeviceInfo, f->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
     for (int round = 0; round < LAUNCHES; round++) {
         struct family *family = make_family(f);
+        double launched = now();
         cl_event done = launch_parent(f, family, &parent, kernel, NULL);
         await(done);
+        cl_ulong seen_by_host = (cl_ulong)((now() - launched) * 1e9);
         cl_ulong child_took = expect_work_done(f, family).durations[1];
         cl_ulong start = timestamp(done, CL_PROFILING_COMMAND_START);
         cl_ulong end = timestamp(done, CL_PROFILING_COMMAND_END);
@@ -92,6 +110,11 @@ static void profiling_on_host(struct fixture *f)
             fail_as(FAILURE_ORDER,
                     "the parent completed after %" PRIu64 " ns, yet its child took %" PRIu64 " ns",
                     complete - start, child_took);
+        if (complete - start > 2 * (seen_by_host + tick))
+            fail_as(FAILURE_ORDER,
+                    "the parent completed after %" PRIu64 " ns, yet on the host it took %" PRIu64
+                    " ns",
+                    complete - start, seen_by_host);
     }
 }
 
@@ -178,6 +201,10 @@ static const struct single_process_case cases[] = {
            "CL-DEVQ-11", "captures_in_loop", 1),
     PARENT("block.per_work_item", "Each work-item's child has that work-item's values.",
            "CL-DEVQ-11", "child_per_item", 1, 5 * GROUP),
+    PARENT("block.private_array", "A child has private memory that its parent does not need.",
+           "CL-DEVQ-11", "private_array", 1),
+    {"device_enqueue.block.unoptimized", "Families built with -cl-opt-disable do the same work.",
+     "CL-DEVQ-11 CL-PROG-26", "device_enqueue", unoptimized},
     RANGE("1d.plain", PLAIN, 1, false, false, {WORDS, 1, 1}),
     RANGE("1d.local", WITH_LOCAL, 1, true, false, {WORDS, 1, 1}, {15, 1, 1}),
     RANGE("1d.offset", WITH_OFFSET, 1, true, true, {WORDS, 1, 1}, {12, 1, 1}, {1001}),

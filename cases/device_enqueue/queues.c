@@ -145,6 +145,15 @@ static void replace_default(struct fixture *f)
     }
 }
 
+static void replaceable_as_reported(struct fixture *f)
+{
+    f = fresh_context(f);
+    cl_command_queue queue = make_device_queue(f, DEFAULT_QUEUE);
+    CL_GIVES(has(f, "replaceable_default_queue") ? CL_SUCCESS : CL_INVALID_OPERATION,
+             "clSetDefaultDeviceCommandQueue, given the capabilities that the device reports,",
+             clSetDefaultDeviceCommandQueue(f->context, f->device, queue));
+}
+
 static void children_on_replacement(struct fixture *f)
 {
     static const struct parent parent = {"nested_chain", 4};
@@ -212,6 +221,9 @@ static const struct single_process_case cases[] = {
      "CL-DEVQ-05", "device_enqueue opencl_2_1", default_query},
     CASE("default.missing", "With no default queue, get_default_queue returns the null queue.",
          "CL-DEVQ-10", missing_in_kernel),
+    {"device_enqueue.default.replaceable_as_reported",
+     "The default can be set if the capabilities say so, and only then.", "CL-DEVQ-06",
+     "device_enqueue opencl_3_0", replaceable_as_reported},
     REPLACING("replaced", "The query follows each replacement.", replace_default),
     REPLACING("children_on_replacement", "Children run on a replaced default queue.",
               children_on_replacement),

@@ -60,6 +60,36 @@ static cl_int enqueue_migrate(const struct call *call)
                                   WAITS_AND_EVENT(call));
 }
 
+static cl_int enqueue_empty_copy(const struct call *call)
+{
+    return clEnqueueSVMMemcpy(call->queue, call->blocking, bytes_of(call), bytes_of(call) + PAGE, 0,
+                              WAITS_AND_EVENT(call));
+}
+
+static cl_int enqueue_empty_fill(const struct call *call)
+{
+    return clEnqueueSVMMemFill(call->queue, bytes_of(call), &(cl_uint){POISON_WORD}, WORD, 0,
+                               WAITS_AND_EVENT(call));
+}
+
+static cl_int enqueue_empty_free(const struct call *call)
+{
+    return clEnqueueSVMFree(call->queue, 0, NULL, NULL, NULL, WAITS_AND_EVENT(call));
+}
+
+/* A driver may refuse a command that has nothing to do. One that it takes is a command. */
+static void empty_command(struct fixture *f)
+{
+    const struct command *command = f->argument;
+    note_call(command->function);
+    cl_int code = command->enqueue(&(struct call){f, make_subject(f), f->queue});
+    check_code_among(code, CODES(CL_SUCCESS, CL_INVALID_VALUE), command->function);
+    if (code != CL_SUCCESS)
+        skip_case("the driver refuses an empty %s, as it may", command->function);
+    command_reports_type(f);
+    command_waits_for_list(f);
+}
+
 static const struct command svm_free = {"clEnqueueSVMFree", CL_COMMAND_SVM_FREE, make_subject,
                                         enqueue_free, .before = allocate_doomed},
                             svm_copy = {"clEnqueueSVMMemcpy", CL_COMMAND_SVM_MEMCPY, make_subject,
@@ -115,8 +145,16 @@ static void unsupported(struct fixture *f)
         "svm." #name ".errors.failed_event", "A blocking call reports an event that has failed.",  \
             "CL-SVM-22", "svm_coarse", command_refuses_failed_event, .argument = &svm_##name       \
     }
+#define EMPTY_CASE(name, function, type)                                                           \
+    {"svm." #name ".empty_has_event",                                                              \
+     "A command with nothing to do still has its own event, which waits for its list.",            \
+     "CL-SVM-18 A-19", "svm_coarse", empty_command,                                                \
+     .argument = &(const struct command){function, type, make_subject, enqueue_empty_##name}}
 
 static const struct single_process_case cases[] = {
+    EMPTY_CASE(copy, "clEnqueueSVMMemcpy", CL_COMMAND_SVM_MEMCPY),
+    EMPTY_CASE(fill, "clEnqueueSVMMemFill", CL_COMMAND_SVM_MEMFILL),
+    EMPTY_CASE(free, "clEnqueueSVMFree", CL_COMMAND_SVM_FREE),
     COMMAND_CASES(free, "CL-SVM-11", "svm_coarse", ""),
     COMMAND_CASES(copy, "CL-SVM-13", "svm_coarse", ""),
     COMMAND_CASES(fill, "CL-SVM-14", "svm_coarse", ""),

@@ -206,6 +206,33 @@ static void through_clone(struct fixture *f)
     walk(f, clone, list, 2);
 }
 
+/* More than a driver's table of arguments or dependencies holds. */
+static void many_allocations(struct fixture *f)
+{
+    enum {
+        MANY = 1100
+    };
+    struct region *table = make_region_of(f, f->argument, MANY * sizeof(void *));
+    struct region **words = case_alloc(MANY * sizeof *words);
+    void **pointers = (void **)table->model;
+    for (size_t i = 0; i < MANY; i++) {
+        words[i] = make_region_of(f, f->argument, WORD);
+        pointers[i] = words[i]->bytes;
+    }
+    begin_access(f, table, CL_MAP_WRITE);
+    memcpy(table->bytes, pointers, table->size);
+    end_access(f, table);
+
+    cl_kernel kernel = make_kernel(f, "svm/arguments.cl", "transform_listed");
+    CL_OK(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, table->size, pointers));
+    struct job job = make_job(f, kernel, table->bytes, MANY * WORD);
+    launch(f, kernel, WORK_ITEMS);
+    for (size_t i = 0; i < MANY; i++) {
+        transform_bytes(words[i]->model, whole(words[i]), job.step);
+        expect_region(f, words[i], case_printf("in declared allocation %zu of %d", i + 1, MANY));
+    }
+}
+
 static void system_by_default(struct fixture *f)
 {
     walk(f, make_walker(f), make_list(f, REGIONS), WALKS);
@@ -232,6 +259,8 @@ static const struct single_process_case cases[] = {
                        "CL-SVM-02 CL-SVM-20", across_allocations),
     {"svm.pointers.declared_by_interior", "Any pointer into an allocation declares all of it.",
      COARSE("", declared_by_interior)},
+    {"svm.pointers.many_allocations", "A kernel reaches each of 1,100 declared allocations.",
+     COARSE("", many_allocations)},
     {"svm.pointers.set_replaced", "Each declaration replaces the last, whose memory may be freed.",
      "CL-SVM-20 CL-SVM-30 CL-SVM-02", "svm_coarse", set_replaced, .argument = &coarse_grain},
     {"svm.pointers.set_taken_at_enqueue", "A held launch keeps the set it was enqueued with.",

@@ -122,6 +122,23 @@ kernel void child_per_item(FAMILY)
     });
 }
 
+/* The array is too large for registers, so the child needs storage that its parent does not. */
+void apply_through_array(global uint *words, uint2 step)
+{
+    volatile uint kept[256];
+    uint word = words[get_global_id(0)], chosen = step.x % 256;
+    for (uint i = 0; i < 256; i++)
+        kept[i] = word + i;
+    words[get_global_id(0)] = transformed(kept[chosen] - chosen, step);
+}
+
+kernel void private_array(FAMILY)
+{
+    ENQUEUE(NO_WAIT, ALL, ^{
+      apply_through_array(words, steps[0]);
+    });
+}
+
 /* Ranges */
 
 struct shape {
