@@ -159,5 +159,5 @@ const struct test_case *find_case(const char *name)
 {
     size_t count;
     const struct test_case *all = all_cases(&count);
-    return bsearch(&(struct test_case){.name = name}, all, count, sizeof *all, compare_names);
+    return all ? bsearch(&(struct test_case){.name = name}, all, count, sizeof *all, compare_names) : NULL;
 }

@@ -30,12 +30,31 @@ void vulkan_tell_validation_of_import(VkDevice device, VkImage image)
             worker_instance, "vkSetDebugUtilsObjectNameEXT"))(device, &name);
 }
 
+/*
+ * These compare an import with its export. The layer takes that to be the last export of this
+ * process that had the descriptor's number, though ours come from other processes.
+ */
+static bool goes_by_descriptor_number(const char *id)
+{
+    static const char *const ids[] = {
+        "VUID-VkMemoryAllocateInfo-allocationSize-01742",
+        "VUID-VkMemoryDedicatedAllocateInfo-image-01878",
+        "VUID-VkMemoryDedicatedAllocateInfo-buffer-01879",
+        "VUID-VkImportSemaphoreFdInfoKHR-handleType-03263",
+        "VUID-VkImportSemaphoreFdInfoKHR-handleType-03264",
+    };
+    for (size_t i = 0; id && i < COUNT_OF(ids); i++)
+        if (strcmp(id, ids[i]) == 0)
+            return true;
+    return false;
+}
+
 static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                VkDebugUtilsMessageTypeFlagsEXT type,
                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
 {
     (void)severity, (void)type, (void)user;
-    if (!is_about_a_foreign_layout(data->pMessage))
+    if (!is_about_a_foreign_layout(data->pMessage) && !goes_by_descriptor_number(data->pMessageIdName))
         fprintf(stderr, VALIDATION_PREFIX "%s\n", data->pMessage);
     return VK_FALSE;
 }
