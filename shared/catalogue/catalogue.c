@@ -159,5 +159,6 @@ const struct test_case *find_case(const char *name)
 {
     size_t count;
     const struct test_case *all = all_cases(&count);
-    return all ? bsearch(&(struct test_case){.name = name}, all, count, sizeof *all, compare_names) : NULL;
+    return all ? bsearch(&(struct test_case){.name = name}, all, count, sizeof *all, compare_names)
+               : NULL;
 }

@@ -54,7 +54,8 @@ static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
 {
     (void)severity, (void)type, (void)user;
-    if (!is_about_a_foreign_layout(data->pMessage) && !goes_by_descriptor_number(data->pMessageIdName))
+    if (!is_about_a_foreign_layout(data->pMessage) &&
+        !goes_by_descriptor_number(data->pMessageIdName))
         fprintf(stderr, VALIDATION_PREFIX "%s\n", data->pMessage);
     return VK_FALSE;
 }

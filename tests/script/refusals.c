@@ -41,6 +41,7 @@ static const struct mistake {
     {"v wait count", "U-01", "must name a value"},
     {"p signal ready;p signal ready", "U-02", "no wait in between"},
     {"p signal ready;c wait ready;p signal ready", "U-02", "after the previous wait"},
+    {"p signal ready;c wait ready;c signal ready;p wait ready", "U-02", "after the previous one"},
     {"p signal done;p finish;p signal done", "U-02", "no reset in between"},
     {"p export copied as=fd", "U-03", "no signal to export"},
     {"p signal copied;p export copied as=fd;p export copied as=fd2", "U-03", "no signal"},

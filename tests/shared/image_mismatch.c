@@ -226,6 +226,9 @@ static void a_match_shows_that_the_layouts_agree(void **state)
     expected = (struct expectation){pattern_poison()};
     pixels = pattern_pixels(&image, expected.current);
     assert_int_equal(expect_judged(LAYOUT_UNTRIED, STATUS_PASS, ""), LAYOUT_UNTRIED);
+    /* With a wider pitch, the poison that was written lies among zeros. */
+    memset(pixels + packed_size(&image) - pixel_size(image.format), 0, pixel_size(image.format));
+    expect_judged(LAYOUT_UNTRIED, STATUS_WARN, "implementation-defined");
 }
 
 int main(void)

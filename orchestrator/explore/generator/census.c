@@ -22,6 +22,11 @@ enum api api_in(const struct draft *d, struct party party)
     return d->model->processes[party.process].api;
 }
 
+bool needs_own_finish(const struct draft *d, struct place place)
+{
+    return api_in(d, place.party) == API_VULKAN && object_at(d, place)->used[QUEUE_MAIN] > 0;
+}
+
 static const struct end *end_in(const struct draft *d, process_id process)
 {
     return d->find_end(d->model->processes[process].side, d->model->processes[process].api);

@@ -49,10 +49,29 @@ static struct place part_or_whole(struct draft *d, struct place whole)
     return whole;
 }
 
-static struct area pick_area(struct draft *d, const struct image_spec *image)
+/* The host would sit out a race's stall, and the race then shows nothing. */
+static void write_anew(struct draft *d, struct instruction line)
 {
-    uint16_t x = below(d, image->width), y = below(d, image->height);
-    return (struct area){x, y, 1 + below(d, image->width - x), 1 + below(d, image->height - y)};
+    say_varied(d, line);
+    enum route route = d->script->instructions[d->script->length - 1].route;
+    if (d->model->race.open && (route == BY_MAP || route == BY_TRANSFER))
+        abandon(d);
+}
+
+/* What was there before still shows around it. */
+static bool redraw_part(struct draft *d, struct place place)
+{
+    const struct image_spec *image = &memory_at(d, place)->spec.image;
+    if (image->shape != IMAGE_2D || image->width < 2 || !sometimes(d, "area"))
+        return false;
+    struct instruction line = line_on(DO_WRITE, place.party, place.name);
+    struct area *area = &line.stroke.area;
+    area->x = (uint16_t)(1 + below(d, image->width - 1));
+    area->y = (uint16_t)below(d, image->height);
+    area->width = (uint16_t)(1 + below(d, image->width - area->x));
+    area->height = (uint16_t)(1 + below(d, image->height - area->y));
+    write_anew(d, line);
+    return true;
 }
 
 /* No write is lost unread under another: a transform depends on what was there. */
@@ -62,17 +81,13 @@ static void change(struct draft *d, struct place whole)
     bool unread = memory_at(d, place)->unread;
     if (chance(d, unread ? 80 : 25) && try_line(d, line_on(DO_TRANSFORM, place.party, place.name)))
         return;
+    if (redraw_part(d, place))
+        return;
     if (unread)
         expect(d, whole);
-    const struct image_spec *image = &memory_at(d, place)->spec.image;
-    struct instruction write = line_on(DO_WRITE, place.party, place.name);
-    if (image->shape == IMAGE_2D && sometimes(d, "area"))
-        write.stroke.area = pick_area(d, image);
-    say_varied(d, write);
-    /* The host would sit out the stall, and the race then shows nothing. */
-    enum route route = d->script->instructions[d->script->length - 1].route;
-    if (d->model->race.open && (route == BY_MAP || route == BY_TRANSFER))
-        abandon(d);
+    write_anew(d, line_on(DO_WRITE, place.party, place.name));
+    if (chance(d, 30))
+        redraw_part(d, place);
 }
 
 /* Now and then, an event takes the work to another queue. */

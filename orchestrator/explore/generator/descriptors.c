@@ -5,6 +5,10 @@ static name_id derive(struct draft *d, enum verb verb, struct place source)
 {
     struct instruction line = line_on(verb, source.party, source.name);
     line.target = new_name(d, "fd");
+    const struct object *object = object_at(d, source);
+    if (verb == DO_EXPORT && object->sort == SORT_MEMORY &&
+        d->model->memories[object->payload].spec.two_types && chance(d, 50))
+        line.exports = chosen(HANDLE_OPAQUE_FD);
     say(d, line);
     return line.target;
 }

@@ -62,6 +62,8 @@ const struct object *object_at(const struct draft *d, struct place place);
 uint16_t payload_at(const struct draft *d, struct place place);
 bool is_alive(const struct draft *d, process_id process);
 enum api api_in(const struct draft *d, struct party party);
+/* The validation layer knows that a process's work is over only if that process waited for it. */
+bool needs_own_finish(const struct draft *d, struct place place);
 /* A process other than `other`, which may be 0, with one of its queues. */
 struct party pick_party(struct draft *d, process_id other);
 /* Zero stands for any. Parts are left out. */

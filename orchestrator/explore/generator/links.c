@@ -182,11 +182,27 @@ static void signal_leg(struct draft *d, const struct leg *leg, name_id also)
     say(d, signal);
 }
 
+/* As a compositor passes a signal: in a dma_buf, of which each side has a descriptor. */
+static name_id deliver_implicitly(struct draft *d, const struct leg *leg)
+{
+    struct place memory = pick_object(d, (struct wanted){SORT_MEMORY, .exportable = true});
+    struct instruction attach = line_on(DO_ATTACH_SYNC_FILE, leg->near.party, 0);
+    attach.target = deliver(d, memory, leg->near.party);
+    attach.names[attach.count++] = deliver(d, leg->near, leg->near.party);
+    say(d, attach);
+    struct instruction extract =
+        line_on(DO_EXTRACT_SYNC_FILE, leg->far.party, deliver(d, memory, leg->far.party));
+    extract.target = new_name(d, "fd");
+    say(d, extract);
+    return extract.target;
+}
+
 static void await_leg(struct draft *d, const struct leg *leg, name_id also)
 {
     struct place far = leg->far;
     if (is_copied(leg)) {
-        name_id descriptor = deliver(d, leg->near, far.party);
+        name_id descriptor = allows(d, "implicit sync", 15) ? deliver_implicitly(d, leg)
+                                                            : deliver(d, leg->near, far.party);
         if (sometimes(d, "poll")) {
             say_on(d, DO_POLL, far.party, descriptor);
             say_on(d, DO_CLOSE, far.party, descriptor);
@@ -199,10 +215,11 @@ static void await_leg(struct draft *d, const struct leg *leg, name_id also)
         add_name_to(d, &wait, also);
     else if (object_at(d, far)->kind != OBJECT_SEMAPHORE && chance(d, 30))
         wait.verb = DO_HOST_WAIT;
-    if (wait.verb == DO_HOST_WAIT && object_at(d, far)->kind == OBJECT_FENCE &&
-        sometimes(d, "any")) {
+    if (wait.verb == DO_HOST_WAIT && sometimes(d, "wait-any")) {
         wait.verb = DO_WAIT_ANY;
-        add_name_to(d, &wait, create(d, far.party, OBJECT_FENCE, (struct choice){0}).name);
+        name_id idle = create(d, far.party, object_at(d, far)->kind, (struct choice){0}).name;
+        add_name_to(d, &wait, idle);
+        wait.values[wait.names[1] == idle] = is_timeline(d, far);
     }
     say_varied(d, wait);
 }

@@ -75,10 +75,21 @@ static struct image_spec pick_image(struct draft *d)
     return image;
 }
 
+static void state_layout(struct draft *d, struct image_spec *image)
+{
+    uint32_t rows = (image->width * (uint32_t)pixel_size(image->format) + 255) / 256;
+    image->modifier.form = MODIFIER_BY_LAYOUT;
+    image->modifier.offset = (uint32_t)(KiB(4) * below(d, 3));
+    image->modifier.row_pitch = 256 * (rows + (uint32_t)below(d, 3));
+}
+
 void declare_image(struct draft *d)
 {
     struct instruction line = declaration(d, DO_IMAGE, OBJECT_IMAGE);
-    line.memory.image = pick_image(d);
+    struct image_spec *image = &line.memory.image;
+    *image = pick_image(d);
+    if (image->linear && !image->margin && sometimes(d, "stated layouts"))
+        state_layout(d, image);
     say_varied(d, line);
 }
 

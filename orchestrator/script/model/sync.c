@@ -139,6 +139,10 @@ void model_wait(struct model *m, const struct instruction *in)
             refuse(m, UNMET_WAIT, "%s is awaited behind a wait that nothing has met",
                    what(m, in->names[i]));
         struct sync_payload *payload = awaitable(m, in, i);
+        /* It could otherwise take the signal that the earlier wait is for. */
+        if (!covers(clock, &payload->consumed))
+            refuse(m, SIGNAL_TWICE, "nothing orders this wait for %s after the previous one",
+                   what(m, in->names[i]));
         merge(clock, &payload->signals[0].done);
         payload->signalled = false;
         payload->consumed = *clock;

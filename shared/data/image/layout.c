@@ -20,6 +20,9 @@ static bool shows_a_change(const struct image_spec *image, const struct expectat
         old[2 + age] = expected_pixels(image, expectation, age + 1);
 
     for (size_t at = 0; at < size; at += pixel) {
+        /* The first write of all is the poison. */
+        if (expectation->current.generation == 0 && memcmp(pixels + at, old[1] + at, pixel) == 0)
+            return true;
         bool is_old = false;
         for (size_t i = 0; i < COUNT_OF(old); i++)
             is_old |= memcmp(pixels + at, old[i] + at, pixel) == 0;
