@@ -22,6 +22,7 @@ static const struct command {
     {"script", command_script, "print a case as a script"},
     {"replay", command_replay, "run scripts"},
     {"explore", command_explore, "generate scripts, and shrink those that fail"},
+    {"reproduce", command_reproduce, "write a failing case out as a C program and a bug report"},
     {"devices", command_devices, "show devices, how they pair and what they advertise"},
     {"doctor", command_doctor, "say which ways of sharing work on this machine"},
     {"bench", command_bench, "measure the cost, latency and frame rate of sharing"},
@@ -37,7 +38,7 @@ static void print_usage(FILE *out)
           "Validates sharing between OpenCL and Vulkan across processes.\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-11s%s\n", commands[i].name, commands[i].summary);
     fputs("\n'handoff COMMAND --help' lists a command's flags. 'handoff --version' prints the "
           "version.\n",
           out);

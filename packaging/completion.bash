@@ -33,7 +33,7 @@ _handoff() {
         words=$("$program" "$command" --help 2>/dev/null | awk '/^  --/ { print $1 }')
     elif [[ $command == list && $typed == [A-Z]* ]]; then
         words=$("$program" list --rules | awk '/^[A-Z]/ { print $1 }')
-    elif [[ $command == run || $command == list || $command == script ]]; then
+    elif [[ $command =~ ^(run|list|script|reproduce)$ ]]; then
         words=$(_handoff_cases "$program" "$typed")
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")

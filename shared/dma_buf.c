@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "shared/catalogue/check.h"
+#include "shared/trace/notes.h"
 
 int udmabuf_create(uint64_t size, bool emulated)
 {
@@ -18,6 +19,7 @@ int udmabuf_create(uint64_t size, bool emulated)
     if (device < 0 && !emulated)
         skip_case("the system offers no /dev/udmabuf: %s", strerror(errno));
 
+    NOTE(obstacle, "it makes a dma_buf through udmabuf");
     size = roundup(size, sysconf(_SC_PAGESIZE));
     int pages = memfd_create("handoff-udmabuf", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     int fd = -1;
@@ -45,6 +47,7 @@ uint64_t dma_buf_size(int fd)
 static void synchronize(int fd, uint64_t edge)
 {
     struct dma_buf_sync sync = {edge | DMA_BUF_SYNC_RW};
+    NOTE(obstacle, "it maps a dma_buf on the host");
     note_call("DMA_BUF_IOCTL_SYNC");
     if (TEMP_FAILURE_RETRY(ioctl(fd, DMA_BUF_IOCTL_SYNC, &sync)) != 0 && errno != ENOTTY)
         suite_error("DMA_BUF_IOCTL_SYNC failed: %s", strerror(errno));
@@ -67,6 +70,7 @@ void dma_buf_end_access(int fd, void *bytes)
 
 static void sync_file_ioctl(int fd, unsigned long request, const char *name, void *argument)
 {
+    NOTE(obstacle, "it passes a sync file through a dma_buf's ioctls");
     note_call(name);
     if (TEMP_FAILURE_RETRY(ioctl(fd, request, argument)) == 0)
         return;

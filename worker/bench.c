@@ -3,6 +3,7 @@
 #include <sys/param.h>
 #include <sys/socket.h>
 
+#include "shared/trace/notes.h"
 #include "worker/compare.h"
 #include "worker/dispatch.h"
 
@@ -25,6 +26,7 @@ struct answer report_lap(const struct step *step)
 
 void make_stream(const struct step *step)
 {
+    NOTE(obstacle, "it copies data through a socket, with both sides running at once");
     int ends[2];
     SYSTEM_OK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
     handle_hold(step, ends[0], HANDLE_OPAQUE_FD);

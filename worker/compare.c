@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "shared/data/image/mismatch.h"
+#include "shared/data/image/painting.h"
+#include "shared/trace/notes.h"
 #include "worker/dispatch.h"
 
 static void compare_words(const struct access *access, const void *data)
@@ -13,12 +15,31 @@ static void compare_words(const struct access *access, const void *data)
         fail_with(MISMATCH_EVIDENCE(SOURCE_LINE, found), "read %s", found.text);
 }
 
+static void note_check(const struct access *access, const void *data,
+                       const struct image_spec *image, const uint8_t *pixels)
+{
+    const uint8_t *expected = expected_pixels(image, &access->content, 0);
+    size_t size = packed_size(image);
+    if (pixels != data)
+        NOTE(packed, pixels, data, image);
+    if (memcmp(expected, pattern_pixels(image, access->content.current), size) != 0)
+        NOTE(checks_bytes, pixels, expected, size);
+    else
+        NOTE(checks_words, pixels, size, access->content.current, 0, format_mask(image->format),
+             memcmp(pixels, expected, size) == 0);
+}
+
 static enum layout_relation compare_pixels(const struct access *access, const void *data,
                                            const struct image_spec *image, struct pitches pitches)
 {
     const uint8_t *pixels = reads_texels(access->route) ? texel_pixels(image, data) : data;
     struct image_verdict verdict =
         judge_image(image, pitches, &access->content, pixels, access->layout);
+    /* Pixels that another layout may explain are no check. */
+    bool layout_is_known = verdict.layout == LAYOUT_SAME || verdict.layout == LAYOUT_AGREED;
+    if (recorder &&
+        (verdict.status == STATUS_FAIL || (verdict.status == STATUS_PASS && layout_is_known)))
+        note_check(access, data, image, pixels);
     /* The picture goes with the reason: that of a failure, or else of the first advice. */
     struct picture *picture = &this_worker.progress->picture;
     if (verdict.status == STATUS_FAIL || (verdict.status == STATUS_WARN && picture->width == 0))
@@ -54,5 +75,6 @@ struct answer compare_readout(const struct step *step)
         compare_words(access, data);
     /* These bytes must not answer for a later read that does nothing. */
     memset(data, 0, size);
+    NOTE(wrote, data, size);
     return (struct answer){ANSWER_LAYOUT, .layout = layout};
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "shared/data/image/painting.h"
+#include "shared/trace/notes.h"
 #include "worker/bench.h"
 #include "worker/compare.h"
 #include "worker/descriptor_numbers.h"
@@ -119,12 +120,15 @@ static struct answer serve_step(const struct step *step)
     const struct handler *handler = find_handler(step->op);
     if (!handler)
         suite_error("the script asked %s to %s", api_titles[chosen_api], op_name(step->op));
+    NOTE(step, op_name(step->op));
     struct answer answer = {ANSWER_NONE};
     if (handler->answer)
         answer = handler->answer(step);
     else
         handler->act(step);
     require_answer_type(&answer, kind->answer);
+    if (handler->answer)
+        NOTE(answered);
     return answer;
 }
 

@@ -9,6 +9,7 @@
 #include "ipc/channel.h"
 #include "shared/dma_buf.h"
 #include "shared/steps/objects.h"
+#include "shared/trace/notes.h"
 
 void send_handle(const struct step *step, int mailbox)
 {
@@ -20,6 +21,7 @@ void send_handle(const struct step *step, int mailbox)
         fail_case("exported descriptor %d, and then closed it or gave it out again", handle->fd);
     if (result != IPC_OK)
         suite_error("could not send a handle: %s", ipc_describe(result));
+    NOTE(sent, handle->fd);
     object_destroy(step, step->handle);
 }
 
@@ -35,6 +37,7 @@ void receive_handle(const struct step *step)
         close(fd);
         suite_error("received a handle with a malformed note");
     }
+    NOTE(received, fd);
     handle_hold(step, fd, note.type)->note = note;
     if (note.id != step->handle)
         suite_error("received handle #%u instead of #%u", note.id, step->handle);
@@ -59,6 +62,8 @@ void hold_duplicate(const struct step *step)
 void make_handle(const struct step *step)
 {
     int fd = step->made.bogus ? (int)SYSTEM_OK(open("/dev/null", O_RDWR | O_CLOEXEC)) : -1;
+    if (step->made.bogus)
+        NOTE(statement, "%F = open(\"/dev/null\", O_RDWR)", fd);
     handle_hold(step, fd, step->made.type);
 }
 
@@ -88,6 +93,9 @@ struct answer poll_handle(const struct step *step)
     note_call("poll");
     if (watched.fd != -1)
         SYSTEM_OK(TEMP_FAILURE_RETRY(ppoll(&watched, 1, &timeout, NULL)));
+    NOTE(statement, "%a = becomes_ready(%f, %d)",
+         (int64_t)(watched.fd == -1 || watched.revents == POLLIN), watched.fd,
+         (int64_t)(step->timeout / 1000000));
     if (watched.revents & (POLLERR | POLLNVAL))
         fail_case("poll reports an error on the sync_fd");
     return (struct answer){ANSWER_TRUTH, .truth = watched.fd == -1 || watched.revents & POLLIN};
@@ -108,5 +116,6 @@ struct answer count_descriptors(const struct step *step)
     while (readdir(folder))
         count++;
     closedir(folder);
+    NOTE(statement, "count_descriptors()");
     return (struct answer){ANSWER_COUNT, .count = count};
 }

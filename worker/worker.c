@@ -13,6 +13,7 @@
 
 #include "ipc/channel.h"
 #include "shared/exit_status.h"
+#include "shared/trace/notes.h"
 #include "worker/dispatch.h"
 
 struct exchange {
@@ -39,6 +40,7 @@ static void serve_case(const struct ipc_message *message)
         suite_error("this worker has no single-process case %s", request->name);
     if (request->in_fresh_process && !test->single_process->run_in_fresh_process)
         suite_error("%s has no part for a fresh process", request->name);
+    NOTE(step, request->name);
     worker_api()->run_case(&(struct single_process_run){
         .record = test->single_process,
         .body = request->in_fresh_process ? test->single_process->run_in_fresh_process

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "cases/fixture/fixture.h"
+#include "shared/trace/notes.h"
 
 static void remove_path(void *path)
 {
@@ -19,6 +20,7 @@ void write_header(const char *folder, const char *name, const char *text)
     defer(remove_path, path);
     fputs(text, file);
     SYSTEM_OK(fclose(file));
+    NOTE(statement, "write_file(%s, %s)", path, text);
 }
 
 const char *folder_with_headers(const char *stem)

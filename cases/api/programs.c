@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "shared/embedded.h"
+#include "shared/trace/notes.h"
 
 #define DETACH_SECONDS 1.0
 
@@ -36,11 +37,13 @@ cl_program spirv_program(const struct fixture *f)
 static cl_program succeeded(const struct fixture *f, cl_program program, cl_int code,
                             const char *call)
 {
-    if (code != CL_SUCCESS || !program)
+    if (code != CL_SUCCESS || !program) {
+        const char *log = program ? build_text(f, program, CL_PROGRAM_BUILD_LOG) : "no program";
+        NOTE(expected_code, code, "CL_SUCCESS");
         fail_with(&(struct evidence){SOURCE_LINE, FAILURE_REFUSAL, .call = call,
                                      .expected = "CL_SUCCESS", .actual = opencl_error_name(code)},
-                  "%s returned %s: %s", call, opencl_error_name(code),
-                  program ? build_text(f, program, CL_PROGRAM_BUILD_LOG) : "no program");
+                  "%s returned %s: %s", call, opencl_error_name(code), log);
+    }
     CHECK_EQ(build_status(f, program), CL_BUILD_SUCCESS);
     return program;
 }
@@ -136,8 +139,11 @@ struct answer binary_of(const struct fixture *f, cl_program program)
         if (((cl_device_id *)devices.data)[i] == f->device)
             found = (struct answer){binaries[i], size};
     }
-    if (!found.data)
+    if (!found.data) {
+        NOTE(expected, "memmem(%p, %z, &%p, sizeof(cl_device_id))", devices.data,
+             (int64_t)devices.size, f->device);
         fail_case("CL_PROGRAM_DEVICES lacks a device that the program was built for");
+    }
     CHECK(found.size > 0);
     CL_OK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL));
     return found;
@@ -166,8 +172,11 @@ void expect_kernel_salt(const struct fixture *f, cl_kernel kernel, cl_uint salt)
     struct pattern unsalted = pattern_transformed(words->expected.current, transform);
     const cl_uint *result = read_buffer(f, words->mem, words->size);
     cl_uint seen = result[0] - pattern_word(unsalted, 0);
-    if (seen != salt && seen == result[1] - pattern_word(unsalted, 1))
+    if (seen != salt && seen == result[1] - pattern_word(unsalted, 1)) {
+        NOTE(expected, "*(cl_uint *)%p - %du == %d", result, (int64_t)pattern_word(unsalted, 0),
+             (int64_t)salt);
         fail_case("the kernel that ran was made with SALT=%u, expected SALT=%u", seen, salt);
+    }
     transform.addend += salt;
     will_transform(words, transform);
     expect_data(&words->expected, result, 0, words->size, "the kernel's buffer");

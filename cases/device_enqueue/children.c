@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cases/device_enqueue/family.h"
+#include "shared/trace/notes.h"
 
 static void family_does_its_work(struct fixture *f)
 {
@@ -149,8 +150,10 @@ static void refused(struct fixture *f)
     launch_parent(f, family, &parent, kernel, NULL);
 
     const struct tally *tally = read_buffer(f, family->tally, sizeof *tally);
-    if (tally->answers[0])
+    if (tally->answers[0]) {
+        NOTE(expected, "*(cl_uint *)(%p) == 0", tally->answers);
         fail_case("the invalid enqueue returned CLK_SUCCESS");
+    }
     expect_work_done(f, family);
     if (!tally->answers[1])
         fail_case("without -g the invalid enqueue returned %d, not CLK_ENQUEUE_FAILURE",

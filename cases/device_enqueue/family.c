@@ -2,6 +2,8 @@
 
 #include <sys/param.h>
 
+#include "shared/trace/notes.h"
+
 enum {
     WORDS_SIZE = WORDS * sizeof(cl_uint)
 };
@@ -58,6 +60,9 @@ struct tally expect_work_done(const struct fixture *f, const struct family *fami
 {
     const uint8_t *data = read_buffer(f, family->words, 2 * WORDS_SIZE);
     const struct tally *tally = read_buffer(f, family->tally, sizeof *tally);
+    if (tally->failed_line || tally->refused)
+        NOTE(expected, "*(cl_uint *)(%p) == 0",
+             tally->failed_line ? &tally->failed_line : &tally->refused);
     if (tally->failed_line)
         fail_case("a check failed on the device, at kernels/%s:%u", FAMILIES_FILE,
                   tally->failed_line);

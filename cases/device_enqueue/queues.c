@@ -1,6 +1,8 @@
 /* Device queues as the host sees them: limits, creation, queries and the default. */
 #include "cases/device_enqueue/family.h"
 
+#include "shared/trace/notes.h"
+
 #define DEVICE_INFO(type, name) INFO(type, clGetDeviceInfo, f->device, CL_DEVICE_##name)
 #define QUEUE_INFO(type, queue, name) INFO(type, clGetCommandQueueInfo, queue, CL_QUEUE_##name)
 
@@ -104,8 +106,11 @@ static void one_default(struct fixture *f)
 static void default_of_each_context(struct fixture *f)
 {
     struct fixture *first = fresh_context(f), *second = fresh_context(f);
-    if (make_device_queue(first, DEFAULT_QUEUE) == make_device_queue(second, DEFAULT_QUEUE))
-        fail_case("two contexts were given the same default device queue");
+    cl_command_queue queue = make_device_queue(first, DEFAULT_QUEUE);
+    if (make_device_queue(second, DEFAULT_QUEUE) != queue)
+        return;
+    NOTE(expected, "%P != %p", queue, queue);
+    fail_case("two contexts were given the same default device queue");
 }
 
 static void default_query(struct fixture *f)

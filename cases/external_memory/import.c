@@ -6,6 +6,7 @@
 #include "producers/vulkan/scratch.h"
 #include "shared/dma_buf.h"
 #include "shared/opencl/handles.h"
+#include "shared/trace/notes.h"
 
 /* No case mixes the two sources. */
 static bool payloads_are_foreign;
@@ -49,6 +50,8 @@ int make_foreign_payload(const struct fixture *f, size_t size)
 
 int make_payload(const struct fixture *f)
 {
+    NOTE(required, "has_extension(%p, %s)", f->device,
+         opencl_handle_types[f->handle].memory_extension);
     int fd = has(f, "device_uuid")
                  ? vulkan_export_scratch(f->handle, uuid(f, CL_DEVICE_UUID_KHR),
                                          uuid(f, CL_DRIVER_UUID_KHR), PAYLOAD_SIZE)
@@ -133,9 +136,11 @@ cl_mem try_import(const struct request *r, cl_int *code)
                              : clCreateBufferWithProperties(r->context, list, r->flags, r->size,
                                                             r->host_pointer, code);
     memset(list, 0, sizeof r->properties);
-    if (*code == NO_MORE_CODES)
+    if (*code == NO_MORE_CODES) {
+        NOTE(expected, "%c <= CL_SUCCESS", *code);
         fail_case("%s returned %p and set no error code", call_in_full(import_function(r)),
                   (void *)mem);
+    }
     return mem ? OWN(mem) : NULL;
 }
 

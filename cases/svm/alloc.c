@@ -1,6 +1,8 @@
 /* What a device offers, and clSVMAlloc. */
 #include "cases/svm/region.h"
 
+#include "shared/trace/notes.h"
+
 static void capabilities(struct fixture *f)
 {
     cl_device_svm_capabilities offered =
@@ -90,9 +92,12 @@ static void expect_refused(const struct fixture *f, cl_context context, cl_svm_m
                            size_t size, cl_uint align)
 {
     note_call("clSVMAlloc");
-    if (own_svm(f, clSVMAlloc(context, flags, size, align)))
-        fail_case("clSVMAlloc accepted context %p, flags 0x%llx, size %zu and alignment %u",
-                  (void *)context, (unsigned long long)flags, size, align);
+    void *pointer = own_svm(f, clSVMAlloc(context, flags, size, align));
+    if (!pointer)
+        return;
+    NOTE(expected, "%p == NULL", pointer);
+    fail_case("clSVMAlloc accepted context %p, flags 0x%llx, size %zu and alignment %u",
+              (void *)context, (unsigned long long)flags, size, align);
 }
 
 static void null_context(struct fixture *f)

@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "cases/svm/overlap.h"
+#include "shared/trace/notes.h"
 
 #define ATOMICS_FILE "svm/atomics.cl"
 enum {
@@ -24,6 +25,7 @@ static void start_count(const struct fixture *f, struct region *region, uint32_t
 {
     begin_access(f, region, CL_MAP_WRITE);
     *first_word(region) = 0;
+    NOTE(wrote, region->bytes, WORD);
     end_access(f, region);
     memcpy(region->model, &final, WORD);
 }

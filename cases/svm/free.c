@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cases/svm/region.h"
+#include "shared/trace/notes.h"
 
 enum {
     POINTERS = 9
@@ -69,10 +70,13 @@ static void expect_callback(const struct fixture *f, struct batch *batch)
     CHECK_EQ(batch->log.calls, 1);
     CHECK(batch->log.queue == f->queue);
     CHECK_EQ(batch->log.count, batch->count);
-    for (cl_uint i = 0; i < batch->count; i++)
-        if (batch->log.pointers[i] != batch->regions[i]->bytes)
-            fail_case("pointer %u of %u reached the callback as %p, expected %p", i, batch->count,
-                      batch->log.pointers[i], (void *)batch->regions[i]->bytes);
+    for (cl_uint i = 0; i < batch->count; i++) {
+        if (batch->log.pointers[i] == batch->regions[i]->bytes)
+            continue;
+        NOTE(expected, "pointer_given_to_callback(%d) == %p", (int64_t)i, batch->regions[i]->bytes);
+        fail_case("pointer %u of %u reached the callback as %p, expected %p", i, batch->count,
+                  batch->log.pointers[i], (void *)batch->regions[i]->bytes);
+    }
 }
 
 /* New allocations would land on memory that was freed by mistake. */
@@ -117,12 +121,20 @@ static void callback_waits(struct fixture *f)
     }
 }
 
+static void reuse_array(struct batch *batch, const struct batch *decoy)
+{
+    for (cl_uint i = 0; i < POINTERS; i++) {
+        batch->pointers[i] = decoy->pointers[i];
+        NOTE(statement, "((void **)%p)[%d] = %p", batch->pointers, (int64_t)i, decoy->pointers[i]);
+    }
+}
+
 static void callback_array_reused(struct fixture *f)
 {
     struct batch *batch = make_batch(f, POINTERS), *decoy = make_batch(f, POINTERS);
     struct gate *gate = shut_gate(f, GATE_SECONDS);
     free_by_callback(f, batch, gate_event(gate));
-    memcpy(batch->pointers, decoy->pointers, sizeof batch->pointers);
+    reuse_array(batch, decoy);
     open_gate(gate);
     expect_callback(f, batch);
 }
@@ -132,7 +144,7 @@ static void runtime_array_reused(struct fixture *f)
     struct batch *batch = make_batch(f, POINTERS), *decoy = make_batch(f, POINTERS);
     struct gate *gate = shut_gate(f, GATE_SECONDS);
     free_by_runtime(f, batch, gate_event(gate));
-    memcpy(batch->pointers, decoy->pointers, sizeof batch->pointers);
+    reuse_array(batch, decoy);
     open_gate(gate);
     CL_OK(clFinish(f->queue));
     expect_alive(f, decoy, "after it was written into the array of an earlier free");

@@ -1,6 +1,8 @@
 /* Linked lists: pointers stored in SVM, which the host and a kernel both follow and write. */
 #include "cases/svm/region.h"
 
+#include "shared/trace/notes.h"
+
 enum {
     REGIONS = 9,
     NODES_PER_REGION = 7,
@@ -62,6 +64,7 @@ static struct list *make_list(const struct fixture *f, size_t region_count)
         struct region *region = list->regions[i];
         begin_access(f, region, CL_MAP_WRITE);
         memcpy(region->bytes, region->model, region->size);
+        NOTE(obstacle, "it stores addresses in SVM, which would differ in another run");
         end_access(f, region);
     }
     return list;

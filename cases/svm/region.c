@@ -2,6 +2,8 @@
 
 #include <sys/param.h>
 
+#include "shared/trace/notes.h"
+
 const struct grain coarse_grain = {CL_MEM_READ_WRITE};
 const struct grain fine_grain = {CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER};
 const struct grain atomic_grain = {CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER |
@@ -73,6 +75,7 @@ void scribble(const struct fixture *f, struct region *region, struct range range
 {
     pattern_fill(next_pattern(f), region->model + range.offset, 0, range.size);
     memcpy(region->bytes + range.offset, region->model + range.offset, range.size);
+    NOTE(wrote, region->bytes + range.offset, range.size);
 }
 
 void host_writes(const struct fixture *f, struct region *region)
@@ -117,6 +120,7 @@ cl_event kernel_transforms(const struct fixture *f, struct region *region, struc
 void expect_range_at(const char *source, const struct region *region, struct range range,
                      const char *when)
 {
+    NOTE(checks_bytes, region->bytes + range.offset, region->model + range.offset, range.size);
     if (memcmp(region->bytes + range.offset, region->model + range.offset, range.size) == 0)
         return;
     size_t wrong = 0, first = range.offset, last = range.offset;

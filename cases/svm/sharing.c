@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "cases/svm/overlap.h"
+#include "shared/trace/notes.h"
 
 struct interval {
     double start, end;
@@ -88,6 +89,7 @@ static void two_queues_side_by_side(struct fixture *f)
 /* Each pass builds on the last, so a byte that was disturbed once stays wrong. */
 static void count_up_odd_bytes(struct region *region, cl_uint passes)
 {
+    NOTE(obstacle, "the host computes in SVM while a kernel does");
     volatile uint8_t *bytes = region->bytes;
     for (cl_uint pass = 0; pass < passes; pass++)
         for (size_t at = 1; at < region->size; at += 2)

@@ -4,6 +4,7 @@
 
 #include "shared/opencl/handles.h"
 #include "shared/opencl/image.h"
+#include "shared/trace/notes.h"
 
 static cl_mem_flags access_flags(const struct memory_spec *spec)
 {
@@ -53,11 +54,13 @@ static void report_refusal(const struct step *step, cl_int code)
     const char *refusal =
         case_printf("refused to import %s: clCreateImageWithProperties returned %s",
                     image_title(&step->memory.image), opencl_error_name(code));
-    if (step->duty == MUST_ACCEPT)
+    if (step->duty == MUST_ACCEPT) {
+        NOTE(expected_code, code, "CL_SUCCESS");
         fail_with(&(struct evidence){SOURCE_LINE, FAILURE_REFUSAL,
                                      .call = "clCreateImageWithProperties",
                                      .expected = "CL_SUCCESS", .actual = opencl_error_name(code)},
                   "%s", refusal);
+    }
     advise("%s; the layout is implementation-defined", refusal);
 }
 
@@ -77,6 +80,8 @@ static bool import_memory(const struct step *step)
         return false;
 
     require_room(step);
+    NOTE(required, "has_extension(%p, %s)", opencl_session(step)->device.id,
+         opencl_handle_types[handle_of(step)->note.type].memory_extension);
     cl_int code = CL_INVALID_VALUE;
     cl_mem object = try_import(step, &code);
     if (step->duty == MUST_REFUSE) {

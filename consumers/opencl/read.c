@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "shared/opencl/image.h"
+#include "shared/trace/notes.h"
 
 static struct opencl_reading *begin_reading(const struct step *step)
 {
@@ -14,6 +15,7 @@ static struct opencl_reading *begin_reading(const struct step *step)
         free(reading->host);
         reading->host = must_alloc(reading->size);
         reading->host_size = reading->size;
+        NOTE(allocated, reading->host, reading->size);
     }
     reading->route = step->access.route;
     reading->queue = opencl_queue(step);
@@ -117,7 +119,7 @@ static void fetch_mapping(struct opencl_reading *reading)
         copy_pixels(&spec->image, reading->host, packed_pitches(&spec->image), reading->mapped,
                     reading->mapped_pitches);
     else
-        memcpy(reading->host, reading->mapped, reading->size);
+        noted_copy(reading->host, reading->mapped, reading->size);
     CL_ENQUEUE(reading->queue, clEnqueueUnmapMemObject, reading->source->object, reading->mapped);
 }
 

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "consumers/vulkan/fetch.h"
+#include "shared/trace/notes.h"
 #include "shared/vulkan/buffer.h"
 #include "shared/vulkan/image_task.h"
 #include "shared/vulkan/pass.h"
@@ -39,7 +40,7 @@ static void map(struct vulkan_touch source, const struct access *access,
         copy_pixels(image, download->mapped, packed_pitches(image),
                     bytes + memory->layout.first_pixel, memory->layout.pitches);
     else
-        memcpy(download->mapped, bytes + access->offset, access->size);
+        noted_copy(download->mapped, bytes + access->offset, access->size);
 }
 
 static void load_texels(struct vulkan_touch source, const struct access *access,

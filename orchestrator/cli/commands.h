@@ -5,6 +5,7 @@ int command_run(int argc, char **argv);
 int command_script(int argc, char **argv);
 int command_replay(int argc, char **argv);
 int command_explore(int argc, char **argv);
+int command_reproduce(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_doctor(int argc, char **argv);

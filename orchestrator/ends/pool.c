@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "orchestrator/ends/awake.h"
+#include "shared/trace/trace.h"
 
 /* Long enough for valgrind to finish its report. */
 static const double farewell_seconds = 3;
@@ -57,6 +58,7 @@ struct worker *start_worker(struct end *end, const char *role)
     worker->end = end;
     worker_start(worker, settings);
     worker->roles[0] = role;
+    trace_record("{si ss}", "pid", worker->pid, "role", role);
     return worker;
 }
 

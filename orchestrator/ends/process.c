@@ -16,6 +16,7 @@
 #include "orchestrator/ends/awake.h"
 #include "orchestrator/ends/device.h"
 #include "orchestrator/ends/layers.h"
+#include "shared/trace/trace.h"
 
 enum {
     EXIT_CANNOT_EXECUTE = 127
@@ -153,6 +154,7 @@ void worker_start(struct worker *worker, const struct machine_settings *settings
         /* Our own layers may not fit its word size. */
         if (worker->end->launcher.program)
             select_layers(settings, worker->end->launcher.program);
+        trace_pass_to_worker();
         become_worker(lane, fds, words);
     }
     setpgid(worker->pid, worker->pid);

@@ -88,6 +88,7 @@ static void become_lane(pid_t orchestrator, int socket, const sigset_t *mask)
     if (getppid() != orchestrator)
         _exit(EXIT_TROUBLE);
     prctl(PR_SET_NAME, "handoff-lane");
+    forget_cleanups();
     /* Ctrl-C and Ctrl-Z are for the orchestrator: here they would look like a lost case. */
     setpgid(0, 0);
     sigprocmask(SIG_SETMASK, mask, NULL);

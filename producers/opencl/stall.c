@@ -1,6 +1,7 @@
 #include "producers/opencl/steps.h"
 
 #include "shared/opencl/session.h"
+#include "shared/trace/notes.h"
 
 void opencl_stall(const struct step *step)
 {
@@ -32,6 +33,7 @@ struct answer opencl_poll_stall(const struct step *step)
 struct answer opencl_await_stall(const struct step *step)
 {
     struct answer pending = opencl_poll_stall(step);
+    NOTE(started_clock);
     CL_OK(clWaitForEvents(1, &opencl_session(step)->stall_end));
     return pending;
 }

@@ -1,5 +1,6 @@
 #include "producers/vulkan/steps.h"
 
+#include "shared/trace/notes.h"
 #include "shared/vulkan/buffer.h"
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/shaders.h"
@@ -54,6 +55,7 @@ struct answer vulkan_poll_stall(const struct step *step)
 struct answer vulkan_await_stall(const struct step *step)
 {
     struct answer pending = vulkan_poll_stall(step);
+    NOTE(started_clock);
     await_end(vulkan_session(step));
     return pending;
 }

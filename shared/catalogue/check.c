@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shared/trace/notes.h"
+
 enum {
     EXIT_SUITE_ERROR = 2
 };
@@ -52,6 +54,8 @@ static void record(struct outcome outcome, const char *format, va_list arguments
         fprintf(stderr, "handoff: %s\n", outcome.reason);
         exit(EXIT_SUITE_ERROR);
     }
+    if (outcome.status == STATUS_FAIL)
+        NOTE(failed, outcome.reason);
     if (!*outcome.failure.check)
         strlcpy(outcome.failure.check, format, sizeof outcome.failure.check);
     if (outranks(outcome.status, innermost->outcome->status))
@@ -138,12 +142,14 @@ void fail_check(const char *source, const char *condition)
 void check_equal(const char *source, int64_t actual, int64_t expected, const char *actual_text,
                  const char *expected_text)
 {
-    if (actual != expected)
-        fail_with(&(struct evidence){source, FAILURE_BEHAVIOUR, .check = actual_text,
-                                     .expected = case_printf("%" PRId64, expected),
-                                     .actual = case_printf("%" PRId64, actual)},
-                  "%s is %" PRId64 " (0x%" PRIx64 "), expected %s, which is %" PRId64, actual_text,
-                  actual, (uint64_t)actual, expected_text, expected);
+    if (actual == expected)
+        return;
+    NOTE(expected, "%v == %d", actual, expected);
+    fail_with(&(struct evidence){source, FAILURE_BEHAVIOUR, .check = actual_text,
+                                 .expected = case_printf("%" PRId64, expected),
+                                 .actual = case_printf("%" PRId64, actual)},
+              "%s is %" PRId64 " (0x%" PRIx64 "), expected %s, which is %" PRId64, actual_text,
+              actual, (uint64_t)actual, expected_text, expected);
 }
 
 void fail_system(const char *call)
@@ -171,6 +177,7 @@ void *case_alloc(size_t size)
 {
     void *memory = must_alloc(size);
     defer(free, memory);
+    NOTE(allocated, memory, size);
     return memory;
 }
 
@@ -218,6 +225,11 @@ void run_cleanups(struct outcome *outcome)
         latest_cleanup = entry.earlier;
         attempt(entry.run, entry.argument, outcome);
     }
+}
+
+void forget_cleanups(void)
+{
+    latest_cleanup = NULL;
 }
 
 void record_calls_in(struct call_note *note)

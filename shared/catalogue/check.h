@@ -82,6 +82,8 @@ void pass_on(const struct outcome *outcome);
 _Noreturn void end_again(const struct outcome *outcome, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Runs everything deferred so far, each as an attempt of its own. */
 void run_cleanups(struct outcome *outcome);
+/* For a forked process: what was deferred so far is its parent's to do. */
+void forget_cleanups(void);
 
 /*
  * Names the driver call about to be made, so that a crash or hang in it can be attributed. Give the

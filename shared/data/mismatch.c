@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "shared/catalogue/check.h"
+#include "shared/trace/notes.h"
 
 struct sample {
     const unsigned char *bytes;
@@ -138,7 +139,9 @@ static struct mismatch describe_kind(const struct expectation *expectation,
 struct mismatch find_mismatch(const struct expectation *expectation, const void *data,
                               uint64_t position, size_t size)
 {
-    if (pattern_matches(expectation->current, data, position, size))
+    bool matches = pattern_matches(expectation->current, data, position, size);
+    NOTE(checks_words, data, size, expectation->current, position, WHOLE_WORDS, matches);
+    if (matches)
         return (struct mismatch){MISMATCH_NONE};
 
     struct sample sample = {data, position, size};

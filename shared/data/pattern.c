@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "shared/trace/notes.h"
+
 #define FIRST_MULTIPLIER 0x85ebca6bU
 #define SECOND_MULTIPLIER 0xc2b2ae35U
 /* One less than it has a single factor of two, which keeps transforms from commuting. */
@@ -94,6 +96,8 @@ WIDEST_VECTORS static void fill_lanes(struct pattern pattern, void *data, uint64
 void pattern_fill(struct pattern pattern, void *data, uint64_t position, size_t size)
 {
     fill_lanes(pattern, data, position, size);
+    NOTE(patterned, pattern, position, WHOLE_WORDS);
+    NOTE(wrote, data, size);
 }
 
 WIDEST_VECTORS static bool lanes_match(struct pattern pattern, const void *data, uint64_t position,

@@ -8,6 +8,7 @@
 #include "shared/opencl/handles.h"
 #include "shared/steps/objects.h"
 #include "shared/text.h"
+#include "shared/trace/notes.h"
 
 static struct opencl_extensions load_extensions(cl_platform_id platform)
 {
@@ -176,6 +177,7 @@ cl_program opencl_build(cl_context context, const char *name, const char *option
     clReleaseProgram(program);
     if (code == CL_COMPILER_NOT_AVAILABLE)
         skip_case("the OpenCL device has no online compiler");
+    NOTE(expected_code, code, "CL_SUCCESS");
     fail_with(&(struct evidence){SOURCE_LINE, FAILURE_REFUSAL, .call = "clBuildProgram",
                                  .expected = "CL_SUCCESS", .actual = opencl_error_name(code)},
               "clBuildProgram returned %s for %s: %s", opencl_error_name(code), name, log);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "shared/trace/notes.h"
+
 #define NAMED(code)                                                                                \
     {                                                                                              \
         code, #code                                                                                \
@@ -90,6 +92,7 @@ void opencl_wrong_code(const char *source, cl_int actual, const char *expected, 
 {
     bool valid = strstr(expected, "CL_SUCCESS");
     const char *function = called_function(call), *name = opencl_error_name(actual);
+    NOTE(expected_code, actual, expected);
     /* The arguments are what a query or an invalid call is about. */
     bool brief = valid && !strstr(function, "Info");
     fail_with(&(struct evidence){source, valid ? FAILURE_REFUSAL : FAILURE_ERROR_CODE, .call = call,

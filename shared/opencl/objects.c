@@ -1,6 +1,8 @@
 #include "shared/opencl/objects.h"
 
+#include "shared/opencl/handles.h"
 #include "shared/opencl/semaphore.h"
+#include "shared/trace/notes.h"
 
 static void destroy_memory(void *object)
 {
@@ -70,6 +72,8 @@ void opencl_new_semaphore(const struct step *step, const cl_properties *external
     struct semaphore_maker maker = {CL_KHR(step, clCreateSemaphoreWithPropertiesKHR),
                                     CL_KHR(step, clReleaseSemaphoreKHR), session->context,
                                     session->device.id};
+    NOTE(required, "has_extension(%p, %s)", session->device.id,
+         count ? opencl_handle_types[step->sync.handle].semaphore_extension : "cl_khr_semaphore");
     cl_properties properties[12] = {CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR};
     size_t length = 2;
     for (size_t i = 0; i < count; i++)

@@ -1,5 +1,7 @@
 #include "shared/vulkan/errors.h"
 
+#include "shared/trace/notes.h"
+
 #define NAMED(result)                                                                              \
     case result:                                                                                   \
         return #result
@@ -33,11 +35,12 @@ const char *vulkan_result_name(VkResult result)
 
 void vulkan_check_at(const char *source, VkResult result, const char *call)
 {
-    if (result != VK_SUCCESS)
-        fail_with(&(struct evidence){source, FAILURE_REFUSAL, .call = call,
-                                     .expected = "VK_SUCCESS",
-                                     .actual = vulkan_result_name(result)},
-                  "%s returned %s", called_function(call), vulkan_result_name(result));
+    if (result == VK_SUCCESS)
+        return;
+    NOTE(expected_code, result, "VK_SUCCESS");
+    fail_with(&(struct evidence){source, FAILURE_REFUSAL, .call = call, .expected = "VK_SUCCESS",
+                                 .actual = vulkan_result_name(result)},
+              "%s returned %s", called_function(call), vulkan_result_name(result));
 }
 
 bool vulkan_ready(const char *source, VkResult result, const char *call)

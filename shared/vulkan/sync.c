@@ -1,5 +1,7 @@
 #include "shared/vulkan/sync.h"
 
+#include "shared/trace/notes.h"
+
 static void destroy_sync(void *object)
 {
     struct vulkan_sync *sync = object;
@@ -32,6 +34,9 @@ static void create_semaphore(struct vulkan_sync *sync)
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
         .pNext = sync->spec.kind == OBJECT_TIMELINE ? &timeline : timeline.pNext,
     };
+    if (sync->spec.exportable)
+        NOTE(required, "exports_semaphores(%p, %d)", sync->session->physical,
+             (int64_t)export.handleTypes);
     VK_OK(vkCreateSemaphore(sync->session->device, &info, NULL, &sync->semaphore));
 }
 

@@ -23,6 +23,7 @@ equal "$(completions run --fract)" '--fraction --fraction-start'
 equal "$(completions run --isolate inter)" interop.
 equal "$(completions list interop.vk)" 'interop.vk-cl. interop.vk-vk.'
 equal "$(completions list --rules CL-ID)" 'CL-ID-01 CL-ID-02'
+equal "$(completions reproduce inter)" interop.
 equal "$(completions run --handle s)" sync_fd
 equal "$(completions doctor --consumer-)" '--consumer-device --consumer-wrap --consumer-program'
 equal "$(completions bench --producer-wrap sha256s)" sha256sum

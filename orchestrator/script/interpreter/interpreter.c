@@ -3,6 +3,7 @@
 
 #include "orchestrator/ends/transcript.h"
 #include "orchestrator/script/interpreter/parts.h"
+#include "shared/trace/trace.h"
 
 static _Noreturn void report_refusal(const struct refusal *refusal)
 {
@@ -129,9 +130,15 @@ void run_script(const struct script *script, uint64_t seed)
 {
     struct demands demands = check_in_advance(script);
     struct race_runs runs = {0};
-    do
+    for (;;) {
         run_once(script, seed, demands, &runs, (struct run){0});
-    while (needs_longer_stall(&runs));
+        if (!needs_longer_stall(&runs))
+            return;
+        /* A reproducer is made from the last run alone, so that one must start from nothing. */
+        if (tracing)
+            pool_release(false);
+        trace_record("{sb}", "again", true);
+    }
 }
 
 void run_live(const struct script *script, uint64_t seed,

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "orchestrator/script/interpreter/parts.h"
+#include "shared/trace/trace.h"
 
 /* A count does not say which kind of object leaked, so a case's own rule is the better one. */
 static struct evidence *blame_for_leak(const struct interpreter *it, struct party party)
@@ -17,6 +18,7 @@ static void judge_counts(const struct interpreter *it, process_id id, uint64_t c
     for (size_t stretch = 1; stretch < LEAK_STRETCHES; stretch++)
         if (counts[stretch] <= counts[stretch - 1])
             return;
+    trace_verdict(it->processes[id].worker->pid, "!descriptors_leak()");
     fail_with(blame_for_leak(it, (struct party){id}),
               "%s leaks descriptors: %u more are open after %" PRIu64 " more cycles",
               title_of(it, (struct party){id}), counts[LEAK_STRETCHES - 1] - counts[0],

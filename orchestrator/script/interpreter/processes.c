@@ -1,6 +1,8 @@
 /* Starting and ending processes, and waiting for their queues. */
 #include "orchestrator/script/interpreter/parts.h"
 
+#include "shared/trace/trace.h"
+
 const char *title_of(const struct interpreter *it, struct party party)
 {
     const struct live_process *process = &it->processes[party.process];
@@ -134,6 +136,8 @@ void perform_exit(struct interpreter *it, const struct instruction *in)
         take_step(it, in->who, (struct step){OP_PLAN_EXIT});
     join(it, in->who.process);
 
+    trace_statement(it->processes[in->who.process].worker->pid,
+                    in->leaving == AS_A_WORKER ? "leave(_exit)" : "leave(exit)");
     struct outcome outcome = {0};
     if (attempt(retire, give_up_worker(it, in->who.process), &outcome) || outcome.suite_error ||
         in->leaving == AS_A_WORKER)
@@ -147,5 +151,6 @@ void perform_exit(struct interpreter *it, const struct instruction *in)
 void perform_kill(struct interpreter *it, const struct instruction *in)
 {
     join(it, in->who.process);
+    trace_statement(it->processes[in->who.process].worker->pid, "leave(get_killed)");
     worker_reap(give_up_worker(it, in->who.process), 0);
 }

@@ -6,6 +6,7 @@
 
 #include "orchestrator/script/interpreter/parts.h"
 #include "shared/race/calibration.h"
+#include "shared/trace/trace.h"
 
 enum {
     MOST_DOUBLINGS = 7,
@@ -42,6 +43,7 @@ static bool await_stall(struct interpreter *it, struct party party)
 static double time_chain(void *context, struct chain chain)
 {
     const struct staller *staller = context;
+    trace_record("{sb}", "calibrating", true);
     join(staller->it, staller->party.process);
     double start = now();
     enqueue_chain(*staller, chain, 0, false);
@@ -160,6 +162,10 @@ static void judge(struct interpreter *it, const char *overtaker, struct party sl
 {
     struct race_history *history = &it->runs->history;
     enum race_finding finding = judge_race(history, &it->seen);
+    if (finding == RACE_OVERTAKEN)
+        trace_verdict(it->processes[slow.process].worker->pid,
+                      case_printf("milliseconds() - ${clock 0} < %.0f * STALL",
+                                  ceil(it->seen.lead * 1e3 / 4)));
     if (finding == RACE_OVERTAKEN)
         fail_with(evidence,
                   "%s did not wait: it finished %.1f ms ahead of the %s's stall, a lead that grew "

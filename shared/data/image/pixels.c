@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "shared/catalogue/check.h"
+#include "shared/trace/notes.h"
 
 size_t pixel_size(struct pixel_format format)
 {
@@ -42,6 +43,7 @@ uint8_t *pattern_pixels(const struct image_spec *image, struct pattern pattern)
     uint32_t *words = case_alloc(count * 4);
     for (size_t i = 0; i < count; i++)
         words[i] = (pattern_word(pattern, i) & mask.keep) | mask.set;
+    NOTE(patterned, pattern, 0, mask);
     return (uint8_t *)words;
 }
 
@@ -106,6 +108,8 @@ void copy_pixels(const struct image_spec *image, void *target, struct pitches ta
             memcpy((char *)target + z * target_pitches.slice + y * target_pitches.row,
                    (const char *)source + z * source_pitches.slice + y * source_pitches.row,
                    packed_pitches(image).row);
+    NOTE(copied, target, target_pitches, source, source_pitches, packed_pitches(image).row,
+         image->height, image->slices);
 }
 
 static bool format_exists(struct pixel_format format)

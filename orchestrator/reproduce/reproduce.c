@@ -1,0 +1,218 @@
+#include "orchestrator/reproduce/reproduce.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "orchestrator/ends/description.h"
+#include "orchestrator/ends/layers.h"
+#include "orchestrator/reproduce/control.h"
+#include "orchestrator/reproduce/listing.h"
+#include "orchestrator/reproduce/report.h"
+#include "orchestrator/run/record.h"
+#include "shared/catalogue/check.h"
+#include "shared/exit_status.h"
+#include "shared/fields.h"
+#include "shared/files.h"
+#include "shared/printing.h"
+
+enum {
+    TRIES = 3, /* for a case to fail, and for a reproducer to lose a race */
+    LONGEST_HANG = 10,
+};
+
+static void remove_scratch(void *scratch)
+{
+    static const char *const files[] = {"trace.jsonl", "reproducer.c", "reproducer"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        unlink(case_printf("%s/%s", (const char *)scratch, files[i]));
+    rmdir(scratch);
+}
+
+/* The scratch folder is inside it, since programs may be barred from running in /tmp. */
+static const char *prepare_folder(const char *folder)
+{
+    static const char *const outputs[] = {"report.md", "trace.txt", "reproducer.c"};
+    struct problem problem;
+    if (!make_folder(folder, &problem))
+        give_up("%s", problem.text);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (access(case_printf("%s/%s", folder, outputs[i]), F_OK) == 0)
+            give_up("%s already holds a %s; choose another --output", folder, outputs[i]);
+    char *whole = realpath(folder, NULL),
+         *scratch = case_printf("%s/.scratch-XXXXXX", whole ? whole : folder);
+    free(whole);
+    if (!mkdtemp(scratch))
+        give_up("cannot write in %s: %s", folder, strerror(errno));
+    defer(remove_scratch, scratch);
+    return scratch;
+}
+
+static struct proof try_source(const struct studio *studio, const char *source,
+                               enum symptom symptom)
+{
+    struct proof proof = prove(studio->scratch, source, symptom, proof_seconds(studio));
+    bool may_be_a_race = symptom == SYMPTOM_DATA || symptom == SYMPTOM_ANSWER;
+    for (int tries = 1; may_be_a_race && tries < TRIES && proof.showing == SHOWING_NO_FAULT;
+         tries++)
+        proof = prove_again(studio->scratch, symptom, proof_seconds(studio));
+    return proof;
+}
+
+static const char *ending_without_fault(const struct studio *studio, enum symptom symptom)
+{
+    struct machine_settings sound = studio->options->machine;
+    sound.fault = NULL;
+    select_layers(&sound, NULL);
+    struct proof proof = prove_again(studio->scratch, symptom, proof_seconds(studio));
+    select_layers(&studio->options->machine, NULL);
+    return proof.ending;
+}
+
+/* With no way to try it, only one call's code is sure to need no more than its objects. */
+static bool is_worth_keeping(struct proof proof, enum symptom symptom)
+{
+    return proof.showing == SHOWING_FAULT ||
+           (proof.showing == SHOWING_NO_COMPILER && symptom == SYMPTOM_ERROR_CODE);
+}
+
+/* The shortest that shows the fault, or else the longest. */
+static void find_reproducer(struct findings *findings, const struct program *whole)
+{
+    static const struct {
+        enum reach reach;
+        bool trims_kernels;
+    } candidates[] = {{REACH_OBJECTS, true}, {REACH_QUEUES, true}, {REACH_ALL, false}};
+    const struct studio *studio = findings->studio;
+    struct source_form form = {
+        heading_of(findings),
+        .hang_seconds = (unsigned)ceil(fmin(studio->options->machine.timeout, LONGEST_HANG))};
+    for (size_t i = whole->symptom == SYMPTOM_NONE ? COUNT_OF(candidates) - 1 : 0;
+         i < COUNT_OF(candidates); i++) {
+        struct program part = slice_program(whole, candidates[i].reach);
+        findings->obstacle = part.obstacle;
+        if (part.obstacle || part.count == 0)
+            continue;
+        form.trims_kernels = candidates[i].trims_kernels;
+        const char *source = source_of(&part, form);
+        if (findings->source && strcmp(source, findings->source) == 0)
+            continue;
+        findings->source = source;
+        findings->proof = whole->symptom == SYMPTOM_NONE
+                              ? prove(studio->scratch, source, SYMPTOM_DATA, proof_seconds(studio))
+                              : try_source(studio, source, whole->symptom);
+        if (!is_worth_keeping(findings->proof, whole->symptom))
+            continue;
+        if (findings->proof.showing == SHOWING_FAULT && studio->machine->fault)
+            findings->without_fault = ending_without_fault(studio, whole->symptom);
+        if (findings->proof.showing == SHOWING_FAULT || !program_shares(&part))
+            findings->control = run_control(studio, findings->test, &part, form);
+        return;
+    }
+}
+
+static const char *obstacle_of_setting(const struct findings *findings)
+{
+    const struct launcher *launchers = findings->studio->options->machine.launchers;
+    const json_t *result = findings->take.result;
+    if (json_object_get(result, "suite_error"))
+        return "the failure is not the driver's";
+    if (strcmp(text_field(result, "status"), status_names[STATUS_SKIP]) == 0)
+        return "the case skipped";
+    if (findings->take.recording->statements.count == 0)
+        return "the case made no call";
+    if (!launcher_is_plain(&launchers[SIDE_PRODUCER]) ||
+        !launcher_is_plain(&launchers[SIDE_CONSUMER]))
+        return "a side has a wrapper or a program of its own, and a reproducer only forks";
+    return NULL;
+}
+
+static void examine(struct findings *findings)
+{
+    const struct recording *recording = findings->take.recording;
+    for (size_t i = 0; i < recording->statements.count; i++) {
+        const char *function = recording->statements.items[i].function;
+        findings->calls_opencl |= function && *function == 'c';
+        findings->calls_vulkan |= function && *function == 'v';
+    }
+    if ((findings->obstacle = obstacle_of_setting(findings)))
+        return;
+    struct program whole =
+        program_until_failure(recording, findings->take.result, !findings->test->single_process);
+    if ((findings->obstacle = whole.obstacle))
+        return;
+    const char *verdict = whole.count ? whole.statements[whole.count - 1].verdict : NULL;
+    findings->states_no_value = verdict && strcmp(verdict, "answered") == 0;
+    find_reproducer(findings, &whole);
+}
+
+static void write_files(const struct findings *findings, const char *folder)
+{
+    struct capture report;
+    print_report(capture_start(&report), findings);
+    char *text = capture_finish(&report);
+    write_text(folder, "report.md", text);
+    free(text);
+    if (findings->source)
+        write_text(folder, "reproducer.c", findings->source);
+}
+
+static void write_trace(const struct recording *recording, const char *folder)
+{
+    struct problem problem;
+    const char *path = case_printf("%s/trace.txt", folder);
+    FILE *file = open_output(path, &problem);
+    if (file)
+        print_listing(file, recording);
+    if (!file || !close_output(file, path, &problem))
+        give_up("%s", problem.text);
+}
+
+static int conclude(const struct findings *findings, const char *folder)
+{
+    size_t lines = 0;
+    for (const char *at = findings->source; at && *at; at++)
+        lines += *at == '\n';
+    print_line(stdout, "%s", proof_sentence(findings));
+    if (findings->source && findings->proof.showing == SHOWING_NOT_BUILT)
+        print_last_lines(stdout, "  ", findings->proof.output, 5);
+    if (findings->control)
+        puts(findings->control);
+    print_line(stdout, "wrote report.md%s in %s",
+               lines ? case_printf(", trace.txt and reproducer.c (%zu lines)", lines)
+                     : " and trace.txt",
+               folder);
+    if (json_object_get(findings->take.result, "suite_error"))
+        return EXIT_TROUBLE;
+    if (!take_failed(findings->take))
+        return EXIT_NOTHING_SHOWN;
+    return findings->source && (findings->proof.showing == SHOWING_FAULT ||
+                                findings->proof.showing == SHOWING_NO_COMPILER)
+               ? EXIT_AS_EXPECTED
+               : EXIT_UNEXPECTED;
+}
+
+int reproduce(const struct test_case *test, struct options *options, const char *folder)
+{
+    struct machine machine;
+    options->machine.isolate = true;
+    machine_open(&machine, &options->machine);
+    const struct studio studio = {options, &machine, prepare_folder(folder)};
+    machine_describe(&machine, stdout);
+
+    struct findings findings = {&studio, test, record_case(&studio, test, TRIES)};
+    const json_t *result = findings.take.result;
+    record_add_rerun(findings.take.result, test, options, false);
+    printf("\n%s %s\n", text_field(result, "status"), test->name);
+    if (*text_field(result, "reason"))
+        print_last_lines(stdout, "  ", text_field(result, "reason"), 5);
+    write_trace(findings.take.recording, folder);
+    examine(&findings);
+    write_files(&findings, folder);
+    int status = conclude(&findings, folder);
+    run_cleanups(&(struct outcome){0});
+    machine_close(&machine);
+    return status;
+}

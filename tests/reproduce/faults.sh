@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# For each way that a fault shows: the reproducer shows it, and passes without it.
+# shellcheck source=tests/reproduce/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# shows FAULT CASE [FLAG...]
+shows() {
+    reproduces 0 --fault "$@"
+    holds 'and showed the fault' out/report.md
+    holds 'Without the injected fault it exited with status 0' out/report.md
+    holds "The fault \`$1\` is **injected**" out/report.md
+    holds 'Sharing is **emulated**' out/report.md
+    equal "$(ls -A out | xargs)" 'report.md reproducer.c trace.txt'
+}
+
+shows cl_import_accepts_host_flags external_memory.errors.buffer.alloc_host_ptr
+holds 'breaks CL-XMEM-21' out/report.md
+holds 'expected  CL_INVALID_VALUE' out/report.md
+holds 'CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, 262144, NULL, &code) -> CL_SUCCESS' out/trace.txt
+(($(wc -l <out/reproducer.c) < 150)) || fail "an error code takes $(wc -l <out/reproducer.c) lines"
+# As a vendor runs it.
+$CC out/reproducer.c -lOpenCL -lvulkan
+exits 1 handoff exec --reference --fault cl_import_accepts_host_flags -- ./a.out
+holds 'FAULT: expected code == CL_INVALID_VALUE'
+exits 0 handoff exec --reference -- ./a.out
+exits 77 env OCL_ICD_VENDORS=/nonexistent ./a.out
+
+shows vk_import_shares_nothing interop.cl-vk.buffer.opaque_fd.one_way.third_exports
+holds 'FAULT: the word at byte' out/report.md
+holds 'does not happen with nothing shared: each side alone' out/report.md
+for role in producer consumer exporter; do
+    grep -qE "^$role\[[0-9]+\] .*(cl|vk)Create.* -> .._SUCCESS" out/trace.txt || fail "no call of the $role"
+done
+
+shows cl_wait_skipped interop.vk-cl.semaphore.opaque_fd.wait_holds_back
+holds 'FAULT: expected milliseconds() - start <' out/report.md
+
+shows vk_semaphore_fd_leaked interop.vk-vk.semaphore.opaque_fd.no_leak.producer_exports
+holds 'FAULT: expected !descriptors_leak()' out/report.md
+holds 'does not happen with nothing shared' out/report.md
+(($(grep -c 'OK(vkImportSemaphoreFdKHR' out/reproducer.c) < 5)) || fail "the cycles are not a loop"
+
+shows vk_free_imported_crashes interop.vk-vk.buffer.opaque_fd.one_way.producer_exports
+holds 'it died of signal' out/report.md
+holds 'does not happen with nothing shared' out/report.md
+grep -qE '^consumer.* vkFreeMemory\(.*\) did not return$' out/trace.txt || fail "no fatal call"
+
+shows cl_build_options_stale api.program.build.latest_options
+holds 'also happens with nothing shared' out/report.md
+
+shows cl_svm_migrate_ignores_events svm.migrate.wait_list
+holds 'open_gate_within' out/reproducer.c
