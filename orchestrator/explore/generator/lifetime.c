@@ -5,7 +5,7 @@ void free_early(struct draft *d)
 {
     struct place place = pick_object(d, (struct wanted){.exportable = chance(d, 50)});
     check_reads(d);
-    if (chance(d, 50) && try_line(d, line_on(DO_DESTROY, place.party, place.name)))
+    if (!needs_own_finish(d, place) && try_line(d, line_on(DO_DESTROY, place.party, place.name)))
         return;
     say_on(d, DO_FREE, place.party, place.name);
 }

@@ -31,9 +31,9 @@ struct place take_sync(struct draft *d, struct party to, name_id descriptor)
         target = create(d, to, kind, (struct choice){0});
     struct instruction line = line_on(DO_REIMPORT, to, descriptor);
     line.target = target.name;
-    if (target.name &&
-        (try_varied(d, line) ||
-         (!d->model->race.open && try_line(d, line_on(DO_FINISH, to, 0)) && try_varied(d, line))))
+    if (needs_own_finish(d, target))
+        say_on(d, DO_FINISH, to, 0);
+    if (target.name && try_varied(d, line))
         return (struct place){to, target.name};
     return import_as_new(d, to, descriptor);
 }

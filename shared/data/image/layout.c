@@ -32,6 +32,14 @@ static bool shows_a_change(const struct image_spec *image, const struct expectat
     return false;
 }
 
+/* A modifier's pixels may start late, behind all that another layout reads of a small image. */
+static bool may_lie_apart(const struct image_spec *image)
+{
+    const struct modifier_spec *modifier = &image->modifier;
+    return modifier->form != NO_MODIFIER && (!image->linear || modifier->offset) &&
+           packed_size(image) <= KiB(8) + modifier->offset;
+}
+
 static struct image_verdict failure(struct mismatch found, const char *why, const char *rule)
 {
     return (struct image_verdict){STATUS_FAIL, case_printf("read %s%s", found.text, why),
@@ -67,7 +75,8 @@ struct image_verdict judge_image(const struct image_spec *image, struct pitches 
                        "layout (CL-XMEM-20)",
                        mismatch.kind == MISMATCH_DISPLACED ? "CL-XMEM-20" : NULL);
     /* In another layout, a write to part of the image may lie wholly in the reader's padding. */
-    if (expectation->strokes[0].area.width == 0 && !shows_a_change(image, expectation, pixels))
+    if (expectation->strokes[0].area.width == 0 && !may_lie_apart(image) &&
+        !shows_a_change(image, expectation, pixels))
         return failure(mismatch, "; no pixel shows the write, which no layout explains", NULL);
     return (struct image_verdict){
         STATUS_WARN, case_printf("read %s; the layout is implementation-defined", mismatch.text),
