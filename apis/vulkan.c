@@ -35,6 +35,7 @@ const struct api_operations OPERATIONS_OF_API_VULKAN = {
             [OP_AWAIT_STALL] = {.answer = vulkan_await_stall},
             [OP_QUERY_IMAGE] = {.answer = vulkan_query_image},
             [OP_QUERY_MODIFIER] = {.answer = vulkan_query_modifier},
+            [OP_QUERY_EVERY_TYPE] = {vulkan_query_every_type},
             [OP_QUERY_TYPES] = {.answer = vulkan_query_types},
             [OP_HEAP_USAGE] = {.answer = vulkan_heap_usage},
             [OP_CREATE_PRIVATE] = {vulkan_create_private},

@@ -48,6 +48,7 @@ struct memory_spec {
     bool changes_layout; /* a release and its acquire both name the change from the general one */
     enum resource_usage usage;
     enum handover_layout handover;
+    bool early_export;     /* the exporter takes a descriptor before it binds the memory */
     uint32_t barred_types; /* a BIT() for each Vulkan memory type not to use */
     enum permission kernels, host;
     struct image_spec image;

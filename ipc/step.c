@@ -49,6 +49,7 @@ static void print_memory(struct text text, const struct memory_spec *spec)
         append(text, ", handover=%s", handover_layout_names[spec->handover]);
     if (spec->changes_layout)
         append(text, ", changes-layout");
+    append(text, "%s", spec->early_export ? ", exported before binding" : "");
     if (spec->barred_types)
         append(text, ", memory type %d", __builtin_ctz(~spec->barred_types));
     append(text, ")");

@@ -50,7 +50,8 @@ static const char *memory_flaw(const struct step *step)
     REQUIRE(spec->kernels < PERMISSION_COUNT && spec->host < PERMISSION_COUNT, "permission");
     REQUIRE(is_boolean(&spec->dedicated) && is_boolean(&spec->device_list) &&
                 is_boolean(&spec->mapped) && is_boolean(&spec->prefers_host) &&
-                is_boolean(&spec->concurrent) && is_boolean(&spec->changes_layout),
+                is_boolean(&spec->early_export) && is_boolean(&spec->concurrent) &&
+                is_boolean(&spec->changes_layout),
             "flag");
     REQUIRE(spec->usage < USAGE_COUNT, "usage");
     REQUIRE(spec->handover < HANDOVER_COUNT, "hand-over layout");

@@ -75,6 +75,7 @@ static const struct handler common_handlers[OP_COUNT] = {
     [OP_PLANT_FILE] = {.answer = plant_file},
     [OP_ATTACH_SYNC_FILE] = {attach_to_dma_buf},
     [OP_EXTRACT_SYNC_FILE] = {extract_from_dma_buf},
+    [OP_COUNT_MAPPINGS] = {.answer = count_shared_mappings},
     [OP_COUNT_FDS] = {.answer = count_descriptors},
     [OP_CHECK] = {.answer = compare_readout},
     [OP_LAP] = {.answer = report_lap},

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "ipc/channel.h"
@@ -117,5 +118,17 @@ struct answer count_descriptors(const struct step *step)
         count++;
     closedir(folder);
     NOTE(statement, "count_descriptors()");
+    return (struct answer){ANSWER_COUNT, .count = count};
+}
+
+struct answer count_shared_mappings(const struct step *step)
+{
+    (void)step;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    SYSTEM_OK(maps ? 0 : -1);
+    uint32_t count = 0;
+    for (char permissions[5] = ""; fscanf(maps, "%*s %4s%*[^\n]", permissions) == 1;)
+        count += permissions[3] == 's';
+    fclose(maps);
     return (struct answer){ANSWER_COUNT, .count = count};
 }

@@ -15,3 +15,4 @@ void extract_from_dma_buf(const struct step *step);
 struct answer poll_handle(const struct step *step);
 struct answer report_handle_flags(const struct step *step);
 struct answer count_descriptors(const struct step *step);
+struct answer count_shared_mappings(const struct step *step);

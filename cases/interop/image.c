@@ -161,6 +161,18 @@ static void imported_late(struct builder *b)
     expect_content(b->consumer, twin);
 }
 
+static void exported_early(struct builder *b)
+{
+    struct memory_spec spec = odd_image(b, IMAGE_2D, rgba8);
+    spec.dedicated = spec.early_export = true;
+    exchange(b, spec);
+}
+
+static void image_query(struct builder *b)
+{
+    tell(b->producer, DO_EXPECT_QUERY_REFUSALS);
+}
+
 static void no_leak(struct builder *b)
 {
     begin_leak_loop(b, 24);
@@ -351,6 +363,25 @@ static const struct scenario scenarios[] = {
         .object = OBJECT_IMAGE,
         .arrangements = BIT(ANY_EXPORTER) | BIT(CROSS_CONTEXT),
         .variants = tilings,
+    },
+    {
+        .name = "exported_early",
+        .why = "An image's dedicated memory can be exported before the image is bound to it.",
+        .rules = "VK-XMEM-02 VK-XMEM-09",
+        .run = exported_early,
+        .object = OBJECT_IMAGE,
+        .pairs = VK_TO_VK,
+        .variants = tilings,
+    },
+    {
+        .name = "image_query",
+        .why = "The query for an image refuses a handle type that it cannot export or import.",
+        .rules = "VK-XMEM-21",
+        .run = image_query,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .object = OBJECT_IMAGE,
+        .pairs = VK_TO_VK,
+        .alone = true,
     },
 };
 REGISTER_SCENARIOS(scenarios);

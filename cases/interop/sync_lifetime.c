@@ -65,14 +65,20 @@ static void forwarded(struct builder *b)
     expect_held_back(b->consumer);
 }
 
-static struct handle *fresh_export(struct sync *source)
+/* The stall keeps a sync_fd from being -1. */
+static struct handle *real_export(struct sync *source)
 {
     if (handle_is_copy(source->spec.handle)) {
         finish(source->owner);
         slow_down(source->owner, 2e-3);
         signal_sync(source->owner, source, 0);
     }
-    struct handle *handle = export_sync(source);
+    return export_sync(source);
+}
+
+static struct handle *fresh_export(struct sync *source)
+{
+    struct handle *handle = real_export(source);
     examine_handle(handle, DO_EXPECT_CLOEXEC);
     return handle;
 }
@@ -115,6 +121,22 @@ static void no_leak_on_reimport(struct builder *b)
     /* The stall keeps the export from being -1, which has nothing to leak. */
     slow_down(b->producer, 1e-4);
     pass_signal(b->producer, b->consumer, ready);
+    end_block(b);
+}
+
+static void no_leak_unused(struct builder *b)
+{
+    begin_leak_loop(b, 24);
+    struct sync *source = create_exportable(b->producer);
+    struct sync *target = import_sync(b->consumer, real_export(source));
+    if (b->consumer->api == API_VULKAN) {
+        import_into(target, real_export(source));
+        import_temporarily(target, real_export(source));
+        import_temporarily(target, real_export(source));
+    }
+    finish(b->producer);
+    destroy_sync(target);
+    destroy_sync(source);
     end_block(b);
 }
 
@@ -226,6 +248,22 @@ static const struct scenario scenarios[] = {
         .object = OBJECT_SEMAPHORE,
         .handles = BIT(HANDLE_SYNC_FD),
         .pairs = CL_TO_CL | VK_TO_VK,
+    },
+    {
+        .name = "no_leak_unused",
+        .why = "An import that is replaced or destroyed with no wait leaves no descriptor.",
+        .rules = "CL-XSEM-10 VK-XSEM-03 VK-XSEM-06",
+        .run = no_leak_unused,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = VK_TO_CL | VK_TO_VK,
+    },
+    {
+        .name = "no_leak_unused",
+        .why = "An import into a fence that is replaced or destroyed leaves no descriptor.",
+        .rules = "VK-XFENCE-02",
+        .run = no_leak_unused,
+        .object = OBJECT_FENCE,
+        .pairs = VK_TO_VK,
     },
     {
         .name = "no_leak_with_memory",

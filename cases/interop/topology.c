@@ -80,6 +80,25 @@ static void chain(struct builder *b)
     expect_content(b->consumer, frame);
 }
 
+/* The producer submits no command, but only a wait and a signal. */
+static void relayed(struct builder *b)
+{
+    struct process *writer = add_process(b, API_VULKAN, "writer");
+    struct link *written =
+        share_link_as(writer, b->producer, (struct sync_spec){OBJECT_SEMAPHORE, b->test->handle});
+    struct link *ready = share_semaphore(b);
+    struct memory *frame = frame_between(writer, b->consumer);
+
+    finish(b->producer);
+    start_race(writer, b->consumer);
+    write_pattern(writer, frame);
+    hand_over(writer, frame, written);
+    wait_link(b->producer, written);
+    signal_link(b->producer, ready);
+    take_over(b->consumer, frame, ready);
+    expect_content(b->consumer, frame);
+}
+
 struct slot {
     struct memory *frame;
     struct link *filled, *drained;
@@ -167,6 +186,22 @@ static const struct scenario scenarios[] = {
         .rules = "CL-SEM-08 CL-SEM-10 CL-SEM-05 VK-XSEM-10",
         .run = ring,
         .object = OBJECT_SEMAPHORE,
+    },
+    {
+        .name = "relayed",
+        .why = "A signal follows the wait before it, though no command lies between them.",
+        .rules = "VK-XSEM-10 CL-SEM-05 CL-SEM-08",
+        .run = relayed,
+        .object = OBJECT_SEMAPHORE,
+        .pairs = CL_TO_VK | VK_TO_VK,
+    },
+    {
+        .name = "relayed",
+        .why = "A fence follows the wait of its submission, though that has no command.",
+        .rules = "VK-XFENCE-03 VK-XSEM-10",
+        .run = relayed,
+        .object = OBJECT_FENCE,
+        .pairs = VK_TO_VK,
     },
 };
 REGISTER_SCENARIOS(scenarios);

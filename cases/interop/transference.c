@@ -82,6 +82,35 @@ static void temporary_import(struct builder *b)
     finish(b->consumer);
 }
 
+static void temporary_over_shared(struct builder *b)
+{
+    struct link *ready = share_semaphore(b);
+    struct sync *visitor = create_exportable(b->consumer);
+
+    signal_sync(b->consumer, visitor, 0);
+    finish(b->consumer);
+    import_temporarily(ready->far, export_sync(visitor));
+    wait_link(b->consumer, ready);
+    finish(b->consumer);
+    expect_link_orders(b->producer, b->consumer, ready);
+}
+
+static void reexported(struct builder *b)
+{
+    struct process *relay = add_process(b, API_VULKAN, "relay");
+    struct sync *source = create_exportable(b->producer);
+    struct sync *middle = create_exportable(relay);
+
+    start_race(b->producer, b->consumer);
+    signal_sync(b->producer, source, 0);
+    import_temporarily(middle, export_sync(source));
+    wait_sync(b->consumer, import_sync(b->consumer, export_sync(middle)), 0);
+    expect_held_back(b->consumer);
+
+    /* An import that outlived the export would let this waiter go at once. */
+    expect_link_orders(relay, b->consumer, link_of(middle, NULL));
+}
+
 static const struct scenario scenarios[] = {
     {
         .name = "export_keeps_state",
@@ -124,6 +153,25 @@ static const struct scenario scenarios[] = {
         .run = temporary_import,
         .object = OBJECT_SEMAPHORE,
         .pairs = CL_TO_VK | VK_TO_VK,
+    },
+    {
+        .name = "temporary_over_shared",
+        .why = "A semaphore is still shared once a temporary import into it has ended.",
+        .rules = "VK-XSEM-07 VK-XSEM-04",
+        .run = temporary_over_shared,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = VK_TO_VK,
+        .arrangements = BIT(PRODUCER_EXPORTS) | BIT(CONSUMER_EXPORTS),
+    },
+    {
+        .name = "reexported",
+        .why = "An imported sync_fd can be exported again, which ends the import.",
+        .rules = "VK-XSEM-08 VK-XSEM-11",
+        .run = reexported,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_SYNC_FD),
+        .pairs = VK_TO_VK,
     },
 };
 REGISTER_SCENARIOS(scenarios);

@@ -4,7 +4,8 @@
 
 #include "orchestrator/ends/end.h"
 
-const char *const ability_names[ABILITY_COUNT] = {"import", "export", "reimport", "assume_linear"};
+const char *const ability_names[ABILITY_COUNT] = {"import", "export", "reimport", "assume_linear",
+                                                  "reexport"};
 const char *const queue_names[QUEUE_COUNT] = {"main", "second", "out-of-order"};
 
 static const char *const shape_names[IMAGE_SHAPE_COUNT] = {NULL, "1d",       "1d-array",

@@ -85,15 +85,29 @@ static void import_udmabuf(struct vulkan_memory *memory, uint32_t types)
         is_image(spec)
             ? memory->layout.first_pixel + memory->layout.pitches.row * spec->image.height
             : spec->size;
-    memory->udmabuf =
+    memory->fd =
         udmabuf_create(memory->layout.allocation_size,
                        vulkan_has_extension(memory->session->physical, "VK_HANDOFF_reference"));
-    memory->holds_udmabuf = true;
+    memory->holds_fd = true;
     int *copy = case_alloc(sizeof *copy);
-    *copy = (int)SYSTEM_OK(fcntl(memory->udmabuf, F_DUPFD_CLOEXEC, 0));
+    *copy = (int)SYSTEM_OK(fcntl(memory->fd, F_DUPFD_CLOEXEC, 0));
     defer(close_unless_taken, copy);
     vulkan_import_dma_buf(memory, *copy, types, needed);
     *copy = -1;
+}
+
+static int export_fd(const struct vulkan_memory *memory, enum handle_type handle)
+{
+    if (memory->holds_fd && handle == memory->spec.handle)
+        return (int)SYSTEM_OK(fcntl(memory->fd, F_DUPFD_CLOEXEC, 0));
+    const VkMemoryGetFdInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+        .memory = memory->allocation,
+        .handleType = vulkan_memory_handle(handle),
+    };
+    int fd = INT_MIN;
+    VK_OK(memory->session->khr.vkGetMemoryFdKHR(memory->session->device, &info, &fd));
+    return fd;
 }
 
 static void create_exportable(struct vulkan_memory *memory)
@@ -126,21 +140,11 @@ static void create_exportable(struct vulkan_memory *memory)
         import_udmabuf(memory, types);
     else
         allocate_if_it_fits(memory, &export);
+    if (memory->spec.early_export) {
+        memory->fd = export_fd(memory, memory->spec.handle);
+        memory->holds_fd = true;
+    }
     vulkan_bind(memory);
-}
-
-static int export_fd(const struct vulkan_memory *memory, enum handle_type handle)
-{
-    if (memory->holds_udmabuf)
-        return (int)SYSTEM_OK(fcntl(memory->udmabuf, F_DUPFD_CLOEXEC, 0));
-    const VkMemoryGetFdInfoKHR info = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
-        .memory = memory->allocation,
-        .handleType = vulkan_memory_handle(handle),
-    };
-    int fd = INT_MIN;
-    VK_OK(memory->session->khr.vkGetMemoryFdKHR(memory->session->device, &info, &fd));
-    return fd;
 }
 
 struct answer vulkan_query_types(const struct step *step)

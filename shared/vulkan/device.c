@@ -20,12 +20,18 @@ static bool is_about_a_foreign_layout(const char *message)
            strstr(message, "current layout is VK_IMAGE_LAYOUT_UNDEFINED");
 }
 
-void vulkan_tell_validation_of_import(VkDevice device, VkImage image)
+/* Nor does it know that an imported sync_fd is a signal, which can be exported (VK-XSEM-11). */
+static bool is_about_a_foreign_signal(const VkDebugUtilsMessengerCallbackDataEXT *data)
+{
+    return strstr(data->pMessageIdName ?: "", "VkSemaphoreGetFdInfoKHR-handleType-03254") &&
+           data->objectCount > 0 && strcmp(data->pObjects->pObjectName ?: "", IMPORTED) == 0;
+}
+
+void vulkan_tell_validation_of_import(VkDevice device, VkObjectType type, uint64_t object)
 {
     const VkDebugUtilsObjectNameInfoEXT name = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
-                                                NULL, VK_OBJECT_TYPE_IMAGE, (uint64_t)image,
-                                                IMPORTED};
-    if (messenger && image)
+                                                NULL, type, object, IMPORTED};
+    if (messenger && object)
         ((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
             worker_instance, "vkSetDebugUtilsObjectNameEXT"))(device, &name);
 }
@@ -54,7 +60,7 @@ static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
 {
     (void)severity, (void)type, (void)user;
-    if (!is_about_a_foreign_layout(data->pMessage) &&
+    if (!is_about_a_foreign_layout(data->pMessage) && !is_about_a_foreign_signal(data) &&
         !goes_by_descriptor_number(data->pMessageIdName))
         fprintf(stderr, VALIDATION_PREFIX "%s\n", data->pMessage);
     return VK_FALSE;

@@ -266,3 +266,30 @@ VkImageView vulkan_image_view(struct vulkan_memory *memory)
         VK_OK(vkCreateImageView(memory->session->device, &info, NULL, &memory->view));
     return memory->view;
 }
+
+/* The core's handle types, most of which only Windows has. */
+void vulkan_query_every_type(const struct step *step)
+{
+    VkPhysicalDeviceExternalImageFormatInfo external = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO};
+    const VkPhysicalDeviceImageFormatInfo2 info = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = &external,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .type = VK_IMAGE_TYPE_2D,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
+    };
+    VkPhysicalDevice device = vulkan_session(step)->physical;
+    note_call("vkGetPhysicalDeviceImageFormatProperties2");
+    for (uint32_t type = 1; type <= VK_EXTERNAL_MEMORY_HANDLE_TYPE_D3D12_RESOURCE_BIT; type *= 2) {
+        VkExternalImageFormatProperties sharing = {
+            VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
+        VkImageFormatProperties2 answer = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, &sharing};
+        external.handleType = type;
+        if (vkGetPhysicalDeviceImageFormatProperties2(device, &info, &answer) == VK_SUCCESS &&
+            !sharing.externalMemoryProperties.externalMemoryFeatures)
+            fail_case("supports an image with the handle type %#x, which it can neither export "
+                      "nor import; expected VK_ERROR_FORMAT_NOT_SUPPORTED",
+                      type);
+    }
+}

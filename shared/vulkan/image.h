@@ -14,6 +14,7 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
                                                 const struct memory_spec *spec);
 /* Answers the routes that the device has for the step's image, or 0 if it cannot share it. */
 struct answer vulkan_query_image(const struct step *step);
+void vulkan_query_every_type(const struct step *step);
 
 /* Whether the driver creates this image, if its layout is stated. No query tells. */
 bool vulkan_takes_layout(struct vulkan_memory sample);

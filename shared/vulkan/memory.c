@@ -25,8 +25,8 @@ void vulkan_destroy_memory(void *memory)
     vkDestroyImage(doomed->session->device, doomed->image, NULL);
     vkDestroyBuffer(doomed->session->device, doomed->buffer, NULL);
     vkFreeMemory(doomed->session->device, doomed->allocation, NULL);
-    if (doomed->holds_udmabuf)
-        close(doomed->udmabuf);
+    if (doomed->holds_fd)
+        close(doomed->fd);
 }
 
 struct vulkan_memory *vulkan_new_memory(const struct step *step)

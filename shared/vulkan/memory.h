@@ -27,8 +27,8 @@ struct vulkan_memory {
     VkImageView view;
     VkDeviceMemory allocation;
     void *mapped;
-    bool holds_udmabuf; /* which it imported in place of allocating, and exports */
-    int udmabuf;
+    bool holds_fd; /* a udmabuf or an early export, of which each export is a duplicate */
+    int fd;
     bool multisampled;
     struct vulkan_memory *scratch[SCRATCH_ROLE_COUNT];
 

@@ -54,6 +54,11 @@ static void add_semaphore_capabilities(json_t *list, VkPhysicalDevice device,
     VkExternalSemaphoreFeatureFlags features = properties.externalSemaphoreFeatures;
     add_directions(list, object, handle, features & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT,
                    features & VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT);
+    add_capability(list,
+                   handle_is_copy(handle) &&
+                       features & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT &&
+                       properties.exportFromImportedHandleTypes & info.handleType,
+                   object, handle, "reexport");
 }
 
 static void add_fence_capabilities(json_t *list, VkPhysicalDevice device, enum handle_type handle)

@@ -169,10 +169,17 @@ static void every_instruction_and_option_is_generated(void **state)
     (void)state;
     /* They share nothing, only advise, or go through a list that a driver gives. */
     bool verbs[VERB_COUNT] = {
-        [DO_REQUIRE] = true,       [DO_PRIVATE] = true,          [DO_TRANSMIT] = true,
-        [DO_IMPORT_BOGUS] = true,  [DO_NOTE_USAGE] = true,       [DO_EXPECT_USAGE] = true,
-        [DO_OPTIONAL] = true,      [DO_EXPECT_UNOFFERED] = true, [DO_EACH_MEMORY_TYPE] = true,
+        [DO_REQUIRE] = true,
+        [DO_PRIVATE] = true,
+        [DO_TRANSMIT] = true,
+        [DO_IMPORT_BOGUS] = true,
+        [DO_NOTE_USAGE] = true,
+        [DO_EXPECT_USAGE] = true,
+        [DO_OPTIONAL] = true,
+        [DO_EXPECT_UNOFFERED] = true,
+        [DO_EACH_MEMORY_TYPE] = true,
         [DO_EACH_MODIFIER] = true,
+        [DO_EXPECT_QUERY_REFUSALS] = true,
     };
     bool options[FIELD_COUNT] = {[FIELD_END] = true, [FIELD_MODIFIER] = true};
     offered_handles = ~0U;

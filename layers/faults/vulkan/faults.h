@@ -49,7 +49,7 @@ struct sync {
     bool imported;
     bool temporary; /* Of the latest import, until something ends it. */
     bool permanent_import;
-    bool exported_temporary;
+    bool exported, exported_temporary;
     VkDevice device; /* Of a semaphore. */
     unsigned waits;
     int owed_fd; /* To be closed with the payload. */

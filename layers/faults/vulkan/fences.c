@@ -86,9 +86,13 @@ static VkResult import_fence(VkDevice device, const VkImportFenceFdInfoKHR *aske
     info.fd = fds.drivers;
     VkResult result = NEXT(device).ImportFenceFdKHR(device, &info);
     int owed_fd = end_fd_import(fds, result == VK_SUCCESS);
-    if (result == VK_SUCCESS)
-        sync_imported(record_find(&fences, info.fence), temporary, owed_fd);
-    return result;
+    if (result != VK_SUCCESS)
+        return result;
+    struct sync *sync = record_find(&fences, info.fence);
+    if (temporary && sync->temporary && INJECT(vk_fence_replaced_payload_leaked))
+        leak_fd();
+    sync_imported(sync, temporary, owed_fd);
+    return VK_SUCCESS;
 }
 
 static VkResult reset_fences(VkDevice device, uint32_t count, const VkFence *handles)

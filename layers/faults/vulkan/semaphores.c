@@ -47,6 +47,8 @@ static void destroy_semaphore(VkDevice device, VkSemaphore handle,
 static void end_temporary_by_export(VkDevice device, const VkSemaphoreGetFdInfoKHR *info, int fd)
 {
     struct sync *sync = shared_semaphore(info->semaphore);
+    if (sync)
+        sync->exported = true;
     if (!sync || !sync->temporary)
         return;
     sync->exported_temporary = true;
@@ -94,6 +96,24 @@ static enum fd_habit import_habit(void)
                                                     : FD_AS_DRIVER;
 }
 
+/* Gives the semaphore a permanent payload that nobody else has. */
+static void unshare_payload(VkDevice device, VkSemaphore semaphore)
+{
+    VkSemaphoreGetFdInfoKHR fresh = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
+                                     .handleType = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT};
+    VkExportSemaphoreCreateInfo export = {VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+                                          .handleTypes = fresh.handleType};
+    VkImportSemaphoreFdInfoKHR import = {VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_FD_INFO_KHR,
+                                         .semaphore = semaphore, .handleType = fresh.handleType};
+    if (NEXT(device).CreateSemaphore(
+            device, &(VkSemaphoreCreateInfo){VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &export},
+            NULL, &fresh.semaphore) != VK_SUCCESS)
+        return;
+    if (NEXT(device).GetSemaphoreFdKHR(device, &fresh, &import.fd) == VK_SUCCESS)
+        NEXT(device).ImportSemaphoreFdKHR(device, &import);
+    NEXT(device).DestroySemaphore(device, fresh.semaphore, NULL);
+}
+
 static VkResult import_semaphore(VkDevice device, const VkImportSemaphoreFdInfoKHR *asked)
 {
     slow_down();
@@ -105,6 +125,9 @@ static VkResult import_semaphore(VkDevice device, const VkImportSemaphoreFdInfoK
             return VK_ERROR_INVALID_EXTERNAL_HANDLE;
         if (info.fd >= 0 && INJECT(vk_semaphore_import_signaled))
             drop_fd(&info.fd);
+    } else if (temporary && (sync->exported || sync->permanent_import) &&
+               INJECT(vk_temporary_ends_sharing)) {
+        unshare_payload(device, info.semaphore);
     } else if (sync->imported && INJECT(vk_semaphore_second_import_ignored)) {
         close(info.fd);
         return VK_SUCCESS;

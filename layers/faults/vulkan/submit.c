@@ -107,6 +107,11 @@ static void choose_waits(const VkSubmitInfo *batch, struct operations *waits)
     }
 }
 
+static bool only_waits(const VkSubmitInfo *batch)
+{
+    return batch->waitSemaphoreCount && !batch->commandBufferCount;
+}
+
 static void choose_signals(VkQueue queue, const VkSubmitInfo *batch, struct operations *signals,
                            struct operations *early)
 {
@@ -115,7 +120,9 @@ static void choose_signals(VkQueue queue, const VkSubmitInfo *batch, struct oper
         const struct sync *sync = shared_semaphore(batch->pSignalSemaphores[i]);
         uint64_t value =
             values && i < values->signalSemaphoreValueCount ? values->pSignalSemaphoreValues[i] : 0;
-        if (sync && !sync->timeline && INJECT(vk_signal_early))
+        if (sync && !sync->timeline &&
+            (INJECT(vk_signal_early) ||
+             (only_waits(batch) && INJECT(vk_empty_submit_signals_early))))
             append(early, batch->pSignalSemaphores[i], value, 0);
         else if (!sync || keeps_signal(queue, sync, shared++, value))
             append(signals, batch->pSignalSemaphores[i], value, 0);
@@ -196,8 +203,10 @@ static bool is_overtaken(const VkSubmitInfo *batches, uint32_t count)
 static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
 {
     slow_down();
-    bool fence_is_early = shared_fence(fence) && (INJECT(vk_fence_signal_early) ||
-                                                  (count == 0 && INJECT(vk_batchless_fence_early)));
+    bool fence_is_early =
+        shared_fence(fence) &&
+        (INJECT(vk_fence_signal_early) || (count == 0 && INJECT(vk_batchless_fence_early)) ||
+         (count == 1 && only_waits(batches) && INJECT(vk_empty_submit_fence_early)));
     if (fence_is_early) {
         submit_commands(queue, 0, NULL, fence);
         fence = VK_NULL_HANDLE;

@@ -54,9 +54,12 @@ static VkResult get_image_properties(VkPhysicalDevice physical,
 
     VkExternalImageFormatProperties *answer =
         layer_find_struct(properties, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
-    if (result == VK_SUCCESS && asked && asked->handleType & SHARED_MEMORY && answer)
+    if (result != VK_SUCCESS || !asked || !asked->handleType || !answer)
+        return result;
+    if (asked->handleType & SHARED_MEMORY)
         answer->externalMemoryProperties = memory_sharing(asked->handleType);
-    return result;
+    return answer->externalMemoryProperties.externalMemoryFeatures ? VK_SUCCESS
+                                                                   : VK_ERROR_FORMAT_NOT_SUPPORTED;
 }
 
 /* A payload that came from a sync fd is private, so it cannot be exported by reference. */

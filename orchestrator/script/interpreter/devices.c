@@ -58,6 +58,11 @@ void perform_expect_unoffered(struct interpreter *it, const struct instruction *
                   object_kind_names[kind]);
 }
 
+void perform_expect_query_refusals(struct interpreter *it, const struct instruction *in)
+{
+    take_step(it, in->who, (struct step){OP_QUERY_EVERY_TYPE});
+}
+
 static int64_t heap_usage(struct interpreter *it, struct party party)
 {
     return answered_bytes(ask(it, party, (struct step){OP_HEAP_USAGE}));

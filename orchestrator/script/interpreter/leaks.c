@@ -12,17 +12,30 @@ static struct evidence *blame_for_leak(const struct interpreter *it, struct part
 }
 
 /* A driver may close late or keep spares, so only growth in every stretch counts. */
+static uint32_t steady_growth(const uint32_t *counts, uint64_t least)
+{
+    for (size_t stretch = 1; stretch < LEAK_STRETCHES; stretch++)
+        if (counts[stretch] < counts[stretch - 1] + least)
+            return 0;
+    return counts[LEAK_STRETCHES - 1] - counts[0];
+}
+
 static void judge_counts(const struct interpreter *it, process_id id, uint64_t cycles)
 {
-    const uint32_t *counts = it->processes[id].descriptors;
-    for (size_t stretch = 1; stretch < LEAK_STRETCHES; stretch++)
-        if (counts[stretch] <= counts[stretch - 1])
-            return;
-    trace_verdict(it->processes[id].worker->pid, "!descriptors_leak()");
-    fail_with(blame_for_leak(it, (struct party){id}),
-              "%s leaks descriptors: %u more are open after %" PRIu64 " more cycles",
-              title_of(it, (struct party){id}), counts[LEAK_STRETCHES - 1] - counts[0],
-              cycles * (LEAK_STRETCHES - 1));
+    const struct party party = {id};
+    uint32_t descriptors = steady_growth(it->processes[id].descriptors, 1);
+    /* A driver's own pools are mappings too, but do not grow with every cycle. */
+    uint32_t mappings = steady_growth(it->processes[id].mappings, cycles);
+    if (descriptors) {
+        trace_verdict(it->processes[id].worker->pid, "!descriptors_leak()");
+        fail_with(blame_for_leak(it, party),
+                  "%s leaks descriptors: %u more are open after %" PRIu64 " more cycles",
+                  title_of(it, party), descriptors, cycles * (LEAK_STRETCHES - 1));
+    }
+    if (mappings)
+        fail_with(blame_for_leak(it, party),
+                  "%s leaks shared memory: it has %u more mappings after %" PRIu64 " more cycles",
+                  title_of(it, party), mappings, cycles * (LEAK_STRETCHES - 1));
 }
 
 void end_leak_stretch(void *self, size_t stretch, uint64_t cycles)
@@ -38,6 +51,8 @@ void end_leak_stretch(void *self, size_t stretch, uint64_t cycles)
             fail_with(blame_for_leak(it, (struct party){id}), "the %s has run out of descriptors",
                       process->name);
         process->descriptors[stretch] = count;
+        process->mappings[stretch] =
+            answered_count(ask(it, (struct party){id}, (struct step){OP_COUNT_MAPPINGS}));
         if (stretch == LEAK_STRETCHES - 1)
             judge_counts(it, id, cycles);
     }

@@ -28,7 +28,7 @@ struct live_process {
     bool has_control;
     struct bystander bystander;
     int64_t heap_usage;
-    uint32_t descriptors[LEAK_STRETCHES];
+    uint32_t descriptors[LEAK_STRETCHES], mappings[LEAK_STRETCHES];
 };
 
 /* Carried from one run of a script to the next. */

@@ -33,6 +33,8 @@ void check_dma_buf(struct model *m, const struct instruction *in)
                "udmabuf and two-types take handle=dma_buf, and exclude each other");
     if (!spec->udmabuf)
         return;
+    if (spec->early_export)
+        refuse(m, FORMAT_RULE, "no driver exports a udmabuf, so it has no early-export");
     if (is_image(spec) && !spec->image.modifier.row_pitch)
         refuse(m, FORMAT_RULE, "an image in a udmabuf states its layout, with a row-pitch");
     /* The kernel's default limit. */

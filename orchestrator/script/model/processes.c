@@ -107,6 +107,11 @@ void model_expect_unoffered(struct model *m, const struct instruction *in)
                handle_type_names[in->memory.handle], object_kind_names[in->kind.value]);
 }
 
+void model_expect_query_refusals(struct model *m, const struct instruction *in)
+{
+    require_api(m, in, API_VULKAN);
+}
+
 void model_note_usage(struct model *m, const struct instruction *in)
 {
     require_api(m, in, API_VULKAN);

@@ -267,10 +267,15 @@ static uint16_t copy_payload(struct model *m, const struct sync_payload *source)
 
 void export_sync_handle(struct model *m, const struct instruction *in, struct object *handle)
 {
-    const struct object *sync = &m->processes[in->who.process].objects[in->names[0]];
+    struct object *sync = &m->processes[in->who.process].objects[in->names[0]];
     struct sync_payload *payload = current_payload(m, sync);
+    if (sync->temporary &&
+        (sync->kind != OBJECT_SEMAPHORE || !payload->copied || !handle_is_copy(handle->handle)))
+        refuse(m, WRONG_HANDLE,
+               "%s holds a temporary import, and only a semaphore's sync_fd can go out again",
+               what(m, in->names[0]));
     if (sync->temporary)
-        refuse(m, WRONG_HANDLE, "%s holds a temporary import", what(m, in->names[0]));
+        need_offer(m, in->who.process, sync->kind, handle->handle, ABILITY_REEXPORT);
     if (!handle_is_copy(handle->handle))
         return;
     if (!payload->signalled)
@@ -279,6 +284,7 @@ void export_sync_handle(struct model *m, const struct instruction *in, struct ob
     payload->signalled = false;
     payload->consumed = payload->signals[0].done;
     note_change(payload, "export of a sync_fd", in->who.process);
+    set_temporary(m, sync, 0);
 }
 
 /* A sync_fd is only a signal, so it can go into a semaphore or a fence, whichever it came from. */
