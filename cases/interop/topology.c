@@ -154,6 +154,7 @@ static const struct scenario scenarios[] = {
         .why = "One signal command releases two consumer processes, each by its own semaphore.",
         .rules = "CL-SEM-06 CL-SEM-08 VK-XSEM-10",
         .run = fan_out,
+        .crowded = true,
         .object = OBJECT_SEMAPHORE,
     },
     {
@@ -161,6 +162,7 @@ static const struct scenario scenarios[] = {
         .why = "One wait on two producer processes lasts until the slower has finished.",
         .rules = "CL-SEM-07 VK-XSEM-10",
         .run = fan_in,
+        .crowded = true,
         .object = OBJECT_SEMAPHORE,
     },
     {
@@ -168,6 +170,7 @@ static const struct scenario scenarios[] = {
         .why = "Order and data cross four processes of alternating APIs, all waiting at once.",
         .rules = "CL-SEM-05 CL-SEM-08 CL-XMEM-05 VK-XSEM-10",
         .run = chain,
+        .crowded = true,
         .object = OBJECT_SEMAPHORE,
         .pairs = CL_TO_VK | VK_TO_CL,
     },
@@ -176,6 +179,7 @@ static const struct scenario scenarios[] = {
         .why = "Four processes share one payload, each seeing what the one before it wrote.",
         .rules = "CL-XMEM-05 VK-XMEM-06",
         .run = chain,
+        .crowded = true,
         .object = OBJECT_BUFFER,
         .pairs = CL_TO_VK | VK_TO_CL,
     },

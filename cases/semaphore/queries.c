@@ -371,7 +371,7 @@ static const struct single_process_case cases[] = {
     {NAME("properties"), "The creation list comes back in its order, with nothing added.",
      "CL-SEM-15", "semaphore", properties},
     {NAME("payload"), "The payload is 0 when new, and 1 for each semaphore of a completed signal.",
-     "CL-SEM-03 CL-SEM-06 CL-SEM-10 CL-SEM-16", "semaphore", payload},
+     "CL-SEM-16 CL-SEM-03 CL-SEM-06 CL-SEM-10", "semaphore", payload},
     {NAME("reference_count"), "Each retain and release moves the count by one.", "CL-SEM-17",
      "semaphore", reference_count},
     {NAME("events"), "The events of a signal and a wait report their command and queue.",

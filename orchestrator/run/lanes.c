@@ -202,7 +202,7 @@ static bool next_planned(void *self, size_t lane, struct job *job)
 int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,
              result_handler *handler, void *context)
 {
-    struct planned_jobs planned = {schedule_new(plan)};
+    struct planned_jobs planned = {schedule_new(plan, options->jobs)};
     int interruption =
         run_jobs((struct job_source){next_planned, &planned}, machine, options, handler, context);
     schedule_free(&planned.schedule);

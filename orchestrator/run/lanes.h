@@ -13,8 +13,8 @@
 typedef bool result_handler(const struct test_case *test, json_t *record, void *context);
 
 /*
- * Uses `jobs`, `deadline` and `seed` of the options. One lane keeps the plan's order. Several start
- * in that order, and each stays with a stretch of cases that need the same workers. Returns 0, or
+ * Uses `jobs`, `deadline` and `seed` of the options. One lane keeps the plan's order. Of several,
+ * each stays with a stretch of cases that need the same workers. Returns 0, or
  * the signal that interrupted it; pass that to die_by_signal() after tidying up.
  */
 int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,

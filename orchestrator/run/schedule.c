@@ -4,11 +4,22 @@
 
 #include "shared/catalogue/check.h"
 
-/* A position counts repeats: index in the plan * repeats + repeat. */
+enum {
+    /* A second lane must start a crowd of its own, which only this many jobs pay for. */
+    JOBS_WORTH_A_CROWD = 64
+};
+
+/* A position counts repeats: index in the order * repeats + repeat. */
 struct stretch {
     size_t next, end;
     unsigned lanes;
+    bool crowded;
 };
+
+static bool is_crowded(const struct test_case *test)
+{
+    return test->arrangement == THIRD_EXPORTS || (test->scenario && test->scenario->crowded);
+}
 
 static bool need_same_workers(const struct test_case *one, const struct test_case *other)
 {
@@ -17,26 +28,46 @@ static bool need_same_workers(const struct test_case *one, const struct test_cas
     return one->producer == other->producer && one->consumer == other->consumer;
 }
 
-struct schedule schedule_new(const struct plan *plan)
+/* Of the plan's cases that are `crowded`, or of the others. Returns the length of the order. */
+static size_t add_stretches(struct schedule *schedule, size_t ordered, bool crowded, bool apart)
 {
-    struct schedule schedule = {plan, must_alloc(plan->count * sizeof(struct stretch))};
+    const struct plan *plan = schedule->plan;
+    const struct test_case *previous = NULL;
     for (size_t i = 0; i < plan->count; i++) {
-        if (i == 0 || !need_same_workers(plan->cases[i - 1], plan->cases[i]))
-            schedule.stretches[schedule.count++].next = i * plan->repeats;
-        schedule.stretches[schedule.count - 1].end = (i + 1) * plan->repeats;
+        if ((apart && is_crowded(plan->cases[i])) != crowded)
+            continue;
+        if (!previous || (!crowded && !need_same_workers(previous, plan->cases[i])))
+            schedule->stretches[schedule->count++] =
+                (struct stretch){ordered * plan->repeats, .crowded = crowded};
+        schedule->order[ordered++] = i;
+        schedule->stretches[schedule->count - 1].end = ordered * plan->repeats;
+        previous = plan->cases[i];
     }
+    return ordered;
+}
+
+struct schedule schedule_new(const struct plan *plan, size_t lanes)
+{
+    struct schedule schedule = {plan, must_alloc(plan->count * sizeof(size_t)),
+                                must_alloc(plan->count * sizeof(struct stretch))};
+    /* The crowd goes first, so that its workers can serve whatever its lane does next. */
+    size_t ordered = add_stretches(&schedule, 0, true, lanes > 1);
+    add_stretches(&schedule, ordered, false, lanes > 1);
     return schedule;
 }
 
 void schedule_free(struct schedule *schedule)
 {
+    free(schedule->order);
     free(schedule->stretches);
 }
 
-static bool has_work(const struct plan *plan, struct stretch *stretch)
+static bool has_work(const struct schedule *schedule, struct stretch *stretch)
 {
+    const struct plan *plan = schedule->plan;
     while (stretch->next < stretch->end &&
-           plan_is_settled(plan, stretch->next / plan->repeats, stretch->next % plan->repeats))
+           plan_is_settled(plan, schedule->order[stretch->next / plan->repeats],
+                           stretch->next % plan->repeats))
         stretch->next++;
     return stretch->next < stretch->end;
 }
@@ -52,10 +83,12 @@ static struct stretch *choose_stretch(struct schedule *schedule)
     struct stretch *busiest = NULL;
     for (size_t i = 0; i < schedule->count; i++) {
         struct stretch *stretch = &schedule->stretches[i];
-        if (!has_work(schedule->plan, stretch))
+        if (!has_work(schedule, stretch))
             continue;
         if (stretch->lanes == 0)
             return stretch;
+        if (stretch->crowded && work_per_lane(stretch) < JOBS_WORTH_A_CROWD)
+            continue;
         if (!busiest || work_per_lane(stretch) > work_per_lane(busiest))
             busiest = stretch;
     }
@@ -65,13 +98,14 @@ static struct stretch *choose_stretch(struct schedule *schedule)
 bool schedule_next(struct schedule *schedule, struct stretch **place, struct job *job)
 {
     const struct plan *plan = schedule->plan;
-    if (!*place || !has_work(plan, *place)) {
+    if (!*place || !has_work(schedule, *place)) {
         *place = choose_stretch(schedule);
         if (!*place)
             return false;
         (*place)->lanes++;
     }
     size_t position = (*place)->next++;
-    *job = (struct job){plan->cases[position / plan->repeats], position % plan->repeats};
+    *job = (struct job){plan->cases[schedule->order[position / plan->repeats]],
+                        position % plan->repeats};
     return true;
 }

@@ -11,16 +11,18 @@ struct job {
     double timeout; /* in place of --timeout, or 0 */
 };
 
-/* Neighbours in the plan that need the same workers. */
+/* Neighbours in the plan that need the same workers, or all that need more than their pair. */
 struct stretch;
 
 struct schedule {
     const struct plan *plan;
+    size_t *order; /* indices in the plan */
     struct stretch *stretches;
     size_t count;
 };
 
-struct schedule schedule_new(const struct plan *plan);
+/* One lane keeps the plan's order. */
+struct schedule schedule_new(const struct plan *plan, size_t lanes);
 void schedule_free(struct schedule *schedule);
 
 /* `place` is the asking lane's own, and starts as NULL. False if nothing is left for that lane. */

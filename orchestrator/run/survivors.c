@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "shared/catalogue/check.h"
-
 bool is_mild_failure(const struct outcome *outcome)
 {
     enum failure_kind kind = outcome->failure.kind;
@@ -11,16 +9,24 @@ bool is_mild_failure(const struct outcome *outcome)
            (kind == FAILURE_REFUSAL || kind == FAILURE_BEHAVIOUR || kind == FAILURE_ERROR_CODE);
 }
 
-/* A damaged driver crashes, hangs or runs out of resources. It does not check arguments otherwise.
+/*
+ * A damaged driver crashes, hangs or runs out of something. What it says of arguments stands, and
+ * so does whatever may be a race, which a second run would only hide.
  */
 bool needs_confirming(const struct outcome *outcome)
 {
     const struct failure *failure = &outcome->failure;
-    /* These may be races, which a second run would only hide. */
-    if (!is_failure(outcome->status) || failure->kind == FAILURE_DATA ||
-        failure->kind == FAILURE_ORDER)
+    if (!is_failure(outcome->status))
         return false;
-    if (!is_mild_failure(outcome) || strstr(failure->actual, "CL_OUT_OF_"))
+    switch (failure->kind) {
+    case FAILURE_DATA:
+    case FAILURE_ORDER:
+    case FAILURE_BEHAVIOUR:
+        return false;
+    case FAILURE_REFUSAL:
+    case FAILURE_ERROR_CODE:
+        return strstr(failure->actual, "CL_OUT_OF_") || strstr(failure->actual, "_ALLOCATION_");
+    default:
         return true;
-    return failure->kind != FAILURE_ERROR_CODE && !strstr(called_function(failure->call), "Info");
+    }
 }

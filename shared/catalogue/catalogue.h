@@ -62,8 +62,9 @@ struct scenario {
     unsigned arrangements;          /* BIT(arrangement); 0 means ANY_EXPORTER */
     const struct variant *variants; /* ends with an entry that has no name */
     bool stress;                    /* named stress.* instead of interop.* */
-    bool alone; /* only the producer runs, sharing nothing: named process.API.* */
-    bool live;  /* a benchmark, whose instructions run as they are written */
+    bool crowded; /* its further processes load drivers, so one lane takes all such cases */
+    bool alone;   /* only the producer runs, sharing nothing: named process.API.* */
+    bool live;    /* a benchmark, whose instructions run as they are written */
 };
 
 struct test_case {

@@ -13,6 +13,8 @@
 
 void apply_stake(struct failure *failure, const struct stake *stake)
 {
+    if (failure->kind == FAILURE_REFUSAL && stake->access_rule)
+        strlcpy(failure->rule, stake->access_rule, sizeof failure->rule);
     if (failure->kind != FAILURE_DATA || !stake->rule)
         return;
     const char *rule = stake->rule;

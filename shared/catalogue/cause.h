@@ -3,14 +3,15 @@
 
 #include "shared/catalogue/outcome.h"
 
-/* What wrong data in one read of a script would mean. The model supplies it. */
+/* What a failure of one access of a script would mean. The model supplies it. */
 struct stake {
-    const char *rule;
+    const char *rule;        /* for wrong data, or NULL */
     const char *layout_rule; /* for displaced pixels, or NULL */
     const char *order_rule;  /* for stale data, if a wait had to hold the read back; or NULL */
+    const char *access_rule; /* for a read or write that is refused, or NULL */
 };
 
-/* Gives a failure of that read its rule, unless the check knew a more particular one. */
+/* Gives a failure of that access its rule, unless the check knew a more particular one. */
 void apply_stake(struct failure *failure, const struct stake *stake);
 
 /*

@@ -21,7 +21,9 @@ static struct plan random_plan(void)
     unsigned pair = 0;
     for (size_t i = 0; i < plan.count; i++) {
         pair = random_below(4) ? pair : random_below(API_COUNT * API_COUNT);
-        cases[i] = (struct test_case){.producer = pair / API_COUNT, .consumer = pair % API_COUNT};
+        cases[i] = (struct test_case){.producer = pair / API_COUNT,
+                                      .consumer = pair % API_COUNT,
+                                      .arrangement = random_below(ARRANGEMENT_COUNT)};
         plan.cases[i] = &cases[i];
         if (random_below(4) == 0)
             plan_settle(&plan, i, random_below(plan.repeats));
@@ -34,7 +36,7 @@ static void every_open_job_is_given_once(void **state)
     (void)state;
     for (int round = 0; round < ROUNDS; round++) {
         struct plan plan = random_plan();
-        struct schedule schedule = schedule_new(&plan);
+        struct schedule schedule = schedule_new(&plan, MOST_LANES);
         struct stretch *places[MOST_LANES] = {0};
         int given[MOST_CASES][MOST_REPEATS] = {{0}};
         struct job job;
@@ -58,7 +60,7 @@ static void one_lane_keeps_the_order(void **state)
     (void)state;
     for (int round = 0; round < ROUNDS; round++) {
         struct plan plan = random_plan();
-        struct schedule schedule = schedule_new(&plan);
+        struct schedule schedule = schedule_new(&plan, 1);
         struct stretch *place = NULL;
         const struct test_case *previous = cases;
         for (struct job job; schedule_next(&schedule, &place, &job); previous = job.test)
@@ -75,7 +77,7 @@ static void lanes_keep_to_the_workers_that_they_have(void **state)
                            to_vulkan = {.consumer = API_VULKAN};
     const struct test_case *order[] = {&to_opencl, &to_opencl, &to_vulkan, &to_vulkan};
     struct plan plan = {order, COUNT_OF(order), 3};
-    struct schedule schedule = schedule_new(&plan);
+    struct schedule schedule = schedule_new(&plan, API_COUNT);
     struct stretch *places[API_COUNT] = {0};
     struct job job;
     for (unsigned turn = 0; turn < plan.count * plan.repeats; turn++) {
@@ -85,12 +87,38 @@ static void lanes_keep_to_the_workers_that_they_have(void **state)
     schedule_free(&schedule);
 }
 
+static size_t lanes_given_crowds(uint32_t repeats)
+{
+    const struct test_case plain = {0}, third = {.arrangement = THIRD_EXPORTS},
+                           chain = {.consumer = API_VULKAN,
+                                    .scenario = &(struct scenario){.crowded = true}};
+    const struct test_case *order[] = {&plain, &third, &plain, &chain, &third};
+    struct plan plan = {order, COUNT_OF(order), repeats};
+    struct schedule schedule = schedule_new(&plan, MOST_LANES);
+    struct stretch *places[MOST_LANES] = {0};
+    unsigned crowded = 0;
+    struct job job;
+    for (unsigned turn = 0; turn < plan.count * repeats * MOST_LANES; turn++)
+        if (schedule_next(&schedule, &places[turn % MOST_LANES], &job) && job.test != &plain)
+            crowded |= BIT(turn % MOST_LANES);
+    schedule_free(&schedule);
+    return __builtin_popcount(crowded);
+}
+
+static void one_lane_takes_the_crowded_cases_unless_they_are_many(void **state)
+{
+    (void)state;
+    assert_int_equal(lanes_given_crowds(3), 1);
+    assert_true(lanes_given_crowds(1000) > 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_open_job_is_given_once),
         cmocka_unit_test(one_lane_keeps_the_order),
         cmocka_unit_test(lanes_keep_to_the_workers_that_they_have),
+        cmocka_unit_test(one_lane_takes_the_crowded_cases_unless_they_are_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,7 @@ static struct memory_payload *use(struct model *m, const struct instruction *in,
     note_use(object, stamp);
     m->expected.object = *object;
     m->expected.contents = &payload->contents;
+    m->expected.stake.access_rule = rule_of_access(m, in->who.process);
     return payload;
 }
 

@@ -154,7 +154,7 @@ struct expected {
     struct object object; /* that it named first, or made by an import */
     uint64_t values[STEP_OBJECTS];
     const struct contents *contents; /* to write, or to compare with */
-    struct stake stake;              /* of a comparison */
+    struct stake stake;              /* of an access */
     struct transform transform;
     bool satisfied;   /* a try-wait; or a poll, at once */
     bool finished;    /* the signal of a polled sync_fd */

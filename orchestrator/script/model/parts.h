@@ -104,6 +104,7 @@ const struct signal *signal_reaching(const struct sync_payload *timeline, uint64
 void wait_timeline(struct model *m, const struct instruction *in, size_t index, struct stamp wait);
 
 /* stakes.c: for the latest instruction. */
+const char *rule_of_access(const struct model *m, process_id process);
 struct stake stake_of_read(const struct model *m, process_id reader);
 const char *rule_of_wait(const struct model *m, const struct instruction *in);
 

@@ -37,11 +37,18 @@ static struct stake stake_of_path(const struct model *m, process_id reader)
     return stake;
 }
 
+const char *rule_of_access(const struct model *m, process_id process)
+{
+    bool shared = m->memories[m->expected.object.payload].shared;
+    return shared && m->processes[process].api == API_OPENCL ? "CL-XMEM-16" : NULL;
+}
+
 struct stake stake_of_read(const struct model *m, process_id reader)
 {
     if (!m->memories[m->expected.object.payload].shared)
         return (struct stake){0};
     struct stake stake = stake_of_path(m, reader);
+    stake.access_rule = rule_of_access(m, reader);
     if (m->expected.reads_stalled_write)
         stake.order_rule = m->race.rule;
     return stake;
