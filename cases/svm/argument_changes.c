@@ -1,5 +1,4 @@
-/* Drivers skip an argument that seems unchanged. So here it changes in every way, in every order.
- */
+/* Drivers skip an argument that seems unchanged, so here it changes in every way and order. */
 #include "cases/svm/region.h"
 
 enum {

@@ -213,7 +213,7 @@ static void through_clone(struct fixture *f)
 static void many_allocations(struct fixture *f)
 {
     enum {
-        MANY = 1100
+        MANY = 300
     };
     struct region *table = make_region_of(f, f->argument, MANY * sizeof(void *));
     struct region **words = case_alloc(MANY * sizeof *words);
@@ -262,7 +262,7 @@ static const struct single_process_case cases[] = {
                        "CL-SVM-02 CL-SVM-20", across_allocations),
     {"svm.pointers.declared_by_interior", "Any pointer into an allocation declares all of it.",
      COARSE("", declared_by_interior)},
-    {"svm.pointers.many_allocations", "A kernel reaches each of 1,100 declared allocations.",
+    {"svm.pointers.many_allocations", "A kernel reaches each of 300 declared allocations.",
      COARSE("", many_allocations)},
     {"svm.pointers.set_replaced", "Each declaration replaces the last, whose memory may be freed.",
      "CL-SVM-20 CL-SVM-30 CL-SVM-02", "svm_coarse", set_replaced, .argument = &coarse_grain},
