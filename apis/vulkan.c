@@ -40,6 +40,7 @@ const struct api_operations OPERATIONS_OF_API_VULKAN = {
             [OP_HEAP_USAGE] = {.answer = vulkan_heap_usage},
             [OP_CREATE_PRIVATE] = {vulkan_create_private},
             [OP_CREATE_MEMORY] = {vulkan_create_memory},
+            [OP_CREATE_WITHIN] = {vulkan_create_within},
             [OP_CREATE_PART] = {vulkan_create_part},
             [OP_EXPORT_MEMORY] = {vulkan_export_memory},
             [OP_IMPORT_MEMORY] = {.answer = vulkan_import_memory},

@@ -49,6 +49,7 @@ struct memory_spec {
     enum resource_usage usage;
     enum handover_layout handover;
     bool early_export;     /* the exporter takes a descriptor before it binds the memory */
+    uint32_t room;         /* in the allocation, for further resources */
     uint32_t barred_types; /* a BIT() for each Vulkan memory type not to use */
     enum permission kernels, host;
     struct image_spec image;
@@ -82,9 +83,11 @@ struct memory_layout {
     wire_u64 allocation_size;
     uint32_t memory_type;
     bool dedicated;
+    wire_u64 bind_offset; /* of the resource; of a disjoint image, that of its luma plane */
     /* Of a linear image. */
     wire_u64 first_pixel;
     struct pitches pitches;
+    wire_u64 first_chroma, chroma_pitch;
     struct modifier_layout modifier;
 };
 

@@ -46,7 +46,7 @@ struct handle_note {
     enum handle_type type;
     struct memory_layout layout;
 };
-WIRE_SIZE(struct handle_note, 128);
+WIRE_SIZE(struct handle_note, 152);
 
 /* Memory that a worker shares with its lane, which can read it even after a crash. */
 struct progress {

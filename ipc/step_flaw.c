@@ -17,7 +17,13 @@ static const char *image_flaw(const struct image_spec *image, enum import_duty d
         return NULL;
     REQUIRE(format->channels == 1 || format->channels == 2 || format->channels == 4,
             "number of channels");
-    REQUIRE(format->bits == 8 || format->bits == 16 || format->bits == 32, "channel width");
+    REQUIRE(format->bits == 8 || format->bits == 16 || format->bits == 32 || is_special(*format),
+            "channel width");
+    REQUIRE(format->blue_first <= 1 &&
+                (is_special(*format) || !(format->srgb_views | format->depth | format->planar)),
+            "format");
+    REQUIRE(image->level <= DEEPEST_LEVEL, "mip level");
+    REQUIRE(is_boolean(&image->disjoint) && (!image->disjoint || format->planar), "flag");
     REQUIRE(format->type < CHANNEL_TYPE_COUNT, "channel type");
     REQUIRE(duty == MUST_REFUSE || (image->width > 0 && image->height > 0 && image->slices > 0),
             "image size");

@@ -32,7 +32,8 @@ static void note_check(const struct access *access, const void *data,
 static enum layout_relation compare_pixels(const struct access *access, const void *data,
                                            const struct image_spec *image, struct pitches pitches)
 {
-    const uint8_t *pixels = reads_texels(access->route) ? texel_pixels(image, data) : data;
+    const uint8_t *pixels =
+        without_srgb_error(image, reads_texels(access->route) ? texel_pixels(image, data) : data);
     struct image_verdict verdict =
         judge_image(image, pitches, &access->content, pixels, access->layout);
     /* Pixels that another layout may explain are no check. */

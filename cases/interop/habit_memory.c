@@ -3,6 +3,7 @@
  * runs those that have its set of habits.
  */
 #include "cases/interop/habit_sets.h"
+#include "cases/interop/moves.h"
 #include "cases/interop/pairwise.h"
 
 enum factor {
@@ -80,21 +81,6 @@ static void run_rows(struct builder *b, const struct factors *factors,
     }
 }
 
-struct manner {
-    enum route write, read;
-    struct stroke stroke;
-};
-
-static void send(struct process *from, struct process *to, struct memory *memory,
-                 struct manner manner)
-{
-    from->writes = nearest_route(from, manner.write);
-    from->stroke = manner.stroke;
-    to->reads = nearest_route(to, manner.read);
-    write_pattern(from, memory);
-    pass_memory(from, to, memory);
-}
-
 static void buffer_row(struct builder *b, const int *row)
 {
     struct manner manner = {buffer_writes[row[WRITE]], buffer_reads[row[READ]]};
@@ -107,8 +93,8 @@ static void buffer_row(struct builder *b, const int *row)
                                                                          : USAGE_STORAGE});
     /* A second read finds the first one's data in whatever cache the route has. */
     for (int round = 0; round < 2; round++) {
-        send(b->producer, b->consumer, buffer, manner);
-        send(b->consumer, b->producer, buffer, manner);
+        send_as(b->producer, b->consumer, buffer, manner);
+        send_as(b->consumer, b->producer, buffer, manner);
     }
 }
 
@@ -156,17 +142,17 @@ static void image_row(struct builder *b, const int *row)
     struct manner manner = {
         image_writes[row[WRITE]], image_reads[row[READ]], {contents[row[CONTENT]]}};
     if (b->producer->api != b->consumer->api)
-        send(b->producer, b->consumer, image, (struct manner){BY_COPY, BY_COPY});
+        send_as(b->producer, b->consumer, image, (struct manner){BY_COPY, BY_COPY});
     else
         move_memory(b->producer, b->consumer, image);
 
-    send(b->consumer, b->producer, image, manner);
+    send_as(b->consumer, b->producer, image, manner);
     if (row[PARTIAL])
         manner.stroke.area = inner_area(b, &image->spec.image);
-    send(b->producer, b->consumer, image, manner);
+    send_as(b->producer, b->consumer, image, manner);
     if (row[PARTIAL]) {
         manner.stroke.area.x = 0;
-        send(b->consumer, b->producer, image, manner);
+        send_as(b->consumer, b->producer, image, manner);
     }
 }
 

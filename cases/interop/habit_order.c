@@ -1,5 +1,6 @@
 /* Order, with waits and signals submitted as applications submit them. */
 #include "cases/interop/habit_sets.h"
+#include "cases/interop/moves.h"
 
 /* Each set takes the next that its queue has, so that a wait must hold back each of their stages.
  */

@@ -45,8 +45,3 @@ void adopt_habit_set(struct builder *b)
     give_habits(b->producer, *habits);
     give_habits(b->consumer, *habits);
 }
-
-enum route nearest_route(const struct process *process, enum route route)
-{
-    return process->api != API_VULKAN && route_has(route, VULKAN_ONLY) ? BY_KERNEL : route;
-}

@@ -17,5 +17,3 @@ extern const struct variant submission_sets[];
 
 /* Gives the case's habits to each Vulkan side. */
 void adopt_habit_set(struct builder *b);
-/* The route, or for an OpenCL process a kernel in place of one that only Vulkan has. */
-enum route nearest_route(const struct process *process, enum route route);

@@ -23,6 +23,20 @@ struct memory *frame_between(struct process *first, struct process *second)
     return share_between(first, second, (struct memory_spec){.size = KiB(16)});
 }
 
+enum route nearest_route(const struct process *process, enum route route)
+{
+    return process->api != API_VULKAN && route_has(route, VULKAN_ONLY) ? BY_KERNEL : route;
+}
+
+void send_as(struct process *from, struct process *to, struct memory *memory, struct manner manner)
+{
+    from->writes = nearest_route(from, manner.write);
+    from->stroke = manner.stroke;
+    to->reads = nearest_route(to, manner.read);
+    write_pattern(from, memory);
+    pass_memory(from, to, memory);
+}
+
 static void rally(struct process *from, struct process *to, struct memory *ball, struct link *link)
 {
     transform(from, ball);

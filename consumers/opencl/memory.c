@@ -15,6 +15,12 @@ static cl_mem_flags access_flags(const struct memory_spec *spec)
     return kernels[spec->kernels] | host[spec->host];
 }
 
+/* OpenCL has no planar images, and finds the planes in a buffer. */
+static bool imports_as_image(const struct memory_spec *spec)
+{
+    return is_image(spec) && !spec->image.format.planar;
+}
+
 static cl_mem try_import(const struct step *step, cl_int *code)
 {
     struct opencl_session *session = opencl_session(step);
@@ -29,10 +35,10 @@ static cl_mem try_import(const struct step *step, cl_int *code)
         CL_MEM_DEVICE_HANDLE_LIST_END_KHR,
         0,
     };
-    if (!is_image(spec)) {
+    if (!imports_as_image(spec)) {
+        size_t size = is_image(spec) ? handle->note.layout.allocation_size : spec->size;
         note_call("clCreateBufferWithProperties");
-        return clCreateBufferWithProperties(session->context, properties, flags, spec->size, NULL,
-                                            code);
+        return clCreateBufferWithProperties(session->context, properties, flags, size, NULL, code);
     }
     cl_image_format format = opencl_image_format(spec->image.format);
     cl_image_desc desc = opencl_image_desc(&spec->image, handle->note.layout.pitches);
@@ -45,6 +51,8 @@ static cl_mem try_import(const struct step *step, cl_int *code)
 static bool can_describe(const struct image_spec *image, const struct memory_layout *layout)
 {
     struct pitches pitches = layout->pitches;
+    if (image->format.planar)
+        return !layout->dedicated;
     return layout->first_pixel == 0 && pitches.row % pixel_size(image->format) == 0 &&
            (pitches.row == 0 || pitches.slice % pitches.row == 0);
 }
@@ -93,13 +101,13 @@ static bool import_memory(const struct step *step)
     if (spec->udmabuf && code != CL_SUCCESS)
         end_case(STATUS_WARN, "refuses a dma_buf from udmabuf with %s (A-12)",
                  opencl_error_name(code));
-    if (is_image(spec) && code != CL_SUCCESS) {
+    if (imports_as_image(spec) && code != CL_SUCCESS) {
         report_refusal(step, code);
         return false;
     }
     opencl_check_made(object, code,
-                      is_image(spec) ? "clCreateImageWithProperties"
-                                     : "clCreateBufferWithProperties");
+                      imports_as_image(spec) ? "clCreateImageWithProperties"
+                                             : "clCreateBufferWithProperties");
     *opencl_new_memory(step) = (struct opencl_memory){object, *spec, *layout};
     handle_surrender(step);
     return true;

@@ -78,6 +78,10 @@ static void read_image(const struct step *step, struct opencl_reading *reading)
     const struct image_spec *image = &reading->source->spec.image;
     cl_mem source = reading->source->object;
     struct opencl_box box = opencl_image_box(image);
+    if (image->format.planar) {
+        opencl_copy_planes(step, download_buffer(step), false);
+        return;
+    }
     switch (reading->route) {
     case BY_COPY:
         CL_ENQUEUE(reading->queue, clEnqueueCopyImageToBuffer, source, download_buffer(step),

@@ -24,8 +24,10 @@ static bool adopt_planes(struct vulkan_memory *memory, const struct handle_note 
         (modifier->form == NO_MODIFIER && !given.plane_count))
         return true;
     if (!given.plane_count)
-        given = (struct modifier_layout){
-            MODIFIER_LINEAR, 1, {{note->layout.first_pixel, note->layout.pitches.row}}};
+        given = (struct modifier_layout){MODIFIER_LINEAR,
+                                         1 + memory->spec.image.format.planar,
+                                         {{note->layout.first_pixel, note->layout.pitches.row},
+                                          {note->layout.first_chroma, note->layout.chroma_pitch}}};
     modifier->form = MODIFIER_BY_LAYOUT;
     modifier->value = given.value;
     memory->layout.modifier = given;

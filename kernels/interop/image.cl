@@ -43,7 +43,7 @@ uint4 texel_value(uint4 pattern, uint2 mask, uint4 format, uint pixel)
                           channel_value(pattern, mask, format, pixel, 1),
                           channel_value(pattern, mask, format, pixel, 2),
                           channel_value(pattern, mask, format, pixel, 3));
-    return format.w ? texel.zyxw : texel;
+    return format.w & 0xff ? texel.zyxw : texel;
 }
 
 int4 place(uint4 size)

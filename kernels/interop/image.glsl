@@ -7,6 +7,8 @@
 #elif defined(VIEW_3D)
 #define OF_VIEW(kind) kind##3D
 #define AXES xyz
+#elif defined(VIEW_SAMPLES)
+#define OF_VIEW(kind) kind##2DMSArray
 #else
 #define OF_VIEW(kind) kind##2DArray
 #define AXES xyz
@@ -46,14 +48,23 @@ ivec3 place(uint n)
     return ivec3(area.x + n % area.z, area.y + n / area.z % area.w, n / area.z / area.w);
 }
 
+#define BLUE_FIRST ((format.w & 0xff) != 0)
+#define SRGB_VIEWS ((format.w & 0xff00) != 0)
+#define PACKED (format.y == 10)
+
+int channel_bits(uint channel)
+{
+    return PACKED && channel == 3 ? 2 : int(format.y);
+}
+
 // The code that the write gives to a channel: shared/data/image/painting.h.
 uint channel_code(ivec3 at, uint channel)
 {
     uvec3 first = uvec3(at) / tile.xyz * tile.xyz;
     uint pixel = (first.z * size.y + first.y) * size.x + first.x;
-    uint bit = (pixel * format.x + channel % format.x) * format.y;
+    uint bit = pixel * (PACKED ? 32 : format.x * format.y) + channel % format.x * format.y;
     uint word = masked(pattern_word(pattern, bit / 32), mask);
-    return bitfieldExtract(word, int(bit % 32), int(format.y));
+    return bitfieldExtract(word, int(bit % 32), channel_bits(channel));
 }
 
 const uint CHANNEL_SINT = 1, CHANNEL_UNORM = 2, CHANNEL_SNORM = 3, CHANNEL_FLOAT = 4;
@@ -61,7 +72,7 @@ const uint CHANNEL_SINT = 1, CHANNEL_UNORM = 2, CHANNEL_SNORM = 3, CHANNEL_FLOAT
 // The bits of the value that a channel's code stands for.
 uint channel_value(ivec3 at, uint channel)
 {
-    int bits = int(format.y);
+    int bits = channel_bits(channel);
     uint code = channel_code(at, channel);
     int signed_code = bitfieldExtract(int(code), 0, bits);
     switch (format.z) {
@@ -82,5 +93,20 @@ uvec4 texel_bits(ivec3 at)
 {
     uvec4 texel = uvec4(channel_value(at, 0), channel_value(at, 1), channel_value(at, 2),
                         channel_value(at, 3));
-    return format.w != 0 ? texel.zyxw : texel;
+    return BLUE_FIRST ? texel.zyxw : texel;
+}
+
+// What an sRGB view turns into these bits, and back.
+uvec4 to_view(uvec4 stored)
+{
+    vec3 x = uintBitsToFloat(stored.rgb);
+    x = mix(pow((x + 0.055) / 1.055, vec3(2.4)), x / 12.92, lessThanEqual(x, vec3(0.04045)));
+    return SRGB_VIEWS ? uvec4(floatBitsToUint(x), stored.a) : stored;
+}
+
+uvec4 from_view(uvec4 seen)
+{
+    vec3 x = uintBitsToFloat(seen.rgb);
+    x = mix(1.055 * pow(x, vec3(1 / 2.4)) - 0.055, x * 12.92, lessThanEqual(x, vec3(0.0031308)));
+    return SRGB_VIEWS ? uvec4(floatBitsToUint(x), seen.a) : seen;
 }

@@ -11,13 +11,13 @@ layout(binding = 1) buffer Staging
 // The packed pixels of the area, for a copy to take into the image.
 void main()
 {
-    uint per_word = 32 / format.y, count = area.z * area.w * size.z * format.x;
+    uint per_word = PACKED ? 4 : 32 / format.y, count = area.z * area.w * size.z * format.x;
     uint stride = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
     for (uint i = gl_GlobalInvocationID.x; i * per_word < count; i += stride) {
         uint word = 0;
         for (uint j = 0; j < per_word; j++) {
             uint channel = i * per_word + j;
-            word |= channel_code(place(channel / format.x), channel) << j * format.y;
+            word |= channel_code(place(channel / format.x), channel % format.x) << j * format.y;
         }
         words[i] = word;
     }

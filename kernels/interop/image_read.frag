@@ -8,5 +8,6 @@ layout(location = 0) out uvec4 texel;
 
 void main()
 {
-    texel = TO_BITS(texture(subject, vec3(gl_FragCoord.xy / textureSize(subject, 0).xy, 0)));
+    vec2 at = gl_FragCoord.xy / textureSize(subject, 0).xy;
+    texel = from_view(TO_BITS(texture(subject, vec3(at, 0))));
 }

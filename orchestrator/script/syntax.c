@@ -8,8 +8,8 @@ const char *const ability_names[ABILITY_COUNT] = {"import", "export", "reimport"
                                                   "reexport"};
 const char *const queue_names[QUEUE_COUNT] = {"main", "second", "out-of-order"};
 
-static const char *const shape_names[IMAGE_SHAPE_COUNT] = {NULL, "1d",       "1d-array",
-                                                           "2d", "2d-array", "3d"};
+static const char *const shape_names[IMAGE_SHAPE_COUNT] = {NULL,       "1d", "1d-array",    "2d",
+                                                           "2d-array", "3d", "multisampled"};
 static const char *const tiling_names[] = {"optimal", "linear"};
 static const char *const modifier_form_names[MODIFIER_FORM_COUNT] = {NULL, "list", "layout"};
 static const char *const kernel_permission_names[] = {"read-write", "read", "write"};

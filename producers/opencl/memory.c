@@ -113,7 +113,9 @@ static void write_image(const struct step *step, cl_mem target, const struct ima
     struct opencl_box box = opencl_image_box(&extent);
     box.origin[0] = stroke.area.x;
     box.origin[1] = stroke.area.y;
-    if (step->access.route == BY_COPY) {
+    if (image->format.planar) {
+        opencl_copy_planes(step, packed_upload(step, image), true);
+    } else if (step->access.route == BY_COPY) {
         cl_mem upload = packed_upload(step, image);
         CL_ENQUEUE(queue, clEnqueueCopyBufferToImage, upload, target, 0, box.origin, box.region);
     } else if (step->access.route == BY_TRANSFER) {

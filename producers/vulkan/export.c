@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "shared/dma_buf.h"
@@ -110,6 +111,22 @@ static int export_fd(const struct vulkan_memory *memory, enum handle_type handle
     return fd;
 }
 
+static void require_no_dedication(const struct vulkan_memory *memory)
+{
+    if (memory->layout.dedicated || sharing_as(memory, memory->spec.handle).externalMemoryFeatures &
+                                        VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
+        skip_case("the Vulkan device shares this %s only in a dedicated allocation",
+                  object_kind_names[memory_kind(&memory->spec)]);
+}
+
+static void make_room(struct vulkan_memory *memory)
+{
+    require_no_dedication(memory);
+    memory->tenancy = must_alloc(sizeof *memory->tenancy);
+    *memory->tenancy = (struct tenancy){1, memory->layout.allocation_size};
+    memory->layout.allocation_size += memory->spec.room;
+}
+
 static void create_exportable(struct vulkan_memory *memory)
 {
     const VkExportMemoryAllocateInfo export = {
@@ -136,6 +153,8 @@ static void create_exportable(struct vulkan_memory *memory)
                          memory->spec.prefers_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
                                                    : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     remark_on_substitutes(memory, &asked);
+    if (memory->spec.room)
+        make_room(memory);
     if (memory->spec.udmabuf)
         import_udmabuf(memory, types);
     else
@@ -162,6 +181,34 @@ void vulkan_create_memory(const struct step *step)
     create_exportable(memory);
     if (memory->spec.image.modifier.form != step->memory.image.modifier.form)
         remark("used DRM_FORMAT_MOD_LINEAR, since the Vulkan device shares no other linear image");
+}
+
+/* As near to the previous resource as is allowed, so that whatever strays hits a neighbour. */
+void vulkan_create_within(const struct step *step)
+{
+    const struct vulkan_memory *first = vulkan_memory_of(step, 1, ANY_MEMORY);
+    if (!first->tenancy)
+        suite_error("the script bound a resource in an allocation that has no room");
+    struct vulkan_memory *memory = vulkan_new_memory(step);
+    uint32_t types = vulkan_create_resource(memory, true);
+    require_no_dedication(memory);
+    VkPhysicalDeviceProperties device;
+    vkGetPhysicalDeviceProperties(memory->session->physical, &device);
+    uint64_t offset =
+        roundup(first->tenancy->end, MAX(memory->alignment, device.limits.bufferImageGranularity));
+    uint64_t end = offset + memory->layout.allocation_size;
+    if (!(types & BIT(first->layout.memory_type)) || end > first->layout.allocation_size)
+        skip_case(
+            "the Vulkan device wants another memory type for the %s, or more room than is left",
+            object_kind_names[memory_kind(&memory->spec)]);
+
+    memory->allocation = first->allocation;
+    memory->tenancy = first->tenancy;
+    *memory->tenancy = (struct tenancy){memory->tenancy->resources + 1, end};
+    memory->layout.allocation_size = first->layout.allocation_size;
+    memory->layout.memory_type = first->layout.memory_type;
+    memory->layout.bind_offset = offset;
+    vulkan_bind(memory);
 }
 
 void vulkan_export_memory(const struct step *step)

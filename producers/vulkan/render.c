@@ -1,6 +1,8 @@
 /* The ways to write an image that render. */
 #include "producers/vulkan/write_image.h"
 
+#include <math.h>
+
 #include "shared/vulkan/image.h"
 #include "shared/vulkan/image_task.h"
 #include "shared/vulkan/pass.h"
@@ -27,12 +29,15 @@ static void draw_stroke(struct vulkan_pass pass, const struct access *access)
 {
     const struct image_spec *image = &pass.target->spec.image;
     const struct image_job job = vulkan_writing_job(image, access);
+    const char *shader =
+        image->slices > 1 ? "interop/image_write.frag SAMPLES" : "interop/image_write.frag PIXELS";
     const struct vulkan_drawing drawing = {
-        "interop/cover.vert", vulkan_fragment_variant("interop/image_write.frag", image)};
+        "interop/cover.vert",
+        image->format.depth ? "interop/depth_write.frag" : vulkan_fragment_variant(shader, image)};
     vulkan_begin_pass(&pass);
     vulkan_bind_drawing(&pass, drawing, area_of(pass.target, access),
                         &(struct vulkan_arguments){JOB(job)});
-    vkCmdDraw(pass.commands, 3, 1, 0, 0);
+    vkCmdDraw(pass.commands, 3, image->slices, 0, 0);
     vulkan_end_pass(&pass);
 }
 
@@ -41,20 +46,32 @@ void vulkan_draw(struct vulkan_touch target, const struct access *access)
     draw_stroke(whole_pass(target, access), access);
 }
 
+/* An sRGB view encodes the colour that it is given. */
+static VkClearValue clear_value_of_view(const struct vulkan_memory *image,
+                                        const struct access *access)
+{
+    VkClearValue value = vulkan_clear_value(image, access);
+    for (size_t i = 0; i < 3 && image->spec.image.format.srgb_views; i++) {
+        float x = value.color.float32[i];
+        value.color.float32[i] = x <= 0.04045F ? x / 12.92F : powf((x + 0.055F) / 1.055F, 2.4F);
+    }
+    return value;
+}
+
 void vulkan_clear_by_load_op(struct vulkan_touch target, const struct access *access)
 {
     struct vulkan_pass pass = whole_pass(target, access);
     pass.area = area_of(target.memory, access);
     pass.load = VK_ATTACHMENT_LOAD_OP_CLEAR;
-    pass.clear.color = vulkan_clear_colour(target.memory, access);
+    pass.clear = clear_value_of_view(target.memory, access);
     vulkan_begin_pass(&pass);
     vulkan_end_pass(&pass);
 }
 
 void vulkan_clear_in_pass(struct vulkan_touch target, const struct access *access)
 {
-    const VkClearAttachment clear = {
-        VK_IMAGE_ASPECT_COLOR_BIT, 0, {vulkan_clear_colour(target.memory, access)}};
+    const VkClearAttachment clear = {vulkan_aspect(target.memory->spec.image.format), 0,
+                                     clear_value_of_view(target.memory, access)};
     struct vulkan_pass pass = whole_pass(target, access);
     vulkan_begin_pass(&pass);
     vkCmdClearAttachments(pass.commands, 1, &clear, 1,
@@ -81,11 +98,12 @@ void vulkan_resolve(struct vulkan_touch target, const struct access *access)
 {
     struct vulkan_memory *samples = draw_samples(target.memory, NOTHING_ELSE, access);
     const VkRect2D area = area_of(samples, access);
-    const VkImageSubresourceLayers colour =
-        vulkan_image_copy(&samples->spec.image).imageSubresource;
     const VkOffset3D first = {area.offset.x, area.offset.y};
-    const VkImageResolve region = {
-        colour, first, colour, first, {area.extent.width, area.extent.height, 1}};
+    const VkImageResolve region = {vulkan_layers(&samples->spec.image),
+                                   first,
+                                   vulkan_layers(&target.memory->spec.image),
+                                   first,
+                                   {area.extent.width, area.extent.height, 1}};
     VkCommandBuffer commands = vulkan_begin_command(
         target, (struct vulkan_touch){samples, USE(RESOLVE, TRANSFER_READ, TRANSFER_SRC_OPTIMAL)});
     vkCmdResolveImage(commands, samples->image, samples->latest.layout, target.memory->image,

@@ -5,6 +5,7 @@
 
 struct answer vulkan_query_types(const struct step *step);
 void vulkan_create_memory(const struct step *step);
+void vulkan_create_within(const struct step *step);
 void vulkan_export_memory(const struct step *step);
 void vulkan_write(const struct step *step);
 void vulkan_transform(const struct step *step);

@@ -22,7 +22,9 @@ void vulkan_store_texels(struct vulkan_touch target, const struct access *access
     VkCommandBuffer commands = vulkan_begin_command(target, NOTHING_ELSE);
     vulkan_bind_compute(
         target.memory->session, commands, vulkan_compute_variant("interop/image_write.comp", image),
-        &(struct vulkan_arguments){.stored = vulkan_bound_image(target.memory), JOB(job)});
+        &(struct vulkan_arguments){.stored = {VK_NULL_HANDLE, vulkan_storage_view(target.memory),
+                                              target.memory->latest.layout},
+                                   JOB(job)});
     vkCmdDispatch(commands, howmany(pixel_count(&extent), IMAGE_GROUP_SIZE), 1, 1);
 }
 
@@ -72,30 +74,35 @@ void vulkan_copy_to_image(struct vulkan_touch target, const struct access *acces
         pack_stroke(upload, image, access);
     vulkan_end_shader_work(session);
 
-    VkBufferImageCopy copy = vulkan_image_copy(image);
-    copy.imageOffset = (VkOffset3D){area.offset.x, area.offset.y};
-    copy.imageExtent.width = area.extent.width;
-    copy.imageExtent.height = area.extent.height;
+    struct vulkan_regions regions = vulkan_image_regions(image);
+    if (access->content.strokes[0].area.width) {
+        regions.list->imageOffset = (VkOffset3D){area.offset.x, area.offset.y};
+        regions.list->imageExtent = (VkExtent3D){area.extent.width, area.extent.height, 1};
+    }
     VkCommandBuffer commands = vulkan_begin_command(target, vulkan_copy_reads(upload));
     vkCmdCopyBufferToImage(commands, upload->buffer, target.memory->image,
-                           target.memory->latest.layout, 1, &copy);
+                           target.memory->latest.layout, regions.count, regions.list);
 }
 
-VkClearColorValue vulkan_clear_colour(const struct vulkan_memory *image,
-                                      const struct access *access)
+VkClearValue vulkan_clear_value(const struct vulkan_memory *image, const struct access *access)
 {
     const union texel texel = flat_texel(image->spec.image.format, access->content.current);
-    VkClearColorValue colour;
-    memcpy(&colour, &texel, sizeof colour);
-    return colour;
+    VkClearValue value;
+    memcpy(&value, &texel, sizeof value);
+    return value;
 }
 
 void vulkan_clear_image(struct vulkan_touch target, const struct access *access)
 {
-    const VkClearColorValue colour = vulkan_clear_colour(target.memory, access);
+    const struct vulkan_memory *image = target.memory;
+    const VkClearValue value = vulkan_clear_value(image, access);
+    const VkImageSubresourceRange range = vulkan_used_range(&image->spec.image);
     VkCommandBuffer commands = vulkan_begin_command(target, NOTHING_ELSE);
-    vkCmdClearColorImage(commands, target.memory->image, target.memory->latest.layout, &colour, 1,
-                         &WHOLE_IMAGE);
+    if (image->spec.image.format.depth)
+        vkCmdClearDepthStencilImage(commands, image->image, image->latest.layout,
+                                    &value.depthStencil, 1, &range);
+    else
+        vkCmdClearColorImage(commands, image->image, image->latest.layout, &value.color, 1, &range);
 }
 
 void vulkan_blit_to_image(struct vulkan_touch target, const struct access *access)
@@ -107,12 +114,14 @@ void vulkan_blit_to_image(struct vulkan_touch target, const struct access *acces
         (struct vulkan_touch){source, USE(COPY, TRANSFER_WRITE, TRANSFER_DST_OPTIMAL)}, access);
 
     const struct brush area = brush_of(image, access->content.strokes[0]);
-    const VkImageSubresourceLayers colour = vulkan_image_copy(image).imageSubresource;
     const VkOffset3D first = {(int32_t)area.x, (int32_t)area.y, 0};
     const VkOffset3D end = {first.x + (int32_t)area.width, first.y + (int32_t)area.height, 1};
     VkCommandBuffer commands = vulkan_begin_command(
         target, (struct vulkan_touch){source, USE(BLIT, TRANSFER_READ, TRANSFER_SRC_OPTIMAL)});
-    vkCmdBlitImage(commands, source->image, source->latest.layout, target.memory->image,
-                   target.memory->latest.layout, 1,
-                   &(VkImageBlit){colour, {first, end}, colour, {first, end}}, VK_FILTER_NEAREST);
+    vkCmdBlitImage(
+        commands, source->image, source->latest.layout, target.memory->image,
+        target.memory->latest.layout, 1,
+        &(VkImageBlit){
+            vulkan_layers(&source->spec.image), {first, end}, vulkan_layers(image), {first, end}},
+        VK_FILTER_NEAREST);
 }

@@ -15,6 +15,5 @@ void vulkan_clear_in_pass(struct vulkan_touch target, const struct access *acces
 void vulkan_resolve(struct vulkan_touch target, const struct access *access);
 void vulkan_resolve_in_pass(struct vulkan_touch target, const struct access *access);
 
-/* The colour of a flat stroke. */
-VkClearColorValue vulkan_clear_colour(const struct vulkan_memory *image,
-                                      const struct access *access);
+/* The colour or depth of a flat stroke. */
+VkClearValue vulkan_clear_value(const struct vulkan_memory *image, const struct access *access);

@@ -21,6 +21,11 @@ cl_image_format opencl_image_format(struct pixel_format format)
         [CHANNEL_SNORM] = {CL_SNORM_INT8, CL_SNORM_INT16},
         [CHANNEL_FLOAT] = {0, CL_HALF_FLOAT, CL_FLOAT},
     };
+    /* OpenCL packs ten-bit channels the other way round, so programs take whole words. */
+    if (is_packed(format))
+        return (cl_image_format){CL_R, CL_UNSIGNED_INT32};
+    if (format.depth)
+        return (cl_image_format){CL_DEPTH, types[format.type][format.bits / 16]};
     return (cl_image_format){format.blue_first ? CL_BGRA : orders[format.channels],
                              types[format.type][format.bits / 16]};
 }
@@ -74,8 +79,14 @@ struct answer opencl_query_image(const struct step *step)
 {
     const struct opencl_session *session = opencl_session(step);
     const struct image_spec *image = &step->memory.image;
-    unsigned routes = BIT(BY_COPY) | BIT(BY_TRANSFER) | BIT(BY_MAP) | BIT(BY_SAMPLER);
-    if (image->shape != IMAGE_3D || writes_3d(session))
+    if (image->format.planar)
+        return (struct answer){ANSWER_ROUTES, .routes = image->linear ? BIT(BY_COPY) : 0};
+    bool has_kernels = !is_packed(image->format) && !image->format.depth;
+    unsigned routes =
+        BIT(BY_COPY) | BIT(BY_TRANSFER) | BIT(BY_MAP) | (has_kernels ? BIT(BY_SAMPLER) : 0);
+    if (image->level || image->shape == IMAGE_MULTISAMPLED)
+        return (struct answer){ANSWER_ROUTES, .routes = 0};
+    if (has_kernels && (image->shape != IMAGE_3D || writes_3d(session)))
         routes |= BIT(BY_KERNEL);
     return (struct answer){ANSWER_ROUTES,
                            .routes = has_format(session->context, image) ? routes : 0};
@@ -116,4 +127,41 @@ void *opencl_map_image(const struct step *step, struct opencl_box box, cl_bool b
     opencl_enqueued(queue);
     *pitches = (struct pitches){row, slice};
     return pixels;
+}
+
+struct plane {
+    size_t origin[3], pitch;
+};
+
+static void copy_plane(const struct step *step, cl_mem source, struct plane from, cl_mem target,
+                       struct plane to, size_t rows)
+{
+    const size_t region[] = {packed_pitches(&opencl_memory(step)->spec.image).row, rows, 1};
+    CL_ENQUEUE(opencl_queue(step), clEnqueueCopyBufferRect, source, target, from.origin, to.origin,
+               region, from.pitch, 0, to.pitch, 0);
+}
+
+static struct plane plane_at(uint64_t offset, uint64_t pitch)
+{
+    return (struct plane){{offset % pitch, offset / pitch}, pitch};
+}
+
+void opencl_copy_planes(const struct step *step, cl_mem packed, bool writes)
+{
+    const struct opencl_memory *memory = opencl_memory(step);
+    const struct memory_layout *layout = &memory->layout;
+    const size_t rows = luma_rows(&memory->spec.image),
+                 row = packed_pitches(&memory->spec.image).row;
+    if (layout->pitches.row < row || layout->chroma_pitch < row)
+        fail_case("was given a plane whose pitch, as Vulkan reports it, is shorter than a row");
+    const struct plane planes[] = {
+        plane_at(layout->bind_offset + layout->first_pixel, layout->pitches.row),
+        plane_at(layout->first_chroma, layout->chroma_pitch)};
+    for (size_t i = 0; i < COUNT_OF(planes); i++) {
+        const struct plane staged = {{0, i * rows}, row};
+        if (writes)
+            copy_plane(step, packed, staged, memory->object, planes[i], rows >> i);
+        else
+            copy_plane(step, memory->object, planes[i], packed, staged, rows >> i);
+    }
 }

@@ -24,3 +24,6 @@ enum {
 /* Enqueues a mapping of the step's image. `pitches` receives those of the mapping. */
 void *opencl_map_image(const struct step *step, struct opencl_box box, cl_bool blocking,
                        cl_map_flags flags, struct pitches *pitches);
+
+/* A planar image is imported as a buffer. This copies between it and its packed pixels. */
+void opencl_copy_planes(const struct step *step, cl_mem packed, bool writes);

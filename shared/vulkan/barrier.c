@@ -26,7 +26,8 @@ void vulkan_order_resource(struct vulkan_barrier *barrier, const struct vulkan_m
             .srcQueueFamilyIndex = transfer.from,
             .dstQueueFamilyIndex = transfer.to,
             .image = memory->image,
-            .subresourceRange = WHOLE_IMAGE,
+            .subresourceRange = {vulkan_aspect(memory->spec.image.format), 0,
+                                 VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS},
         };
     else
         barrier->buffers[barrier->buffer_count++] = (VkBufferMemoryBarrier2){

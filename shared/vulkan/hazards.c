@@ -34,6 +34,8 @@ static VkImageLayout handover_layout(const struct vulkan_memory *memory)
         [HANDOVER_TRANSFER_SOURCE] = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
         [HANDOVER_TRANSFER_TARGET] = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
     };
+    if (memory->spec.handover == HANDOVER_ATTACHMENT && memory->spec.image.format.depth)
+        return VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
     return memory->image ? layouts[memory->spec.handover] : VK_IMAGE_LAYOUT_UNDEFINED;
 }
 
@@ -138,6 +140,14 @@ static struct vulkan_memory *whole_of(struct vulkan_memory *memory)
 static void prepare_touch(struct vulkan_barrier *barrier, VkCommandBuffer commands,
                           struct vulkan_touch touch)
 {
+    static const struct vulkan_use depth_attachment = {
+        VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
+        VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT |
+            VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
+        VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
+    if (touch.memory->spec.image.format.depth &&
+        touch.use.layout == VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL)
+        touch.use = depth_attachment;
     if (touch.memory->image && touch.memory->session->habits.layouts == LAYOUTS_GENERAL)
         touch.use.layout = VK_IMAGE_LAYOUT_GENERAL;
     prepare_use(barrier, commands, whole_of(touch.memory), touch.use);

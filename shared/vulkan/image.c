@@ -3,25 +3,6 @@
 #include "shared/vulkan/modifiers.h"
 #include "shared/vulkan/scratch_image.h"
 
-VkFormat vulkan_format(struct pixel_format format)
-{
-#define BY_CHANNELS(bits, type)                                                                    \
-    {                                                                                              \
-        VK_FORMAT_R##bits##_##type, VK_FORMAT_R##bits##G##bits##_##type,                           \
-            VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##type                                  \
-    }
-    static const VkFormat formats[CHANNEL_TYPE_COUNT][3][3] = {
-        [CHANNEL_UINT] = {BY_CHANNELS(8, UINT), BY_CHANNELS(16, UINT), BY_CHANNELS(32, UINT)},
-        [CHANNEL_SINT] = {BY_CHANNELS(8, SINT), BY_CHANNELS(16, SINT), BY_CHANNELS(32, SINT)},
-        [CHANNEL_UNORM] = {BY_CHANNELS(8, UNORM), BY_CHANNELS(16, UNORM)},
-        [CHANNEL_SNORM] = {BY_CHANNELS(8, SNORM), BY_CHANNELS(16, SNORM)},
-        [CHANNEL_FLOAT] = {{0}, BY_CHANNELS(16, SFLOAT), BY_CHANNELS(32, SFLOAT)},
-    };
-#undef BY_CHANNELS
-    return format.blue_first ? VK_FORMAT_B8G8R8A8_UNORM
-                             : formats[format.type][format.bits / 16][format.channels / 2];
-}
-
 static VkImageType type_of(enum image_shape shape)
 {
     if (shape == IMAGE_3D)
@@ -29,13 +10,40 @@ static VkImageType type_of(enum image_shape shape)
     return shape == IMAGE_1D || shape == IMAGE_1D_ARRAY ? VK_IMAGE_TYPE_1D : VK_IMAGE_TYPE_2D;
 }
 
-VkBufferImageCopy vulkan_image_copy(const struct image_spec *image)
+VkImageSubresourceLayers vulkan_layers(const struct image_spec *image)
 {
-    bool deep = image->shape == IMAGE_3D;
-    return (VkBufferImageCopy){
-        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, deep ? 1 : image->slices},
-        .imageExtent = {image->width, image->height, deep ? image->slices : 1},
+    bool layered = image->shape == IMAGE_1D_ARRAY || image->shape == IMAGE_2D_ARRAY;
+    return (VkImageSubresourceLayers){vulkan_aspect(image->format), image->level, 0,
+                                      layered ? image->slices : 1};
+}
+
+VkImageSubresourceRange vulkan_used_range(const struct image_spec *image)
+{
+    return (VkImageSubresourceRange){vulkan_aspect(image->format), image->level, 1, 0,
+                                     VK_REMAINING_ARRAY_LAYERS};
+}
+
+struct vulkan_regions vulkan_image_regions(const struct image_spec *image)
+{
+    VkBufferImageCopy whole = {
+        .imageSubresource = vulkan_layers(image),
+        .imageExtent = {image->width, image->height, image->shape == IMAGE_3D ? image->slices : 1},
     };
+    if (!image->format.planar)
+        return (struct vulkan_regions){1, {whole}};
+    VkBufferImageCopy luma = whole, chroma = whole;
+    luma.imageSubresource.aspectMask = VK_IMAGE_ASPECT_PLANE_0_BIT;
+    luma.imageExtent.height = luma_rows(image);
+    chroma.imageSubresource.aspectMask = VK_IMAGE_ASPECT_PLANE_1_BIT;
+    chroma.imageExtent = (VkExtent3D){image->width / 2, luma_rows(image) / 2, 1};
+    chroma.bufferOffset = packed_pitches(image).row * luma_rows(image);
+    return (struct vulkan_regions){2, {luma, chroma}};
+}
+
+/* The largest side that halves to this one, so that every level rounds down. */
+static uint32_t first_level_side(const struct image_spec *image, uint32_t side)
+{
+    return ((side + image->margin + 1) << image->level) - 1;
 }
 
 static VkImageTiling tiling_of(const struct memory_spec *spec)
@@ -47,24 +55,29 @@ static VkImageTiling tiling_of(const struct memory_spec *spec)
 
 static VkImageCreateInfo describe(const struct memory_spec *spec)
 {
-    VkBufferImageCopy whole = vulkan_image_copy(&spec->image);
+    const struct image_spec *image = &spec->image;
+    VkExtent3D extent = vulkan_image_regions(image).list[0].imageExtent;
     unsigned routes = spec->routes[API_VULKAN];
-    whole.imageExtent.width += spec->image.margin;
-    if (type_of(spec->image.shape) != VK_IMAGE_TYPE_1D)
-        whole.imageExtent.height += spec->image.margin;
+    VkImageUsageFlags attachment = image->format.depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                                       : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    extent.width = first_level_side(image, extent.width);
+    if (type_of(image->shape) != VK_IMAGE_TYPE_1D)
+        extent.height = first_level_side(image, extent.height);
     return (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .imageType = type_of(spec->image.shape),
-        .format = vulkan_format(spec->image.format),
-        .extent = whole.imageExtent,
-        .mipLevels = 1,
-        .arrayLayers = whole.imageSubresource.layerCount,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .flags = (image->format.srgb_views ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0) |
+                 (image->disjoint ? VK_IMAGE_CREATE_DISJOINT_BIT : 0),
+        .imageType = type_of(image->shape),
+        .format = vulkan_format(image->format),
+        .extent = extent,
+        .mipLevels = image->level + 1,
+        .arrayLayers = vulkan_layers(image).layerCount,
+        .samples = image->shape == IMAGE_MULTISAMPLED ? SAMPLE_COUNT : 1,
         .tiling = tiling_of(spec),
         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                  (routes & BIT(BY_SAMPLER) ? VK_IMAGE_USAGE_SAMPLED_BIT : 0) |
                  (routes & BIT(BY_KERNEL) ? VK_IMAGE_USAGE_STORAGE_BIT : 0) |
-                 (spec->usage != USAGE_STORAGE ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : 0),
+                 (spec->usage != USAGE_STORAGE ? attachment : 0),
     };
 }
 
@@ -74,19 +87,24 @@ VkFormatFeatureFlags vulkan_image_features(VkPhysicalDevice device, const struct
     if (image->modifier.form != NO_MODIFIER)
         return vulkan_modifier_features(device, vulkan_format(image->format),
                                         image->modifier.value);
-    VkFormatProperties format;
-    vkGetPhysicalDeviceFormatProperties(device, vulkan_format(image->format), &format);
-    return image->linear ? format.linearTilingFeatures : format.optimalTilingFeatures;
+    VkFormatProperties own, view;
+    vkGetPhysicalDeviceFormatProperties(device, vulkan_format(image->format), &own);
+    vkGetPhysicalDeviceFormatProperties(device, vulkan_view_format(image->format), &view);
+    return (image->linear ? own.linearTilingFeatures : own.optimalTilingFeatures) &
+           ((image->linear ? view.linearTilingFeatures : view.optimalTilingFeatures) |
+            VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT);
 }
 
 static bool format_allows(VkFormatFeatureFlags features, const VkImageCreateInfo *info)
 {
+#define FOR_USAGE(name, feature) (info->usage & VK_IMAGE_USAGE_##name##_BIT ? VK_FORMAT_FEATURE_##feature##_BIT : 0)
     VkFormatFeatureFlags needed =
         VK_FORMAT_FEATURE_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
-        (info->usage & VK_IMAGE_USAGE_SAMPLED_BIT ? VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT : 0) |
-        (info->usage & VK_IMAGE_USAGE_STORAGE_BIT ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : 0) |
-        (info->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT ? VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT
-                                                           : 0);
+        FOR_USAGE(SAMPLED, SAMPLED_IMAGE) | FOR_USAGE(STORAGE, STORAGE_IMAGE) |
+        FOR_USAGE(COLOR_ATTACHMENT, COLOR_ATTACHMENT) |
+        FOR_USAGE(DEPTH_STENCIL_ATTACHMENT, DEPTH_STENCIL_ATTACHMENT) |
+        (info->flags & VK_IMAGE_CREATE_DISJOINT_BIT ? VK_FORMAT_FEATURE_DISJOINT_BIT : 0);
+#undef FOR_USAGE
     return (features & needed) == needed;
 }
 
@@ -95,7 +113,8 @@ static bool within(const VkImageFormatProperties *limits, const VkImageCreateInf
     return info->extent.width <= limits->maxExtent.width &&
            info->extent.height <= limits->maxExtent.height &&
            info->extent.depth <= limits->maxExtent.depth &&
-           info->arrayLayers <= limits->maxArrayLayers;
+           info->arrayLayers <= limits->maxArrayLayers && info->mipLevels <= limits->maxMipLevels &&
+           info->samples & limits->sampleCounts;
 }
 
 VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
@@ -126,6 +145,7 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
         .type = image.imageType,
         .tiling = image.tiling,
         .usage = image.usage,
+        .flags = image.flags,
     };
     VkExternalImageFormatProperties sharing = {VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
     VkImageFormatProperties2 properties = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2, &sharing};
@@ -133,6 +153,10 @@ VkExternalMemoryProperties vulkan_image_sharing(VkPhysicalDevice device,
     if (!format_allows(vulkan_image_features(device, spec), &image) ||
         vkGetPhysicalDeviceImageFormatProperties2(device, &info, &properties) != VK_SUCCESS ||
         !within(&properties.imageFormatProperties, &image))
+        return (VkExternalMemoryProperties){0};
+    /* A disjoint image cannot be dedicated (VUID 01797). */
+    if (spec->image.disjoint && sharing.externalMemoryProperties.externalMemoryFeatures &
+                                    VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)
         return (VkExternalMemoryProperties){0};
     return sharing.externalMemoryProperties;
 }
@@ -145,7 +169,7 @@ static bool stores_without_format(const struct vulkan_session *session,
                                   const struct memory_spec *spec)
 {
     const struct image_spec *image = &spec->image;
-    if (!session->writes_any_format)
+    if (!session->writes_any_format || image->format.depth || image->shape == IMAGE_MULTISAMPLED)
         return false;
     if (spec->image.modifier.form != NO_MODIFIER ||
         !vulkan_has_extension(session->physical, VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME))
@@ -158,12 +182,19 @@ static bool stores_without_format(const struct vulkan_session *session,
            VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
 }
 
-/* Those that add nothing to the usage of an image that has `spec->routes`. */
-static unsigned further_routes(const struct vulkan_session *session, const struct memory_spec *spec)
+/* `spec->routes`, and those that add nothing to the usage of an image that has them. */
+static unsigned all_routes(const struct vulkan_session *session, const struct memory_spec *spec)
 {
-    bool renders = spec->usage != USAGE_STORAGE && session->queues[FAMILY_GRAPHICS].family.draws;
-    return BIT(BY_CLEAR) | vulkan_scratch_routes(session, spec) |
-           (renders ? BIT(BY_DRAW) | BIT(BY_LOAD_OP) | BIT(BY_PASS_CLEAR) : 0);
+    bool draws = session->queues[FAMILY_GRAPHICS].family.draws;
+    unsigned routes =
+        spec->routes[API_VULKAN] | BIT(BY_CLEAR) | vulkan_scratch_routes(session, spec);
+    if (spec->usage != USAGE_STORAGE && draws)
+        routes |= BIT(BY_DRAW) | BIT(BY_LOAD_OP) | BIT(BY_PASS_CLEAR);
+    if (spec->image.format.planar)
+        return BIT(BY_COPY);
+    if (spec->image.shape == IMAGE_MULTISAMPLED)
+        return draws && routes & BIT(BY_SAMPLER) ? routes & ~BIT(BY_COPY) : 0;
+    return draws || !spec->image.format.depth ? routes : 0;
 }
 
 /* Shaders read only sampled images, so no feature for reading without a format is needed. */
@@ -179,23 +210,35 @@ struct answer vulkan_query_image(const struct step *step)
     vulkan_settle_tiling(session->physical, &spec);
     bool stores = spec.usage != USAGE_GRAPHICS && stores_without_format(session, &spec);
     size_t end = COUNT_OF(choices) - (spec.handover == HANDOVER_SHADER_READ);
-    for (size_t i = stores ? 0 : 1; i < end; i++) {
+    for (size_t i = spec.image.format.planar ? 2 : !stores; i < end; i++) {
         spec.routes[API_VULKAN] = choices[i];
         if (!(needed & ~vulkan_image_sharing(session->physical, &spec).externalMemoryFeatures) &&
             vulkan_takes_layout((struct vulkan_memory){session, spec}))
-            return (struct answer){ANSWER_ROUTES,
-                                   .routes = choices[i] | further_routes(session, &spec)};
+            return (struct answer){ANSWER_ROUTES, .routes = all_routes(session, &spec)};
     }
     return (struct answer){ANSWER_ROUTES, .routes = 0};
+}
+
+static VkSubresourceLayout layout_of(const struct vulkan_memory *memory, VkImageAspectFlags aspect)
+{
+    VkSubresourceLayout layout;
+    vkGetImageSubresourceLayout(memory->session->device, memory->image,
+                                &(VkImageSubresource){aspect}, &layout);
+    return layout;
 }
 
 /* Only the pitches that the shape has are defined. */
 static void note_pitches(struct vulkan_memory *memory)
 {
     enum image_shape shape = memory->spec.image.shape;
-    VkSubresourceLayout layout;
-    vkGetImageSubresourceLayout(memory->session->device, memory->image,
-                                &(VkImageSubresource){VK_IMAGE_ASPECT_COLOR_BIT}, &layout);
+    const struct vulkan_regions regions = vulkan_image_regions(&memory->spec.image);
+    const VkSubresourceLayout layout =
+        layout_of(memory, regions.list[0].imageSubresource.aspectMask);
+    if (memory->spec.image.format.planar) {
+        const VkSubresourceLayout chroma = layout_of(memory, VK_IMAGE_ASPECT_PLANE_1_BIT);
+        memory->layout.first_chroma = chroma.offset;
+        memory->layout.chroma_pitch = chroma.rowPitch;
+    }
     memory->layout.first_pixel = layout.offset;
     memory->layout.pitches.row = layout.rowPitch;
     if (shape == IMAGE_3D)
@@ -211,6 +254,7 @@ static bool try_to_create(struct vulkan_memory *memory)
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = vulkan_handle_types_of(&memory->spec),
     };
+    memory->usage = info.usage;
     const VkImageCreateInfo sharing = {SHARING_MODE(memory)};
     info.sharingMode = sharing.sharingMode;
     info.queueFamilyIndexCount = sharing.queueFamilyIndexCount;
@@ -245,10 +289,13 @@ void vulkan_create_image(struct vulkan_memory *memory)
 
 VkSampleCountFlagBits vulkan_samples(const struct vulkan_memory *image)
 {
-    return image->multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT;
+    return image->multisampled || image->spec.image.shape == IMAGE_MULTISAMPLED
+               ? VK_SAMPLE_COUNT_4_BIT
+               : VK_SAMPLE_COUNT_1_BIT;
 }
 
-VkImageView vulkan_image_view(struct vulkan_memory *memory)
+static void create_view(const struct vulkan_memory *memory, VkFormat format,
+                        VkImageUsageFlags usage, VkImageView *view)
 {
     static const VkImageViewType view_types[] = {
         [VK_IMAGE_TYPE_1D] = VK_IMAGE_VIEW_TYPE_1D_ARRAY,
@@ -257,14 +304,30 @@ VkImageView vulkan_image_view(struct vulkan_memory *memory)
     };
     const VkImageViewCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .pNext = &(VkImageViewUsageCreateInfo){VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                               .usage = usage},
         .image = memory->image,
         .viewType = view_types[type_of(memory->spec.image.shape)],
-        .format = vulkan_format(memory->spec.image.format),
-        .subresourceRange = WHOLE_IMAGE,
+        .format = format,
+        .subresourceRange = vulkan_used_range(&memory->spec.image),
     };
+    VK_OK(vkCreateImageView(memory->session->device, &info, NULL, view));
+}
+
+VkImageView vulkan_image_view(struct vulkan_memory *memory)
+{
     if (!memory->view)
-        VK_OK(vkCreateImageView(memory->session->device, &info, NULL, &memory->view));
+        create_view(memory, vulkan_view_format(memory->spec.image.format),
+                    memory->usage & ~VK_IMAGE_USAGE_STORAGE_BIT, &memory->view);
     return memory->view;
+}
+
+VkImageView vulkan_storage_view(struct vulkan_memory *memory)
+{
+    if (!memory->storage_view)
+        create_view(memory, vulkan_format(memory->spec.image.format), VK_IMAGE_USAGE_STORAGE_BIT,
+                    &memory->storage_view);
+    return memory->storage_view;
 }
 
 /* The core's handle types, most of which only Windows has. */

@@ -1,12 +1,8 @@
 /* Images in Vulkan's terms. */
 #pragma once
 
+#include "shared/vulkan/format.h"
 #include "shared/vulkan/memory.h"
-
-#define WHOLE_IMAGE                                                                                \
-    ((VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS})
-
-VkFormat vulkan_format(struct pixel_format format);
 
 VkFormatFeatureFlags vulkan_image_features(VkPhysicalDevice device, const struct memory_spec *spec);
 /* No feature is set if the device lacks the image. */
@@ -19,8 +15,17 @@ void vulkan_query_every_type(const struct step *step);
 /* Whether the driver creates this image, if its layout is stated. No query tells. */
 bool vulkan_takes_layout(struct vulkan_memory sample);
 void vulkan_create_image(struct vulkan_memory *memory);
-VkFormat vulkan_format(struct pixel_format format);
 VkSampleCountFlagBits vulkan_samples(const struct vulkan_memory *image);
+/* To draw to and to sample. */
 VkImageView vulkan_image_view(struct vulkan_memory *memory);
-/* Between the whole image and packed pixels. */
-VkBufferImageCopy vulkan_image_copy(const struct image_spec *image);
+VkImageView vulkan_storage_view(struct vulkan_memory *memory);
+
+/* Both are of the one mip level that is used. */
+VkImageSubresourceLayers vulkan_layers(const struct image_spec *image);
+VkImageSubresourceRange vulkan_used_range(const struct image_spec *image);
+/* Between the image and its packed pixels: one for each plane. */
+struct vulkan_regions {
+    uint32_t count;
+    VkBufferImageCopy list[2];
+};
+struct vulkan_regions vulkan_image_regions(const struct image_spec *image);

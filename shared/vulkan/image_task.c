@@ -35,9 +35,11 @@ const char *vulkan_fragment_variant(const char *shader, const struct image_spec 
 
 const char *vulkan_compute_variant(const char *shader, const struct image_spec *image)
 {
-    static const char *const views[] = {"VIEW_1D", "VIEW_2D", "VIEW_3D"};
-    return vulkan_fragment_variant(
-        case_printf("%s %s", shader, views[(image->shape - IMAGE_1D) / 2]), image);
+    static const char *const views[IMAGE_SHAPE_COUNT] = {
+        [IMAGE_1D] = "VIEW_1D", [IMAGE_1D_ARRAY] = "VIEW_1D",
+        [IMAGE_2D] = "VIEW_2D", [IMAGE_2D_ARRAY] = "VIEW_2D",
+        [IMAGE_3D] = "VIEW_3D", [IMAGE_MULTISAMPLED] = "VIEW_SAMPLES"};
+    return vulkan_fragment_variant(case_printf("%s %s", shader, views[image->shape]), image);
 }
 
 VkDescriptorImageInfo vulkan_bound_image(struct vulkan_memory *image)
@@ -48,9 +50,9 @@ VkDescriptorImageInfo vulkan_bound_image(struct vulkan_memory *image)
 void vulkan_download_pixels(struct vulkan_touch image, struct vulkan_memory *staging)
 {
     VkCommandBuffer commands = vulkan_begin_command(image, vulkan_copy_writes(staging));
-    const VkBufferImageCopy whole = vulkan_image_copy(&image.memory->spec.image);
+    const struct vulkan_regions regions = vulkan_image_regions(&image.memory->spec.image);
     vkCmdCopyImageToBuffer(commands, image.memory->image, image.memory->latest.layout,
-                           staging->buffer, 1, &whole);
+                           staging->buffer, regions.count, regions.list);
 }
 
 void vulkan_download_scratch(struct vulkan_memory *image, struct vulkan_memory *staging)

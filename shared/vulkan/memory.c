@@ -22,11 +22,15 @@ void vulkan_destroy_memory(void *memory)
     }
     note_call("vkFreeMemory");
     vkDestroyImageView(doomed->session->device, doomed->view, NULL);
+    vkDestroyImageView(doomed->session->device, doomed->storage_view, NULL);
     vkDestroyImage(doomed->session->device, doomed->image, NULL);
     vkDestroyBuffer(doomed->session->device, doomed->buffer, NULL);
-    vkFreeMemory(doomed->session->device, doomed->allocation, NULL);
     if (doomed->holds_fd)
         close(doomed->fd);
+    if (doomed->tenancy && --doomed->tenancy->resources > 0)
+        return;
+    free(doomed->tenancy);
+    vkFreeMemory(doomed->session->device, doomed->allocation, NULL);
 }
 
 struct vulkan_memory *vulkan_new_memory(const struct step *step)
@@ -81,10 +85,14 @@ static void create_buffer(struct vulkan_memory *memory, bool external)
     VK_OK(vkCreateBuffer(memory->session->device, &info, NULL, &memory->buffer));
 }
 
-static void ask_needs(const struct vulkan_memory *memory, VkMemoryRequirements2 *needs)
+/* `plane` is 0 unless the image is disjoint. */
+static void ask_needs(const struct vulkan_memory *memory, VkImageAspectFlagBits plane,
+                      VkMemoryRequirements2 *needs)
 {
+    const VkImagePlaneMemoryRequirementsInfo part = {
+        VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO, NULL, plane};
     const VkImageMemoryRequirementsInfo2 image = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, .image = memory->image};
+        VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, plane ? &part : NULL, memory->image};
     const VkBufferMemoryRequirementsInfo2 buffer = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2, .buffer = memory->buffer};
     if (memory->image)
@@ -118,11 +126,27 @@ uint32_t vulkan_create_resource(struct vulkan_memory *memory, bool external)
     return vulkan_note_needs(memory);
 }
 
+/* The chroma goes first, where no driver would have put it by itself. */
+static uint32_t note_needs_of_planes(struct vulkan_memory *memory)
+{
+    VkMemoryRequirements2 luma = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2}, chroma = luma;
+    ask_needs(memory, VK_IMAGE_ASPECT_PLANE_0_BIT, &luma);
+    ask_needs(memory, VK_IMAGE_ASPECT_PLANE_1_BIT, &chroma);
+    memory->layout.bind_offset =
+        roundup(chroma.memoryRequirements.size, luma.memoryRequirements.alignment);
+    memory->layout.allocation_size = memory->layout.bind_offset + luma.memoryRequirements.size;
+    return luma.memoryRequirements.memoryTypeBits & chroma.memoryRequirements.memoryTypeBits &
+           usable_types(memory);
+}
+
 uint32_t vulkan_note_needs(struct vulkan_memory *memory)
 {
+    if (memory->spec.image.disjoint)
+        return note_needs_of_planes(memory);
     VkMemoryDedicatedRequirements dedication = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2, &dedication};
-    ask_needs(memory, &needs);
+    ask_needs(memory, 0, &needs);
+    memory->alignment = needs.memoryRequirements.alignment;
     memory->layout.allocation_size = needs.memoryRequirements.size;
     memory->layout.dedicated = memory->spec.dedicated || dedication.requiresDedicatedAllocation;
     return needs.memoryRequirements.memoryTypeBits & usable_types(memory);
@@ -161,13 +185,30 @@ VkResult vulkan_allocate(struct vulkan_memory *memory, const void *chain)
     return result;
 }
 
+static void bind_planes(const struct vulkan_memory *memory)
+{
+    VkBindImagePlaneMemoryInfo planes[2];
+    VkBindImageMemoryInfo binds[2];
+    for (size_t i = 0; i < 2; i++) {
+        planes[i] = (VkBindImagePlaneMemoryInfo){VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO,
+                                                 NULL, VK_IMAGE_ASPECT_PLANE_0_BIT << i};
+        binds[i] = (VkBindImageMemoryInfo){VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, &planes[i],
+                                           memory->image, memory->allocation,
+                                           i == 0 ? memory->layout.bind_offset : 0};
+    }
+    VK_OK(vkBindImageMemory2(memory->session->device, 2, binds));
+}
+
 void vulkan_bind(struct vulkan_memory *memory)
 {
     VkDevice device = memory->session->device;
-    if (memory->image)
-        VK_OK(vkBindImageMemory(device, memory->image, memory->allocation, 0));
+    uint64_t offset = memory->layout.bind_offset;
+    if (memory->spec.image.disjoint)
+        bind_planes(memory);
+    else if (memory->image)
+        VK_OK(vkBindImageMemory(device, memory->image, memory->allocation, offset));
     else
-        VK_OK(vkBindBufferMemory(device, memory->buffer, memory->allocation, 0));
+        VK_OK(vkBindBufferMemory(device, memory->buffer, memory->allocation, offset));
 }
 
 char *vulkan_map(struct vulkan_memory *memory)
@@ -204,7 +245,7 @@ void vulkan_create_part(const struct step *step)
     whole->has_part = true;
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     create_buffer(part, true);
-    ask_needs(part, &needs);
+    ask_needs(part, 0, &needs);
     if (whole->layout.dedicated || step->origin % needs.memoryRequirements.alignment != 0 ||
         step->origin + needs.memoryRequirements.size > whole->layout.allocation_size)
         skip_case("the Vulkan device's requirements allow no second buffer at offset %" PRIu64,

@@ -18,17 +18,25 @@ enum scratch_role {
     SCRATCH_ROLE_COUNT
 };
 
+struct tenancy {
+    unsigned resources; /* the last one frees the allocation */
+    uint64_t end;       /* of the latest */
+};
+
 struct vulkan_memory {
     struct vulkan_session *session;
     struct memory_spec spec;
     struct memory_layout layout;
     VkBuffer buffer;
     VkImage image;
-    VkImageView view;
+    VkImageUsageFlags usage;
+    VkImageView view, storage_view;
     VkDeviceMemory allocation;
+    struct tenancy *tenancy; /* NULL unless the allocation has room for several resources */
     void *mapped;
     bool holds_fd; /* a udmabuf or an early export, of which each export is a duplicate */
     int fd;
+    uint64_t alignment; /* that the resource needs */
     bool multisampled;
     struct vulkan_memory *scratch[SCRATCH_ROLE_COUNT];
 

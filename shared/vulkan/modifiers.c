@@ -101,7 +101,7 @@ void vulkan_settle_tiling(VkPhysicalDevice device, struct memory_spec *spec)
 {
     struct memory_spec plainest = *spec;
     plainest.routes[API_VULKAN] = BIT(BY_COPY);
-    if (spec->handle == HANDLE_DMA_BUF && spec->image.shape == IMAGE_2D && spec->image.linear &&
+    if (spec->handle == HANDLE_DMA_BUF && can_have_modifier(&spec->image) && spec->image.linear &&
         spec->image.modifier.form == NO_MODIFIER &&
         !vulkan_image_sharing(device, &plainest).externalMemoryFeatures)
         spec->image.modifier = (struct modifier_spec){MODIFIER_LINEAR, MODIFIER_BY_LIST};
@@ -221,7 +221,10 @@ bool vulkan_create_with_modifier(struct vulkan_memory *memory, VkImageCreateInfo
     if (memory->spec.image.linear) {
         memory->layout.first_pixel = layout->planes[0].offset;
         memory->layout.pitches.row = layout->planes[0].row_pitch;
-        expect_room_for_rows(memory);
+        memory->layout.first_chroma = layout->planes[1].offset;
+        memory->layout.chroma_pitch = layout->planes[1].row_pitch;
+        if (!memory->spec.image.format.planar)
+            expect_room_for_rows(memory);
     }
     return true;
 }

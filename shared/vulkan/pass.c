@@ -9,11 +9,16 @@ VkRect2D vulkan_area(const struct image_spec *image, struct stroke stroke)
     return (VkRect2D){{(int32_t)brush.x, (int32_t)brush.y}, {brush.width, brush.height}};
 }
 
+static bool is_depth(const struct vulkan_pass *pass)
+{
+    return pass->target->spec.image.format.depth;
+}
+
 static VkAttachmentDescription describe_attachment(const struct vulkan_memory *image,
                                                    VkAttachmentLoadOp load)
 {
     return (VkAttachmentDescription){
-        .format = vulkan_format(image->spec.image.format),
+        .format = vulkan_view_format(image->spec.image.format),
         .samples = vulkan_samples(image),
         .loadOp = load,
         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
@@ -32,9 +37,11 @@ static void begin_render_pass(struct vulkan_pass *pass)
     const VkAttachmentDescription attachments[] = {
         describe_attachment(pass->target, pass->load),
         describe_attachment(last, VK_ATTACHMENT_LOAD_OP_DONT_CARE)};
+    const VkAttachmentReference target = {0, pass->target->latest.layout};
     const VkSubpassDescription subpass = {
-        .colorAttachmentCount = 1,
-        .pColorAttachments = &(VkAttachmentReference){0, pass->target->latest.layout},
+        .colorAttachmentCount = !is_depth(pass),
+        .pColorAttachments = &target,
+        .pDepthStencilAttachment = is_depth(pass) ? &target : NULL,
         .pResolveAttachments =
             pass->resolved ? &(VkAttachmentReference){1, last->latest.layout} : NULL,
     };
@@ -68,7 +75,7 @@ static void begin_render_pass(struct vulkan_pass *pass)
 
 static void begin_rendering(const struct vulkan_pass *pass)
 {
-    VkRenderingAttachmentInfo colour = {
+    VkRenderingAttachmentInfo target = {
         .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
         .imageView = vulkan_image_view(pass->target),
         .imageLayout = pass->target->latest.layout,
@@ -79,16 +86,17 @@ static void begin_rendering(const struct vulkan_pass *pass)
     if (pass->resolved) {
         uint32_t type = pass->target->spec.image.format.type;
         bool integers = type == CHANNEL_UINT || type == CHANNEL_SINT;
-        colour.resolveMode =
+        target.resolveMode =
             integers ? VK_RESOLVE_MODE_SAMPLE_ZERO_BIT : VK_RESOLVE_MODE_AVERAGE_BIT;
-        colour.resolveImageView = vulkan_image_view(pass->resolved);
-        colour.resolveImageLayout = pass->resolved->latest.layout;
+        target.resolveImageView = vulkan_image_view(pass->resolved);
+        target.resolveImageLayout = pass->resolved->latest.layout;
     }
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                   .renderArea = pass->area,
                                   .layerCount = 1,
-                                  .colorAttachmentCount = 1,
-                                  .pColorAttachments = &colour};
+                                  .colorAttachmentCount = !is_depth(pass),
+                                  .pColorAttachments = &target,
+                                  .pDepthAttachment = is_depth(pass) ? &target : NULL};
     pass->target->session->khr.vkCmdBeginRenderingKHR(pass->commands, &info);
 }
 
@@ -105,7 +113,8 @@ void vulkan_bind_drawing(const struct vulkan_pass *pass, struct vulkan_drawing d
 {
     struct vulkan_session *session = pass->target->session;
     const struct image_spec *image = &pass->target->spec.image;
-    drawing.format = vulkan_format(image->format);
+    drawing.format = vulkan_view_format(image->format);
+    drawing.depth = is_depth(pass);
     drawing.samples = vulkan_samples(pass->target);
     drawing.resolves = pass->resolved != NULL;
     drawing.pass = pass->handle;

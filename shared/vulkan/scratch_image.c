@@ -20,6 +20,7 @@ struct vulkan_memory *vulkan_scratch_image(struct vulkan_memory *owner, enum scr
                                     .multisampled = role == SCRATCH_MULTISAMPLED};
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .flags = format.srgb_views ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0,
         .imageType = VK_IMAGE_TYPE_2D,
         .format = vulkan_format(format),
         .extent = {extent.width, extent.height, 1},
@@ -28,6 +29,7 @@ struct vulkan_memory *vulkan_scratch_image(struct vulkan_memory *owner, enum scr
         .samples = vulkan_samples(image),
         .usage = usage_of(role),
     };
+    image->usage = info.usage;
     VK_OK(vkCreateImage(owner->session->device, &info, NULL, &image->image));
     vulkan_back_privately(image, vulkan_note_needs(image));
     return image;
@@ -56,12 +58,13 @@ unsigned vulkan_scratch_routes(const struct vulkan_session *session, const struc
 {
     if (spec->image.shape != IMAGE_2D || !session->queues[FAMILY_GRAPHICS].family.draws)
         return 0;
-    unsigned routes = can_blit(session->physical, spec) ? BIT(BY_BLIT) : 0;
+    bool colour = !spec->image.format.depth;
+    unsigned routes = colour && can_blit(session->physical, spec) ? BIT(BY_BLIT) : 0;
     if (spec->usage == USAGE_STORAGE)
         return routes;
     if (spec->routes[API_VULKAN] & BIT(BY_SAMPLER))
         routes |= BIT(BY_FRAGMENT);
-    if (can_resolve(session->physical, vulkan_format(spec->image.format)))
+    if (colour && can_resolve(session->physical, vulkan_format(spec->image.format)))
         routes |= BIT(BY_RESOLVE) | BIT(BY_PASS_RESOLVE);
     return routes;
 }

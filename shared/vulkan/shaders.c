@@ -140,14 +140,20 @@ static void create_graphics_pipeline(const struct vulkan_session *session,
         VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = drawing->samples};
     const VkPipelineColorBlendStateCreateInfo blending = {
-        VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1,
+        VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .attachmentCount = !drawing->depth,
         .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf}};
     const VkPipelineDynamicStateCreateInfo dynamic = {
         VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, .dynamicStateCount = 2,
         .pDynamicStates = (VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR}};
     const VkPipelineRenderingCreateInfo rendering = {
-        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &drawing->format};
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = !drawing->depth,
+        .pColorAttachmentFormats = &drawing->format,
+        .depthAttachmentFormat = drawing->depth ? drawing->format : VK_FORMAT_UNDEFINED};
+    const VkPipelineDepthStencilStateCreateInfo depth = {
+        VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = drawing->depth, .depthWriteEnable = drawing->depth,
+        .depthCompareOp = VK_COMPARE_OP_ALWAYS};
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = drawing->pass ? NULL : &rendering,
@@ -158,6 +164,7 @@ static void create_graphics_pipeline(const struct vulkan_session *session,
         .pViewportState = &viewport,
         .pRasterizationState = &rasterization,
         .pMultisampleState = &multisampling,
+        .pDepthStencilState = &depth,
         .pColorBlendState = &blending,
         .pDynamicState = &dynamic,
         .layout = session->shaders.layout,

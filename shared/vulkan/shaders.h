@@ -14,6 +14,7 @@ struct vulkan_drawing {
     bool points;         /* or else triangles */
     bool reads_vertices; /* one word each */
     VkFormat format;
+    bool depth; /* the attachment holds that, and no colour */
     VkSampleCountFlagBits samples;
     bool resolves;
     VkRenderPass pass; /* null for dynamic rendering */

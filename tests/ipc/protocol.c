@@ -73,6 +73,8 @@ static void a_flawed_step_is_named_by_its_field(void **state)
         {"image shape", IMAGE(IMAGE_SHAPE_COUNT)},
         {"number of channels", IMAGE(IMAGE_2D, {3, 8}, 1, 1, 1)},
         {"channel width", IMAGE(IMAGE_2D, {4, 64}, 1, 1, 1)},
+        {"format", IMAGE(IMAGE_2D, {4, 8, .depth = true}, 1, 1, 1)},
+        {"mip level", IMAGE(IMAGE_2D, {4, 8}, 1, 1, 1, .level = DEEPEST_LEVEL + 1)},
         {"channel type", IMAGE(IMAGE_2D, {4, 8, CHANNEL_TYPE_COUNT}, 1, 1, 1)},
         {"image size", IMAGE(IMAGE_2D, {4, 8}, 1, 0, 1)},
     };

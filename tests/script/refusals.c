@@ -22,6 +22,9 @@ enum {
 
 #define HANDED_OVER "p release frame;p signal ready;"
 #define PICTURE "image picture shape=2d extent=64x32 format=r8_uint tiling=optimal handle=opaque_fd exporter=p"
+#define TILED "image picture handle=opaque_fd exporter=p between=p,v tiling=optimal "
+#define SAMPLES TILED "shape=multisampled format=r8_uint usage=graphics extent=8x8"
+#define ROOMY "buffer first size=4 room=1M handle=opaque_fd exporter=p;"
 #define FETCHED "buffer small handle=opaque_fd exporter=p usage=graphics size="
 #define PATCH "p write picture area=1x1+0+0"
 #define IMPORTED "p signal copied;p export copied as=fd;p send fd to=c;c import fd as=one;"
@@ -100,6 +103,11 @@ static const struct mistake {
     {PICTURE ";p write picture by=draw", "U-28", "usage=graphics"},
     {PICTURE " handover=attachment", "U-28", "usage=graphics"},
     {"process t vulkan family=transfer;t private x size=4;t transform x", "U-29", "transfer queue"},
+    {"process t vulkan family=compute;image z shape=2d extent=8x8 format=d16_unorm tiling=optimal "
+     "handle=opaque_fd exporter=t",
+     "U-29", "graphics queue"},
+    {"p allocate x size=4 handle=opaque_fd within=frame", "U-08", "with room"},
+    {ROOMY "v allocate x size=4 handle=opaque_fd within=first", "U-08", "first"},
     {"v wait-any count@1 done", "U-08", "not both"},
     {"p wait-any ready", "U-08", "a binary semaphore"},
     {"v wait-any count@1", "U-04", "for ever"},
@@ -141,6 +149,18 @@ static const struct mistake malformed[] = {
     {FETCHED "8;p write small content=counts;p expect small by=indirect", NULL, "12 bytes"},
     {"timeline two handle=opaque_fd exporter=p between=p,v;p signal count two;v wait-any count two",
      NULL, "depend on timing"},
+    {TILED "shape=2d format=nv12 extent=64x32", NULL, "rows of both planes"},
+    {TILED "shape=2d format=nv12 extent=64x48 disjoint dedicated", NULL, "not dedicated"},
+    {TILED "shape=2d format=nv12 extent=64x48;p write picture area=2x2+0+0", NULL, "one plane"},
+    {TILED "shape=2d format=r8_uint extent=8x8 disjoint", NULL, "only a planar image"},
+    {TILED "shape=2d format=r8_uint extent=2048x2048 level=1", NULL, "too many pixels"},
+    {TILED "shape=2d format=r8_uint extent=8x8 level=5", NULL, "from 0 to 4"},
+    {TILED "shape=3d format=d32_float extent=8x8x2", NULL, "is 2D"},
+    {SAMPLES "x2", NULL, "WIDTHxHEIGHTx4"},
+    {SAMPLES "x4;p write picture by=copy", NULL, "written by draw"},
+    {ROOMY "buffer x size=4 handle=opaque_fd exporter=p within=first", NULL,
+     "only Vulkan can import"},
+    {"p allocate x size=4 handle=opaque_fd room=4K dedicated", NULL, "exclude dedicated"},
     {"end", NULL, "closes no block"},
     {"repeat 2", NULL, "has no end"},
 };

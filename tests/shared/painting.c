@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "shared/data/image/layout.h"
@@ -78,11 +79,10 @@ static void flat_pixels_say_nothing_of_the_layouts(void **state)
     assert_int_equal(verdict.layout, LAYOUT_UNTRIED);
 }
 
-static void a_clear_colour_gives_the_flat_pixels_of_every_format(void **state)
+static void expect_clears_to_match(const struct pixel_format *(*list)(size_t *count))
 {
-    (void)state;
     size_t count;
-    const struct pixel_format *formats = all_pixel_formats(&count);
+    const struct pixel_format *formats = list(&count);
     for (size_t i = 0; i < count; i++) {
         const struct image_spec pair = {IMAGE_2D, formats[i], 2, 1, 1};
         const struct pattern pattern = pattern_make(any_number(), 1);
@@ -90,6 +90,32 @@ static void a_clear_colour_gives_the_flat_pixels_of_every_format(void **state)
         assert_memory_equal(texel_pixels(&pair, (union texel[]){colour, colour}),
                             stroke_pixels(&pair, pattern, (struct stroke){CONTENT_FLAT}),
                             packed_size(&pair));
+    }
+}
+
+static void a_clear_colour_gives_the_flat_pixels_of_every_format(void **state)
+{
+    (void)state;
+    expect_clears_to_match(all_pixel_formats);
+    expect_clears_to_match(special_pixel_formats);
+}
+
+static void ten_bit_channels_are_packed_from_the_lowest_bit(void **state)
+{
+    (void)state;
+    const struct image_spec one = {IMAGE_2D, {4, 10, CHANNEL_UNORM}, 1, 1, 1};
+    const union texel texel = {.as_float = {1, 0, 1.F / 1023, 2.F / 3}};
+    assert_int_equal(*(uint32_t *)texel_pixels(&one, &texel), 0x801003ff);
+}
+
+static void srgb_may_be_two_codes_out_and_no_more(void **state)
+{
+    (void)state;
+    const struct image_spec one = {IMAGE_2D, {4, 8, CHANNEL_UNORM, .srgb_views = true}, 1, 1, 1};
+    const uint8_t *right = pattern_pixels(&one, pattern_make(any_number(), 1));
+    for (int error = -4; error <= 3; error++) {
+        const uint8_t read[4] = {right[0], right[1] + error, right[2], right[3]};
+        assert_int_equal(memcmp(without_srgb_error(&one, read), right, 4) == 0, abs(error) <= 2);
     }
 }
 
@@ -101,6 +127,8 @@ int main(void)
         COUNTED_TEST(stale_and_misplaced_tiles_show),
         COUNTED_TEST(flat_pixels_say_nothing_of_the_layouts),
         COUNTED_TEST(a_clear_colour_gives_the_flat_pixels_of_every_format),
+        COUNTED_TEST(ten_bit_channels_are_packed_from_the_lowest_bit),
+        COUNTED_TEST(srgb_may_be_two_codes_out_and_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,7 @@ const struct fault faults[FAULT_COUNT] = {
 #include "layers/faults/table/vulkan.def"
 #include "layers/faults/table/vulkan_habits.def"
 #include "layers/faults/table/vulkan_histories.def"
+#include "layers/faults/table/vulkan_images.def"
 #undef API
 };
 

@@ -38,6 +38,7 @@ enum fault_id {
 #include "layers/faults/table/vulkan.def"
 #include "layers/faults/table/vulkan_habits.def"
 #include "layers/faults/table/vulkan_histories.def"
+#include "layers/faults/table/vulkan_images.def"
 #undef FAULT
     FAULT_COUNT
 };

@@ -69,7 +69,9 @@ static bool spoils_image(VkCommandBuffer commands, struct change change, VkImage
         return transitions && change.old_layout != VK_IMAGE_LAYOUT_GENERAL &&
                change.new_layout != VK_IMAGE_LAYOUT_GENERAL && shared_image_usage(image) &&
                INJECT(vk_optimal_transition_discards);
-    return INJECT(vk_acquire_discards_image) || spoils_any_resource(commands, change) ||
+    return INJECT(vk_acquire_discards_image) ||
+           (shared_image(image).samples > 1 && INJECT(vk_samples_not_shared)) ||
+           spoils_any_resource(commands, change) ||
            (transitions && INJECT(vk_acquire_repeats_transition)) ||
            spoils_layout(change.old_layout);
 }
@@ -96,8 +98,15 @@ static void after_buffer(VkCommandBuffer commands, struct change change, VkBuffe
 static void after_image(VkCommandBuffer commands, struct change change, VkImage image,
                         VkImageSubresourceRange range)
 {
-    if (range.aspectMask != VK_IMAGE_ASPECT_COLOR_BIT || !spoils_image(commands, change, image))
+    if (range.aspectMask != VK_IMAGE_ASPECT_COLOR_BIT)
         return;
+    if (is_acquire(change) && shared_image(image).levels > 1 &&
+        INJECT(vk_smaller_levels_not_shared)) {
+        range.baseMipLevel = 1;
+        range.levelCount = VK_REMAINING_MIP_LEVELS;
+    } else if (!spoils_image(commands, change, image)) {
+        return;
+    }
     VkImageMemoryBarrier transition = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                        .oldLayout = change.new_layout,
                                        .newLayout = VK_IMAGE_LAYOUT_GENERAL,

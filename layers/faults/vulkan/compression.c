@@ -10,7 +10,8 @@ static void clear_color(VkCommandBuffer commands, VkImage image, VkImageLayout l
     if (shared_image_usage(image) & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT &&
         INJECT(vk_shared_attachment_compressed))
         return;
-    if (shared_image_area(image) > 512 * 512 && INJECT(vk_large_clear_lost))
+    const struct shared_image shared = shared_image(image);
+    if (shared.width > 512 && shared.height > 512 && INJECT(vk_large_clear_lost))
         return;
     NEXT(commands).CmdClearColorImage(commands, image, layout, color, count, ranges);
 }
@@ -30,7 +31,21 @@ static void copy_to_image(VkCommandBuffer commands, VkBuffer buffer, VkImage ima
     if (regions->imageSubresource.aspectMask & VK_IMAGE_ASPECT_DEPTH_BIT &&
         shared_image_usage(image) && INJECT(vk_shared_depth_compressed))
         return;
-    NEXT(commands).CmdCopyBufferToImage(commands, buffer, image, layout, count, regions);
+    VkFormat format = shared_image(image).format;
+    for (uint32_t i = 0; i < count; i++) {
+        VkBufferImageCopy region = regions[i];
+        if (format == VK_FORMAT_G8_B8R8_2PLANE_420_UNORM &&
+            region.imageSubresource.aspectMask == VK_IMAGE_ASPECT_PLANE_1_BIT &&
+            INJECT(vk_planar_chroma_lost))
+            continue;
+        if (format == VK_FORMAT_G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16 &&
+            INJECT(vk_planar_wide_rows_halved)) {
+            region.bufferRowLength =
+                region.bufferRowLength ? region.bufferRowLength : region.imageExtent.width;
+            region.imageExtent.width = (region.imageExtent.width + 1) / 2;
+        }
+        NEXT(commands).CmdCopyBufferToImage(commands, buffer, image, layout, 1, &region);
+    }
 }
 
 static void blit(VkCommandBuffer commands, VkImage source, VkImageLayout source_layout,

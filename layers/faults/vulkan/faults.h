@@ -19,7 +19,15 @@ bool is_imported_memory(VkDeviceMemory memory);
 void image_bound(VkDeviceMemory handle);
 /* 0 unless the image was created for external memory. */
 VkImageUsageFlags shared_image_usage(VkImage handle);
-uint64_t shared_image_area(VkImage handle);
+struct shared_image {
+    struct record record;
+    VkFormat format;
+    uint32_t width, height, levels;
+    VkSampleCountFlagBits samples;
+    VkImageUsageFlags usage;
+};
+/* All zero for any other. */
+struct shared_image shared_image(VkImage handle);
 bool is_shared_buffer(VkBuffer handle);
 bool is_shared_view(VkImageView handle);
 /* Once the device is idle. */

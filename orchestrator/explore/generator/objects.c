@@ -11,12 +11,24 @@ static uint64_t pick_size(struct draft *d)
     return ONE_OF(d, usual);
 }
 
+static void share_allocation(struct draft *d, struct instruction *line)
+{
+    struct place first = find_object(
+        d, (struct wanted){SORT_MEMORY, .process = line->who.process, .exportable = true});
+    if (first.name && d->model->memories[object_at(d, first)->payload].spec.room)
+        line->target = first.name;
+    else
+        line->memory.room = MiB(2);
+}
+
 static struct instruction declaration(struct draft *d, enum verb verb, enum object_kind kind)
 {
     struct exporter exporter = pick_exporter(d, 0, kind, REFERENCE_TRANSFERENCE);
     struct instruction line =
         line_on(verb, exporter.party, new_name(d, kind == OBJECT_IMAGE ? "picture" : "frame"));
     line.memory.handle = exporter.handle;
+    if (allows(d, "room", 10))
+        share_allocation(d, &line);
     if (verb != DO_ALLOCATE) {
         line.between[0].process = pick_party(d, 0).process;
         line.between[1].process = pick_party(d, line.between[0].process).process;
@@ -49,6 +61,10 @@ static struct pixel_format pick_format(struct draft *d)
 {
     size_t count;
     const struct pixel_format *formats = all_pixel_formats(&count);
+    if (allows(d, "special formats", 10)) {
+        formats = special_pixel_formats(&count);
+        return formats[below(d, count)];
+    }
     struct pixel_format format = formats[below(d, count)];
     while (format.channels != 4 && !allows(d, "rare formats", 25))
         format = formats[below(d, count)];
@@ -65,11 +81,19 @@ static struct image_spec pick_image(struct draft *d)
     image.height = image.shape == IMAGE_1D || image.shape == IMAGE_1D_ARRAY ? 1 : pick_side(d);
     if (image.shape != IMAGE_1D && image.shape != IMAGE_2D)
         image.slices = 2 + (uint32_t)below(d, 5);
+    if (image.shape == IMAGE_MULTISAMPLED)
+        image.slices = SAMPLE_COUNT;
     /* Drivers compress only images that are worth it. */
     if (image.shape == IMAGE_2D && allows(d, "frames", 4)) {
         image.width += 512;
         image.height += 256;
     }
+    if (image.format.planar) {
+        image.width += image.width % 2;
+        image.height *= 3;
+    }
+    if (!image.linear && allows(d, "levels", 10))
+        image.level = 1 + (uint32_t)below(d, 3);
     if (image.linear && sometimes(d, "margin"))
         image.margin = 1 + (uint32_t)below(d, 32);
     return image;
@@ -90,6 +114,8 @@ void declare_image(struct draft *d)
     *image = pick_image(d);
     if (image->linear && !image->margin && sometimes(d, "stated layouts"))
         state_layout(d, image);
+    if (image->shape == IMAGE_MULTISAMPLED)
+        line.memory.usage = USAGE_GRAPHICS;
     say_varied(d, line);
 }
 

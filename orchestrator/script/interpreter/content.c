@@ -41,9 +41,9 @@ void write_poison(struct interpreter *it, struct party party, object_id id,
                   const struct memory_spec *spec)
 {
     const struct region all = {.size = spec->size, .content.current = pattern_poison()};
-    enum route route = is_image(spec) ? BY_COPY
-                                      : fitting_route(spec, accessor_of(it, party), WRITING,
-                                                      BY_KERNEL, spec->size);
+    enum route route = spec->image.shape == IMAGE_MULTISAMPLED ? BY_DRAW : BY_COPY;
+    if (!is_image(spec))
+        route = fitting_route(spec, accessor_of(it, party), WRITING, BY_KERNEL, spec->size);
     change_region(it, OP_WRITE, (struct target){party, id, spec}, &all, (struct access){route});
 }
 

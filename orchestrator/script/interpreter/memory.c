@@ -59,14 +59,18 @@ static void create(struct interpreter *it, const struct instruction *in, enum op
 {
     struct step step = step_for(op, in);
     step.memory = *spec_of(it, &it->expected->object);
+    if (op == OP_CREATE_WITHIN)
+        step.objects[step.count++] = in->target;
     take_step(it, in->who, step);
     write_poison(it, in->who, in->names[0], &step.memory);
 }
 
-/* OpenCL need find an image's pixels where Vulkan does only if it says so. */
+/* OpenCL need find an image's pixels where Vulkan does only if it says so (A-08), or takes bytes.
+ */
 static enum layout_relation first_layout(const struct interpreter *it, const struct instruction *in)
 {
-    for (size_t side = 0; side < 2 && is_image(&in->memory); side++) {
+    for (size_t side = 0; side < 2 && is_image(&in->memory) && !in->memory.image.format.planar;
+         side++) {
         const struct end *end = it->processes[in->between[side].process].end;
         if (end->api == API_OPENCL &&
             !(in->memory.image.linear &&
@@ -82,7 +86,7 @@ void perform_allocate(struct interpreter *it, const struct instruction *in)
     if (in->memory.mapped && !is_image(&in->memory) && !in->memory.barred_types)
         find_memory_types(it, in);
     it->layouts[it->expected->object.payload] = first_layout(it, in);
-    create(it, in, OP_CREATE_MEMORY);
+    create(it, in, in->target ? OP_CREATE_WITHIN : OP_CREATE_MEMORY);
 }
 
 void perform_private(struct interpreter *it, const struct instruction *in)

@@ -5,39 +5,7 @@ enum {
     GUARD_SIZE = 64,
     /* No device asks more of a sub-buffer's origin, or of the offset that a buffer is bound at. */
     PART_ALIGNMENT = 4096,
-    /* Every OpenCL device of the full profile takes these. */
-    LONGEST_SIDE = 8192,
-    LONGEST_3D_SIDE = 2048,
-    MOST_SLICES = 256,
 };
-
-static void check_image(struct model *m, const struct memory_spec *spec)
-{
-    const struct image_spec *image = &spec->image;
-    bool flat = image->shape == IMAGE_1D || image->shape == IMAGE_1D_ARRAY;
-    bool single = image->shape == IMAGE_1D || image->shape == IMAGE_2D;
-    uint32_t longest = image->shape == IMAGE_3D ? LONGEST_3D_SIDE : LONGEST_SIDE;
-    if ((flat && image->height > 1) || (single && image->slices > 1))
-        refuse(m, FORMAT_RULE,
-               "an extent is WIDTHxHEIGHTxSLICES, with 1 for a side that the shape "
-               "does not have");
-    if (image->shape == IMAGE_3D && image->slices == 1)
-        refuse(m, FORMAT_RULE, "a 3D image has at least two slices");
-    if (image->width > longest || image->height > longest || image->slices > MOST_SLICES)
-        refuse(m, FORMAT_RULE, "this image may be at most %ux%ux%d", longest, longest, MOST_SLICES);
-    if ((uint64_t)image->width * image->height * image->slices >
-        LONGEST_ACCESS / sizeof(union texel))
-        refuse(m, FORMAT_RULE, "an image may have at most %zu pixels",
-               LONGEST_ACCESS / sizeof(union texel));
-    if ((image->margin || spec->mapped) && !image->linear)
-        refuse(m, FORMAT_RULE, "only a linear image can be mapped or have a margin");
-    if (spec->usage != USAGE_STORAGE && image->shape != IMAGE_2D)
-        refuse(m, FORMAT_RULE, "only a 2D image can have graphics usage");
-    if (spec->changes_layout && spec->handover == HANDOVER_GENERAL)
-        refuse(m, FORMAT_RULE, "changes-layout needs a handover other than general");
-    if (spec->handover == HANDOVER_ATTACHMENT && spec->usage == USAGE_STORAGE)
-        refuse(m, RESOURCE_USAGE, "handover=attachment needs usage=graphics or usage=both");
-}
 
 static void split(struct contents *contents, uint64_t origin, uint64_t size, bool guards)
 {
@@ -55,6 +23,7 @@ static void make_memory(struct model *m, const struct instruction *in, bool shar
     enum object_kind kind = is_image(&spec) ? OBJECT_IMAGE : OBJECT_BUFFER;
     if (kind == OBJECT_IMAGE) {
         check_image(m, &spec);
+        check_image_user(m, in->who.process, &spec);
         spec.size = packed_size(&spec.image);
     }
     if (in->guards && (spec.size % 4 != 0 || spec.size <= 2 * GUARD_SIZE))
@@ -68,6 +37,7 @@ static void make_memory(struct model *m, const struct instruction *in, bool shar
     struct memory_payload *payload = &m->memories[index];
     payload->spec = spec;
     payload->shared = shared;
+    payload->lodges = in->target != 0;
     payload->exporter = in->who.process;
     payload->importers = BIT(in->between[0].process) | BIT(in->between[1].process);
     payload->seed = mix_seed(m->seed, m->births);
@@ -84,6 +54,25 @@ static void make_memory(struct model *m, const struct instruction *in, bool shar
     m->expected.object = *object;
 }
 
+static void check_room(struct model *m, const struct instruction *in)
+{
+    const struct memory_spec *spec = &in->memory;
+    if ((spec->room || in->target) &&
+        (spec->dedicated || spec->udmabuf || spec->two_types || spec->image.disjoint))
+        refuse(m, FORMAT_RULE,
+               "room and within exclude dedicated, udmabuf, two-types and disjoint");
+    if (!in->target)
+        return;
+    const struct object *first = object_of(m, in->who.process, in->target, BIT(SORT_MEMORY));
+    if (!first->exportable || !m->memories[first->payload].spec.room ||
+        first->handle != spec->handle)
+        refuse(m, WRONG_OBJECT, "%s has not allocated %s with room, and with this handle type",
+               who(m, in->who.process), what(m, in->target));
+    if (spec->room || spec->mapped || spec->early_export)
+        refuse(m, FORMAT_RULE,
+               "what lies within another's allocation has no room, mapping or early export");
+}
+
 void model_allocate(struct model *m, const struct instruction *in)
 {
     enum object_kind kind = is_image(&in->memory) ? OBJECT_IMAGE : OBJECT_BUFFER;
@@ -91,6 +80,7 @@ void model_allocate(struct model *m, const struct instruction *in)
         refuse(m, WRONG_HANDLE, "a %s carries no memory", handle_type_names[in->memory.handle]);
     check_dma_buf(m, in);
     need_offer(m, in->who.process, kind, in->memory.handle, ABILITY_EXPORT);
+    check_room(m, in);
     make_memory(m, in, true);
 }
 
@@ -105,8 +95,10 @@ void model_part(struct model *m, const struct instruction *in)
 {
     const struct object *whole = object_of(m, in->who.process, in->target, BIT(SORT_MEMORY));
     struct memory_payload *payload = &m->memories[whole->payload];
-    if (whole->kind != OBJECT_BUFFER || !payload->shared || payload->spec.dedicated)
-        refuse(m, WRONG_OBJECT, "only a shared buffer that is not dedicated can have a part");
+    if (whole->kind != OBJECT_BUFFER || !payload->shared || payload->spec.dedicated ||
+        payload->lodges)
+        refuse(m, WRONG_OBJECT,
+               "only a shared buffer that is not dedicated, nor within another, can have a part");
     if (payload->contents.region_count > 1)
         refuse(m, FORMAT_RULE, "%s has guards or a part already", what(m, in->target));
     if (in->offset % PART_ALIGNMENT != 0 || in->memory.size % 4 != 0 ||
@@ -132,9 +124,9 @@ void import_memory_handle(struct model *m, const struct instruction *in, struct 
         (!(payload->importers & BIT(importer)) || importer == payload->exporter))
         refuse(m, FORMAT_RULE,
                "an image is imported only by the other processes that it is between");
-    if (payload->spec.changes_layout && m->processes[importer].api != API_VULKAN)
-        refuse(m, FORMAT_RULE,
-               "with changes-layout both sides name the change, and only Vulkan can");
+    if (payload->lodges && m->processes[importer].api != API_VULKAN)
+        refuse(m, FORMAT_RULE, "only Vulkan can import what lies within another's allocation");
+    check_image_user(m, importer, &payload->spec);
     need_offer(m, importer, handle->kind, handle->handle, ABILITY_IMPORT);
     if (payload->spec.two_types)
         need_both_types(m, importer, handle);

@@ -49,6 +49,7 @@ struct memory_payload {
     unsigned users;
     struct memory_spec spec;
     bool shared;
+    bool lodges; /* in the allocation of another */
     process_id exporter;
     unsigned importers; /* of an image: a BIT() for each process that was asked about it */
     uint64_t seed;

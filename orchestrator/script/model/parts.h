@@ -72,6 +72,11 @@ void check_dma_buf(struct model *m, const struct instruction *allocation);
 enum handle_type exported_type(struct model *m, const struct instruction *in,
                                const struct object *source);
 void need_both_types(struct model *m, process_id importer, const struct object *handle);
+/* image.c */
+void check_image(struct model *m, const struct memory_spec *spec);
+/* Does nothing for a buffer. */
+void check_image_user(struct model *m, process_id process, const struct memory_spec *spec);
+
 /* routes.c */
 enum touch {
     READS = BIT(0),

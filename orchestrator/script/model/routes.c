@@ -47,6 +47,16 @@ static void require_counts(struct model *m, const struct instruction *in,
         refuse(m, FORMAT_RULE, "by=indirect reads at least the 12 bytes of one dispatch");
 }
 
+/* No copy can stand in for another route here. */
+static void check_samples(struct model *m, enum route route, enum touch touch)
+{
+    const unsigned writes = BIT(BY_DRAW) | BIT(BY_LOAD_OP) | BIT(BY_PASS_CLEAR) | BIT(BY_CLEAR);
+    if (!((touch & WRITES ? writes : BIT(BY_KERNEL)) & BIT(route)))
+        refuse(m, FORMAT_RULE,
+               "a multisampled image is written by draw, load-op, pass-clear or clear, and read by "
+               "kernel");
+}
+
 void check_access(struct model *m, const struct instruction *in, const struct object *object,
                   enum touch touch)
 {
@@ -54,6 +64,8 @@ void check_access(struct model *m, const struct instruction *in, const struct ob
     const char *route = route_names[in->route];
     check_kind(m, in, object, touch);
     check_flags(m, in, spec, touch);
+    if (spec->image.shape == IMAGE_MULTISAMPLED)
+        check_samples(m, in->route, touch);
     if (route_has(in->route, NEEDS_GRAPHICS_USAGE) && spec->usage == USAGE_STORAGE)
         refuse(m, RESOURCE_USAGE, "by=%s needs %s to have usage=graphics or usage=both", route,
                what(m, in->names[0]));
@@ -71,7 +83,7 @@ static void check_area(struct model *m, const struct instruction *in,
 {
     const struct stroke *earlier = payload->contents.regions[0].content.strokes;
     if (!area_lies_within(in->stroke.area, &payload->spec.image))
-        refuse(m, FORMAT_RULE, "an area lies within a 2D image");
+        refuse(m, FORMAT_RULE, "an area lies within a 2D image of one plane");
     if (in->route == BY_CLEAR)
         refuse(m, FORMAT_RULE, "by=clear takes no area; pass-clear and load-op do");
     size_t in_a_row = 0;

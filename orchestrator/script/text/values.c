@@ -123,15 +123,19 @@ static struct area parse_area(struct parser *parser, char *word)
 
 static struct pixel_format parse_format(struct parser *parser, const char *word)
 {
-    size_t count;
-    const struct pixel_format *formats = all_pixel_formats(&count);
+    size_t count, special_count;
+    const struct pixel_format *formats = all_pixel_formats(&count),
+                              *special = special_pixel_formats(&special_count);
     char name[FORMAT_NAME_SIZE];
     for (size_t i = 0; i < count; i++)
         if (strcmp(format_name(formats[i], name), word) == 0)
             return formats[i];
+    for (size_t i = 0; i < special_count; i++)
+        if (strcmp(format_name(special[i], name), word) == 0)
+            return special[i];
     malformed(parser,
               "there is no format '%s'; formats look like r8_uint, rg16_snorm, "
-              "rgba32_float and bgra8_unorm",
+              "rgba32_float, bgra8_unorm, rgb10a2_unorm, d32_float and nv12",
               word);
 }
 

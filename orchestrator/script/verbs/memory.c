@@ -65,6 +65,17 @@ struct memory *share_buffer(struct builder *b, uint64_t size)
     return share(b->producer, b->consumer, (struct memory_spec){.size = size}, true);
 }
 
+struct memory *share_within(struct builder *b, const struct memory *first, struct memory_spec spec)
+{
+    spec.handle = first->spec.handle;
+    struct memory *memory =
+        name_memory(first->exporter, is_image(&spec) ? "picture" : "frame", spec);
+    struct instruction declaration = making(is_image(&spec) ? DO_IMAGE : DO_BUFFER, memory);
+    declaration.target = first->exported;
+    emit(b, declaration);
+    return memory;
+}
+
 struct memory *private_buffer(struct process *process, uint64_t size)
 {
     struct memory *memory = name_memory(process, "scratch", (struct memory_spec){.size = size});

@@ -24,6 +24,8 @@ struct memory *share_buffer(struct builder *b, uint64_t size);
  * side does not offer ends its optional block, or else skips the case.
  */
 struct memory *share_memory(struct builder *b, struct memory_spec spec);
+/* The same in the `room` of the allocation of `first`. */
+struct memory *share_within(struct builder *b, const struct memory *first, struct memory_spec spec);
 /* The same for any two processes, of which `first` has acquired it. */
 struct memory *share_between(struct process *first, struct process *second,
                              struct memory_spec spec);

@@ -138,7 +138,7 @@ static struct mismatch describe_kind(const struct comparison *c, struct pitches 
                                                  count, expectation->earlier[age].generation,
                                                  expectation->current.generation)};
     }
-    if (c->image->format.channels == 4 &&
+    if (c->image->format.channels == 4 && !is_packed(c->image->format) &&
         count_like(c, with_red_and_blue_swapped(c)) * 2 >= c->wrong)
         return (struct mismatch){MISMATCH_CORRUPT, "corrupt pixels: red and blue are swapped"};
     if (!plain && memmem(c->expected, c->size, c->actual + c->first_wrong, c->pixel))
@@ -151,8 +151,7 @@ static const char *channel_codes(struct pixel_format format, const uint8_t *pixe
 {
     const char *text = "";
     for (size_t channel = 0; channel < format.channels; channel++) {
-        uint32_t code = 0;
-        memcpy(&code, pixel + channel * format.bits / 8, format.bits / 8);
+        uint32_t code = channel_code_in(pixel, format, channel);
         text = case_printf("%s%s0x%0*x", text, channel ? " " : "", (int)format.bits / 4, code);
     }
     return text;

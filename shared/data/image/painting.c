@@ -21,6 +21,9 @@ struct brush brush_of(const struct image_spec *image, struct stroke stroke)
         memcpy(brush.tile, (uint32_t[]){TILE_WIDTH, TILE_HEIGHT}, 2 * sizeof(uint32_t));
     else if (stroke.kind == CONTENT_FLAT)
         memset(brush.tile, 0xff, sizeof brush.tile);
+    /* Only a pixel whose samples are equal compresses. */
+    if (stroke.kind == CONTENT_TILES && image->shape == IMAGE_MULTISAMPLED)
+        brush.tile[2] = SAMPLE_COUNT;
     return brush;
 }
 
@@ -32,7 +35,7 @@ bool is_plain(struct stroke stroke)
 bool area_lies_within(struct area area, const struct image_spec *image)
 {
     return area.width == 0 ||
-           (image->shape == IMAGE_2D && area.height > 0 &&
+           (image->shape == IMAGE_2D && !image->format.planar && area.height > 0 &&
             area.x + area.width <= (int)image->width && area.y + area.height <= (int)image->height);
 }
 
@@ -112,9 +115,8 @@ union texel flat_texel(struct pixel_format format, struct pattern pattern)
     const uint8_t *pixel = pattern_pixels(&(struct image_spec){IMAGE_1D, format, 1, 1, 1}, pattern);
     union texel texel = {0};
     for (size_t channel = 0; channel < format.channels; channel++) {
-        uint32_t code = 0;
-        memcpy(&code, pixel + channel * format.bits / 8, format.bits / 8);
-        set_channel(&texel, format.blue_first && channel < 3 ? 2 - channel : channel, format, code);
+        set_channel(&texel, format.blue_first && channel < 3 ? 2 - channel : channel,
+                    channel_format(format, channel), channel_code_in(pixel, format, channel));
     }
     return texel;
 }

@@ -11,7 +11,21 @@
 
 size_t pixel_size(struct pixel_format format)
 {
-    return format.channels * format.bits / 8;
+    return is_packed(format) ? 4 : format.channels * format.bits / 8;
+}
+
+struct pixel_format channel_format(struct pixel_format format, size_t channel)
+{
+    return (struct pixel_format){1, is_packed(format) && channel == 3 ? 2 : format.bits,
+                                 format.type};
+}
+
+uint32_t channel_code_in(const uint8_t *pixel, struct pixel_format format, size_t channel)
+{
+    size_t first = channel * format.bits, bits = channel_format(format, channel).bits;
+    uint32_t code = 0;
+    memcpy(&code, pixel + first / 8, howmany(first % 8 + bits, 8));
+    return code >> first % 8 & UINT32_MAX >> (32 - bits);
 }
 
 size_t pixel_count(const struct image_spec *image)
@@ -27,6 +41,13 @@ size_t packed_size(const struct image_spec *image)
 struct word_mask format_mask(struct pixel_format format)
 {
     uint32_t lowest_bits = UINT32_MAX / (UINT32_MAX >> (32 - format.bits));
+    /* Codes 8 apart; depths from 0.5 to 1; the 10 bits of P010. */
+    if (format.srgb_views)
+        return (struct word_mask){0xf8f8f8f8, 0x04040404};
+    if (format.depth && format.type == CHANNEL_FLOAT)
+        return (struct word_mask){0x007fffff, 0x3f000000};
+    if (format.planar && format.bits == 16)
+        return (struct word_mask){0xffc0ffc0, 0};
     if (format.type == CHANNEL_SNORM)
         return (struct word_mask){UINT32_MAX, lowest_bits};
     /* An exponent that starts 01 is neither all zeros nor all ones. */
@@ -87,11 +108,25 @@ uint8_t *texel_pixels(const struct image_spec *image, const union texel *texels)
     for (const union texel *texel = texels; texel < texels + pixel_count(image); texel++) {
         for (size_t channel = 0; channel < format.channels; channel++) {
             size_t component = format.blue_first && channel < 3 ? 2 - channel : channel;
-            uint32_t code = channel_code(format, texel, component);
-            next = mempcpy(next, &code, format.bits / 8);
+            uint32_t code = channel_code(channel_format(format, channel), texel, component);
+            if (is_packed(format))
+                ((uint32_t *)pixels)[texel - texels] |= code << channel * format.bits;
+            else
+                next = mempcpy(next, &code, format.bits / 8);
         }
     }
     return pixels;
+}
+
+const uint8_t *without_srgb_error(const struct image_spec *image, const uint8_t *pixels)
+{
+    if (!image->format.srgb_views)
+        return pixels;
+    size_t size = packed_size(image);
+    uint8_t *mended = case_alloc(size);
+    for (size_t i = 0; i < size; i++)
+        mended[i] = pixels[i] % 8 >= 2 && pixels[i] % 8 <= 6 ? pixels[i] / 8 * 8 + 4 : pixels[i];
+    return mended;
 }
 
 struct pitches packed_pitches(const struct image_spec *image)
@@ -133,12 +168,53 @@ const struct pixel_format *all_pixel_formats(size_t *count)
     return formats;
 }
 
+static const struct pixel_format special_formats[] = {
+    {4, 10, CHANNEL_UNORM},
+    {4, 10, CHANNEL_UNORM, .blue_first = true},
+    {4, 8, CHANNEL_UNORM, .srgb_views = true},
+    {4, 8, CHANNEL_UNORM, .blue_first = true, .srgb_views = true},
+    {1, 16, CHANNEL_UNORM, .depth = true},
+    {1, 32, CHANNEL_FLOAT, .depth = true},
+    {1, 8, CHANNEL_UNORM, .planar = true},
+    {1, 16, CHANNEL_UNORM, .planar = true},
+};
+static const char *const special_names[COUNT_OF(special_formats)] = {"rgb10a2_unorm",
+                                                                     "bgr10a2_unorm",
+                                                                     "rgba8_srgb_views",
+                                                                     "bgra8_srgb_views",
+                                                                     "d16_unorm",
+                                                                     "d32_float",
+                                                                     "nv12",
+                                                                     "p010"};
+
+const struct pixel_format *special_pixel_formats(size_t *count)
+{
+    *count = COUNT_OF(special_formats);
+    return special_formats;
+}
+
+static const char *special_name(struct pixel_format format)
+{
+    for (size_t i = 0; i < COUNT_OF(special_formats); i++)
+        if (memcmp(&format, &special_formats[i], sizeof format) == 0)
+            return special_names[i];
+    return NULL;
+}
+
+bool is_special(struct pixel_format format)
+{
+    return special_name(format) != NULL;
+}
+
 const char *format_name(struct pixel_format format, char name[FORMAT_NAME_SIZE])
 {
     static const char *const types[CHANNEL_TYPE_COUNT] = {"uint", "sint", "unorm", "snorm",
                                                           "float"};
-    snprintf(name, FORMAT_NAME_SIZE, "%.*s%u_%s", (int)format.channels,
-             format.blue_first ? "bgra" : "rgba", format.bits, types[format.type]);
+    if (is_special(format))
+        snprintf(name, FORMAT_NAME_SIZE, "%s", special_name(format));
+    else
+        snprintf(name, FORMAT_NAME_SIZE, "%.*s%u_%s", (int)format.channels,
+                 format.blue_first ? "bgra" : "rgba", format.bits, types[format.type]);
     return name;
 }
 
@@ -156,12 +232,15 @@ static void describe_tiling(const struct image_spec *image, char *text, size_t s
 
 void image_describe(const struct image_spec *image, char *text, size_t size)
 {
-    static const char *const shapes[IMAGE_SHAPE_COUNT] = {"",   "1D",       "1D array",
-                                                          "2D", "2D array", "3D"};
+    static const char *const shapes[IMAGE_SHAPE_COUNT] = {"",         "1D", "1D array",    "2D",
+                                                          "2D array", "3D", "multisampled"};
     char format[FORMAT_NAME_SIZE], tiling[40];
     describe_tiling(image, tiling, sizeof tiling);
-    snprintf(text, size, "%ux%ux%u %s %s %s", image->width, image->height, image->slices, tiling,
-             shapes[image->shape], format_name(image->format, format));
+    snprintf(text, size, "%ux%ux%u %s %s %s%s", image->width, image->height, image->slices, tiling,
+             shapes[image->shape], format_name(image->format, format),
+             image->disjoint ? " disjoint" : "");
+    if (image->level)
+        snprintf(text + strlen(text), size - strlen(text), " level-%u", image->level);
 }
 
 const char *image_title(const struct image_spec *image)
