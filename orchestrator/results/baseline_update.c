@@ -133,7 +133,9 @@ static void add_cause(struct update *update, const struct cause *cause)
     print_text(update->out, "# %.16s: %s: %.300s", broken_rule(&result), cause_title(cause),
                result.reason);
     fputs(update->newline, update->out);
-    print_text(update->out, CAUSE_MARK "%.300s%.100s", cause->key, update->label);
+    print_text(update->out, CAUSE_MARK "%.300s%.100s",
+               json_object_get(result.record, "cause") ? cause->key : "not recorded",
+               update->label);
     fputs(update->newline, update->out);
     result_close(&result);
     add_entries(update, cause);
