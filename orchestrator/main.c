@@ -29,6 +29,7 @@ static const struct command {
     {"report", command_report, "merge results; write HTML or JUnit XML"},
     {"diff", command_diff, "show what changed between two runs"},
     {"faults", command_faults, "inject each fault, and show which case catches it"},
+    {"check", command_check, "find any program's own mistakes in sharing"},
     {"exec", command_exec, "run any program on the reference or fault layers"},
 };
 

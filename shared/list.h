@@ -9,8 +9,8 @@
         size_t count;                                                                              \
     }
 
-#define APPEND(list, item)                                                                         \
+#define APPEND(list, ...)                                                                          \
     ((list).items = make_room((list).items, (list).count, sizeof *(list).items),                   \
-     (list).items[(list).count] = (item), &(list).items[(list).count++])
+     (list).items[(list).count] = (__VA_ARGS__), &(list).items[(list).count++])
 
 void *make_room(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));

@@ -13,4 +13,5 @@ int command_bench(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_diff(int argc, char **argv);
 int command_faults(int argc, char **argv);
+int command_check(int argc, char **argv);
 int command_exec(int argc, char **argv);

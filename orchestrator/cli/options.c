@@ -52,7 +52,10 @@ static void flag_handles(const struct flag *flag, const char *text)
 static void flag_fault(const struct flag *flag, const char *text)
 {
     const struct fault *fault = fault_find(text);
-    *(const struct fault **)flag->target = fault;
+    const struct fault **chosen = flag->target;
+    if (fault && *chosen && *chosen != fault)
+        give_up("--fault takes one fault, not both %s and %s", (*chosen)->name, text);
+    *chosen = fault;
     if (!fault)
         give_up("--fault has no choice '%s'; 'handoff faults --list' prints all %d", text,
                 FAULT_COUNT);

@@ -1,6 +1,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#include "orchestrator/check/misuse.h"
 #include "orchestrator/cli/commands.h"
 #include "orchestrator/cli/options.h"
 #include "orchestrator/run/session.h"
@@ -73,6 +74,7 @@ static int run(int argc, char **argv, struct syntax syntax, bool scripted)
     if (!scripted)
         expectations_warn_unknown(expectations, cases, case_count, stderr);
 
+    watch_for_misuse(&request.options.machine);
     int status = run_session(&request);
     plan_free(&request.plan);
     script_cases_free(&request.options.scripts);

@@ -8,11 +8,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ipc/check_events.h"
 #include "orchestrator/ends/icd.h"
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 
 #define STRICT_VARIABLE "HANDOFF_REFERENCE_STRICT"
+#define CHECK_OPENCL_LAYER "libhandoff_check_cl"
+#define CHECK_VULKAN_LAYER "VK_LAYER_HANDOFF_check"
 
 /* Everything that this file sets, and what else decides which driver a worker gets. */
 static const char *const variables[] = {
@@ -106,7 +109,7 @@ static void append_layer_file(const char *variable, const char *program, const c
 }
 
 /* The last in the list is nearest the application. */
-static void stack_opencl_layers(const char *program, bool reference, bool fault)
+static void stack_opencl_layers(const char *program, bool reference, bool fault, bool check)
 {
     const char *current = getenv("OPENCL_LAYERS");
     const char *users = strdupa(current ? current : "");
@@ -115,6 +118,8 @@ static void stack_opencl_layers(const char *program, bool reference, bool fault)
         append_layer_file("OPENCL_LAYERS", program, "libhandoff_reference_cl", ".so");
     if (fault)
         append_layer_file("OPENCL_LAYERS", program, "libhandoff_faults_cl", ".so");
+    if (check)
+        append_layer_file("OPENCL_LAYERS", program, CHECK_OPENCL_LAYER, ".so");
     append_entries("OPENCL_LAYERS", users, "");
 }
 
@@ -157,11 +162,14 @@ static void append_vulkan_layer(const char *program, const char *name)
     append_entry("VK_INSTANCE_LAYERS", name);
 }
 
-static void stack_vulkan_layers(const char *program, bool reference, bool fault, bool validate)
+static void stack_vulkan_layers(const char *program, bool reference, bool fault, bool check,
+                                bool validate)
 {
     /* A layer that only the worker enabled would sit below ours, and not see its calls. */
     if (validate && (reference || fault))
         append_entry("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    if (check)
+        append_vulkan_layer(program, CHECK_VULKAN_LAYER);
     if (fault)
         append_vulkan_layer(program, "VK_LAYER_HANDOFF_faults");
     if (reference)
@@ -227,7 +235,46 @@ void select_layers(const struct machine_settings *settings, const char *program)
         setenv(FAULT_VARIATION_VARIABLE, settings->variation->name, true);
     else
         unsetenv(FAULT_VARIATION_VARIABLE);
-    stack_opencl_layers(program, settings->reference, needs_fault_layer(settings, FAULT_OPENCL));
+    stack_opencl_layers(program, settings->reference, needs_fault_layer(settings, FAULT_OPENCL),
+                        settings->reports_misuse);
     stack_vulkan_layers(program, settings->reference, needs_fault_layer(settings, FAULT_VULKAN),
-                        settings->validate);
+                        settings->reports_misuse, settings->validate);
+}
+
+bool reference_is_strict(void)
+{
+    return strcmp(variable_or(STRICT_VARIABLE, ""), "0") != 0;
+}
+
+static void move_last_entry_first(const char *variable)
+{
+    char *list = strdupa(getenv(variable)), *last = strrchr(list, ':');
+    if (!last)
+        return;
+    *last = '\0';
+    setenv(variable, last + 1, true);
+    append_entries(variable, list, "");
+}
+
+void add_checking_layers(void)
+{
+    append_layer_file("OPENCL_LAYERS", NULL, CHECK_OPENCL_LAYER, ".so");
+    if (strstr(variable_or("VK_INSTANCE_LAYERS", ""), CHECK_VULKAN_LAYER))
+        return;
+    append_vulkan_layer(NULL, CHECK_VULKAN_LAYER);
+    move_last_entry_first("VK_LAYER_PATH");
+    move_last_entry_first("VK_INSTANCE_LAYERS");
+}
+
+void preload_descriptor_checks(void)
+{
+    /* A space separates the entries of LD_PRELOAD. */
+    if (strchr(layer_folder(NULL), ' ')) {
+        append_entry("LD_LIBRARY_PATH", layer_folder(NULL));
+        append_entry("LD_PRELOAD", CHECK_LIBRARY);
+    } else {
+        append_layer_file("LD_PRELOAD", NULL, CHECK_LIBRARY, "");
+    }
+    /* A program built with AddressSanitizer would refuse to start. */
+    append_entry("ASAN_OPTIONS", "verify_asan_link_order=0");
 }

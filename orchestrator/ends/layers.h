@@ -11,6 +11,13 @@
  */
 void select_layers(const struct machine_settings *settings, const char *program);
 
+/* Whether the user has left the reports of misuse on, under `--reference`. */
+bool reference_is_strict(void);
+/* Puts the checker's layers between the application and all those selected so far. */
+void add_checking_layers(void);
+/* Lets the checker see what later children do with their descriptors. */
+void preload_descriptor_checks(void);
+
 /* Shell assignments, each followed by a space, for the user's own choice of drivers and layers. */
 void print_users_variables(FILE *out);
 

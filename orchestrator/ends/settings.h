@@ -12,6 +12,7 @@ struct machine_settings {
     const char *wrap; /* for every worker, inside its side's wrapper */
 
     bool reference, validate;
+    bool reports_misuse; /* the checker sits on the reference layers */
     const struct fault *fault;
     const struct fault *variation; /* a legal one, beneath the fault */
 

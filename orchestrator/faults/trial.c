@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "orchestrator/faults/reached.h"
 #include "orchestrator/results/verdict.h"
 #include "orchestrator/run/lanes.h"
 #include "shared/catalogue/check.h"
@@ -49,27 +50,6 @@ struct run {
     bool tripped;
 };
 
-/* The layers create this file. A trial's process has one, and removes it however it exits. */
-static char *reached_folder, *reached_path;
-
-static void remove_reached_file(void)
-{
-    unlink(reached_path);
-    rmdir(reached_folder);
-}
-
-static void name_reached_file(void)
-{
-    const char *temporary = getenv("TMPDIR");
-    reached_folder =
-        format_text("%s/handoff-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
-    if (!mkdtemp(reached_folder))
-        give_up("cannot create %s: %s", reached_folder, strerror(errno));
-    reached_path = format_text("%s/reached", reached_folder);
-    setenv(FAULT_REACHED_VARIABLE, reached_path, true);
-    atexit(remove_reached_file);
-}
-
 static void skip_similar_cases(struct run *run, const struct test_case *test)
 {
     for (size_t i = 0; i < run->plan.count; i++)
@@ -84,7 +64,7 @@ static bool note_result(const struct test_case *test, json_t *record, void *cont
     struct result result;
     if (result_parse(record, &result))
         give_up("%s left no readable result", test->name);
-    bool reached = access(reached_path, F_OK) == 0;
+    bool reached = fault_was_reached();
     trial->reached |= reached;
     trial->cases_run++;
     /* A driver that blocks makes every ordering case raise its stall to the cap, which is slow. */
@@ -151,7 +131,7 @@ static void run_cases(struct run *run, enum batch batch, struct machine *machine
         hangs ? MIN(deadline, options->machine.timeout) : options->machine.timeout;
     int interruption = run_plan(&run->plan, machine, options, note_result, run);
     if (interruption) {
-        remove_reached_file();
+        stop_watching_for_reached_faults();
         die_by_signal(interruption);
     }
 }
@@ -159,7 +139,7 @@ static void run_cases(struct run *run, enum batch batch, struct machine *machine
 static void run_trial(struct run run, struct options options)
 {
     struct trial *trial = run.trial;
-    name_reached_file();
+    watch_for_reached_faults();
     options.machine.fault = trial->fault;
     options.jobs = 1; /* so that the likeliest cases do come first */
     /* Probed afresh: a fault may change what the devices advertise. */
@@ -173,7 +153,7 @@ static void run_trial(struct run run, struct options options)
             if (!run.tripped || run.round->exhaustive)
                 run_cases(&run, batch, &machine, &options);
         trial->runs_tripped += run.tripped;
-        unlink(reached_path);
+        forget_that_fault_was_reached();
     }
     machine_close(&machine);
     plan_free(&run.plan);

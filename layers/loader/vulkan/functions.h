@@ -1,6 +1,12 @@
 /* The functions that a layer can call in whatever lies beneath it. */
 #pragma once
 
+#include <vulkan/vulkan.h>
+
+/* Headers from before Vulkan 1.4 have only the aliases. C11 allows a typedef to be repeated. */
+typedef PFN_vkCmdPushDescriptorSetKHR PFN_vkCmdPushDescriptorSet;
+typedef PFN_vkCmdPushDescriptorSetWithTemplateKHR PFN_vkCmdPushDescriptorSetWithTemplate;
+
 #define LAYER_INSTANCE_FUNCTIONS(X)                                                                \
     X(DestroyInstance)                                                                             \
     X(EnumerateDeviceExtensionProperties)                                                          \
@@ -11,6 +17,7 @@
     X(GetPhysicalDeviceMemoryProperties2)                                                          \
     X(GetPhysicalDeviceQueueFamilyProperties)                                                      \
     X(GetPhysicalDeviceQueueFamilyProperties2)                                                     \
+    X(GetPhysicalDeviceSurfaceSupportKHR)                                                          \
     X(GetPhysicalDeviceFormatProperties2)                                                          \
     X(GetPhysicalDeviceImageFormatProperties2)                                                     \
     X(GetPhysicalDeviceExternalBufferProperties)                                                   \
@@ -20,6 +27,27 @@
 /* clang-format off */
 #define LAYER_DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) \
+    X(AcquireNextImage2KHR) \
+    X(AcquireNextImageKHR) \
+    X(AllocateDescriptorSets) \
+    X(CreateBufferView) \
+    X(CreateComputePipelines) \
+    X(CreateDescriptorSetLayout) \
+    X(CreateDescriptorUpdateTemplate) \
+    X(CreateGraphicsPipelines) \
+    X(CreateRenderPass2) \
+    X(CreateShaderModule) \
+    X(DestroyBufferView) \
+    X(DestroyDescriptorPool) \
+    X(DestroyDescriptorSetLayout) \
+    X(DestroyDescriptorUpdateTemplate) \
+    X(DestroyPipeline) \
+    X(DestroyShaderModule) \
+    X(FreeDescriptorSets) \
+    X(QueuePresentKHR) \
+    X(ResetDescriptorPool) \
+    X(SetDebugUtilsObjectNameEXT) \
+    X(UpdateDescriptorSetWithTemplate) \
     X(DeviceWaitIdle) \
     X(GetDeviceQueue) \
     X(GetDeviceQueue2) \
@@ -77,6 +105,25 @@
     X(BeginCommandBuffer) \
     X(EndCommandBuffer) \
     X(CmdExecuteCommands) \
+    X(CmdBeginRenderPass2) \
+    X(CmdBindPipeline) \
+    X(CmdBindVertexBuffers2) \
+    X(CmdBlitImage2) \
+    X(CmdCopyBuffer2) \
+    X(CmdCopyBufferToImage2) \
+    X(CmdCopyImage2) \
+    X(CmdCopyImageToBuffer2) \
+    X(CmdCopyQueryPoolResults) \
+    X(CmdDispatchBase) \
+    X(CmdDrawIndexedIndirect) \
+    X(CmdDrawIndexedIndirectCount) \
+    X(CmdDrawIndirect) \
+    X(CmdDrawIndirectCount) \
+    X(CmdEndRenderPass) \
+    X(CmdEndRenderPass2) \
+    X(CmdPushDescriptorSet) \
+    X(CmdPushDescriptorSetWithTemplate) \
+    X(CmdResolveImage2) \
     X(CmdPipelineBarrier) \
     X(CmdPipelineBarrier2) \
     X(CmdWaitEvents) \

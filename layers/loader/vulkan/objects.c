@@ -46,14 +46,14 @@ void objects_remove(struct objects *objects, VkObjectType type, uint64_t handle)
     object_free(objects_take(objects, type, handle));
 }
 
-static void remove_many(struct objects *objects, bool all, uint64_t pool)
+static void remove_many(struct objects *objects, bool all, VkObjectType type, uint64_t pool)
 {
     pthread_mutex_lock(&objects->lock);
     for (size_t i = 0; i < OBJECT_BUCKETS; i++) {
         struct object *next;
         for (struct object *object = LIST_FIRST(&objects->buckets[i]); object; object = next) {
             next = LIST_NEXT(object, link);
-            if (all || object->pool == pool) {
+            if (all || (object->type == type && object->pool == pool)) {
                 LIST_REMOVE(object, link);
                 object_free(object);
             }
@@ -62,13 +62,13 @@ static void remove_many(struct objects *objects, bool all, uint64_t pool)
     pthread_mutex_unlock(&objects->lock);
 }
 
-void objects_remove_pool(struct objects *objects, uint64_t pool)
+void objects_remove_pool(struct objects *objects, VkObjectType type, uint64_t pool)
 {
     if (pool)
-        remove_many(objects, false, pool);
+        remove_many(objects, false, type, pool);
 }
 
 void objects_remove_all(struct objects *objects)
 {
-    remove_many(objects, true, 0);
+    remove_many(objects, true, VK_OBJECT_TYPE_UNKNOWN, 0);
 }

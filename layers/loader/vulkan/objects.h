@@ -35,5 +35,5 @@ void objects_remove(struct objects *objects, VkObjectType type, uint64_t handle)
 struct object *objects_take(struct objects *objects, VkObjectType type, uint64_t handle);
 void object_free(struct object *object); /* takes NULL */
 
-void objects_remove_pool(struct objects *objects, uint64_t pool);
+void objects_remove_pool(struct objects *objects, VkObjectType type, uint64_t pool);
 void objects_remove_all(struct objects *objects);

@@ -83,7 +83,7 @@ static cl_int fit(const cl_image_desc *desc, size_t pixel, bool padded, size_t c
         shape.slices > capacity / slice_pitch)
         return CL_INVALID_IMAGE_SIZE;
 
-    *layout = (struct image_layout){*desc, slice_pitch * shape.slices, row_pitch};
+    *layout = (struct image_layout){*desc, row_pitch};
     /* PoCL steps through a 1D array by its row pitch. */
     layout->desc.image_row_pitch = shape.has_rows ? row_pitch : slice_pitch;
     layout->desc.image_slice_pitch = shape.has_slices ? slice_pitch : 0;

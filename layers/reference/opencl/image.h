@@ -5,8 +5,7 @@
 
 struct image_layout {
     cl_image_desc desc; /* for the driver, with its pitches filled in */
-    size_t size;
-    size_t row_pitch; /* for the application */
+    size_t row_pitch;   /* for the application */
 };
 
 /* Checks the format and the description, and lays the image out within `capacity` bytes. */

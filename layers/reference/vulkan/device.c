@@ -77,14 +77,10 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
     free(device);
 }
 
-/* Presentation needs the driver's semaphores. */
+/* These have the driver signal the application's fences. */
 static bool hides_extension(const char *name)
 {
-    static const char *const parts[] = {"swapchain", "present", "hdr_metadata", "display_"};
-    for (size_t i = 0; i < sizeof(parts) / sizeof(*parts); i++)
-        if (strstr(name, parts[i]))
-            return true;
-    return false;
+    return strstr(name, "swapchain_maintenance") || strstr(name, "display_control");
 }
 
 static const struct layer_hook device_hooks[] = {
@@ -94,8 +90,8 @@ static const struct layer_hook device_hooks[] = {
 };
 
 static const struct layer_hook *const hook_tables[] = {
-    capability_hooks, device_hooks,    family_hooks, memory_hooks,
-    modifier_hooks,   primitive_hooks, submit_hooks, NULL,
+    capability_hooks, device_hooks,    family_hooks, memory_hooks, modifier_hooks,
+    present_hooks,    primitive_hooks, submit_hooks, NULL,
 };
 
 static const char *const added_extensions[] = {LAYER_EXTENSIONS NULL};

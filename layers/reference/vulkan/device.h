@@ -39,4 +39,4 @@ struct device *device_of(const void *handle);
 VkResult unless_lost(struct device *device, VkResult result);
 
 extern const struct layer_hook capability_hooks[], family_hooks[], memory_hooks[], modifier_hooks[],
-    primitive_hooks[], submit_hooks[];
+    present_hooks[], primitive_hooks[], submit_hooks[];
