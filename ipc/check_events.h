@@ -14,9 +14,9 @@
 
 /* Change the first with any layout here: the judge hangs up on a type that it does not know. */
 enum check_message {
-    CHECK_EVENTS = 0x43480100,
-    CHECK_ATTACHED, /* one event, and then what it says is attached */
-    CHECK_CATCH_UP, /* no event; echoed once all that was sent before it has been judged */
+    CHECK_RING = 0x43480200, /* with a sealed memfd that holds the process's struct event_ring */
+    CHECK_ATTACHED,          /* one event, and then what it says is attached */
+    CHECK_CATCH_UP,          /* no event; echoed once all that was sent before it has been judged */
 };
 
 /* Ids are a process's own. Every object, queue and command of it has a different one. */
@@ -102,13 +102,25 @@ struct event {
     double time; /* when a command's call began, or when a wait's returned */
 };
 
-enum {
-    EVENTS_PER_MESSAGE = 128
+struct sent_event {
+    _Alignas(8) double sent; /* orders it among those of every process, by ring or by socket */
+    struct event event;
 };
 
 struct event_message {
-    _Alignas(8) double sent;
-    struct event events[EVENTS_PER_MESSAGE];
+    struct sent_event first;
+    char attachment[8192];
+};
+
+enum {
+    RING_SLOTS = 1 << 12
+};
+
+/* Events with no attachment go this way, and cost no system call. The counts wrap. */
+struct event_ring {
+    _Alignas(64) _Atomic uint32_t written;
+    _Alignas(64) _Atomic uint32_t read;
+    _Alignas(64) struct sent_event slots[RING_SLOTS];
 };
 
 enum shared_kind {

@@ -2,12 +2,16 @@
 
 #include <bsd/stdlib.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -15,8 +19,10 @@
 #include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
 
+/* Nothing says when a ring has news. */
 enum {
-    PATIENCE_MS = 100
+    SHORTEST_NAP_MS = 1,
+    LONGEST_NAP_MS = 64,
 };
 
 /* A process may see a signal before the call that enqueued it has returned, and told of it. */
@@ -27,6 +33,8 @@ struct connection {
     pid_t pid;
     struct process *process;
     bool awaits_answer;
+    struct event_ring *ring;
+    uint32_t read;
 
     /* Read and not yet judged. Its end counts as a message. */
     bool has_next, ends;
@@ -36,7 +44,7 @@ struct connection {
 
 struct server {
     struct judge *judge;
-    int listener;
+    int listener, nap_ms;
     LIST_OF(struct connection *) connections;
 };
 
@@ -67,6 +75,8 @@ static void hang_up(struct server *server, size_t index)
     close(connection->fd);
     if (connection->error_stream != -1)
         close(connection->error_stream);
+    if (connection->ring)
+        munmap(connection->ring, sizeof *connection->ring);
     free(connection);
 }
 
@@ -100,7 +110,6 @@ static void accept_all(struct server *server)
 
 static void read_next(struct connection *connection)
 {
-    double previous = connection->content.sent;
     enum ipc_result result = ipc_receive(connection->fd, &connection->content,
                                          sizeof connection->content, &connection->next);
     if (result == IPC_SYSTEM && errno == EAGAIN)
@@ -108,41 +117,84 @@ static void read_next(struct connection *connection)
     if (result == IPC_FDS_LOST)
         give_up("the checker failed: %s", ipc_describe(result));
     uint32_t type = connection->next.type;
-    size_t least =
-        sizeof connection->content.sent + (type == CHECK_ATTACHED ? sizeof(struct event) : 0);
     connection->has_next = true;
-    connection->ends = result != IPC_OK || type < CHECK_EVENTS || type > CHECK_CATCH_UP ||
-                       connection->next.size < least;
-    double time = now();
-    connection->content.sent = connection->ends ? previous : MIN(connection->content.sent, time);
+    connection->ends = result != IPC_OK || type < CHECK_RING || type > CHECK_CATCH_UP ||
+                       connection->next.size < sizeof connection->content.first;
 }
 
-static void judge_next(struct server *server, struct connection *connection)
+static void map_ring(struct connection *connection, int fd)
+{
+    struct stat file;
+    int seals = fcntl(fd, F_GET_SEALS);
+    if (connection->ring || seals == -1 || !(seals & F_SEAL_SHRINK) || fstat(fd, &file) != 0 ||
+        (size_t)file.st_size < sizeof *connection->ring)
+        return;
+    connection->ring =
+        mmap(NULL, sizeof *connection->ring, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (connection->ring == MAP_FAILED)
+        give_up("the checker cannot follow another process: %s", strerror(errno));
+}
+
+static void judge_message(struct server *server, struct connection *connection)
 {
     struct ipc_message *message = &connection->next;
-    const struct event *events = connection->content.events;
-    size_t size = message->size - sizeof connection->content.sent;
+    const struct event_message *content = &connection->content;
     connection->has_next = false;
     if (message->type == CHECK_CATCH_UP)
         connection->awaits_answer = true;
-    for (size_t i = 0; message->type == CHECK_EVENTS && i < size / sizeof *events; i++)
-        judge_event(server->judge, connection->process, &events[i]);
+    if (message->type == CHECK_RING && message->fd_count == 1)
+        map_ring(connection, message->fds[0]);
     if (message->type == CHECK_ATTACHED) {
         int fd = message->fd_count == 1 ? message->fds[--message->fd_count] : -1;
-        bool is_stream = events->kind == EVENT_HELLO && connection->error_stream == -1;
+        bool is_stream = content->first.event.kind == EVENT_HELLO && connection->error_stream == -1;
         if (is_stream)
             connection->error_stream = fd;
-        judge_attached(server->judge, connection->process, events, events + 1,
-                       size - sizeof *events, is_stream ? -1 : fd);
+        judge_attached(server->judge, connection->process, &content->first.event,
+                       content->attachment, message->size - sizeof content->first,
+                       is_stream ? -1 : fd);
     }
     ipc_close_fds(message);
+    read_next(connection);
+}
+
+static const struct sent_event *next_in_ring(const struct connection *connection)
+{
+    const struct event_ring *ring = connection->ring;
+    return ring && ring->written != connection->read ? &ring->slots[connection->read % RING_SLOTS]
+                                                     : NULL;
+}
+
+/* A process's end comes straight after its last event. */
+static double time_of_next(const struct connection *connection)
+{
+    const struct sent_event *slot = next_in_ring(connection);
+    if (connection->ends)
+        return slot ? slot->sent : 0;
+    return MIN(slot ? slot->sent : INFINITY,
+               connection->has_next ? connection->content.first.sent : INFINITY);
+}
+
+static void judge_next(struct server *server, size_t index)
+{
+    struct connection *connection = server->connections.items[index];
+    const struct sent_event *slot = next_in_ring(connection);
+    if (slot && (!connection->has_next || connection->ends ||
+                 slot->sent <= connection->content.first.sent)) {
+        const struct event event = slot->event;
+        connection->ring->read = ++connection->read;
+        judge_event(server->judge, connection->process, &event);
+    } else if (connection->ends) {
+        hang_up(server, index);
+    } else {
+        judge_message(server, connection);
+    }
 }
 
 static void wait_for_news(const struct server *server, int other)
 {
     size_t count = server->connections.count;
     struct pollfd *fds = must_alloc((count + 2) * sizeof *fds);
-    int timeout = PATIENCE_MS;
+    int timeout = server->nap_ms;
     for (size_t i = 0; i < count; i++) {
         fds[i] = (struct pollfd){server->connections.items[i]->fd, POLLIN};
         if (server->connections.items[i]->has_next)
@@ -163,20 +215,24 @@ void server_serve(struct server *server, int other)
     FOR_EACH (connection, server->connections)
         if (!(*connection)->has_next)
             read_next(*connection);
+    server->nap_ms = MIN(2 * server->nap_ms + SHORTEST_NAP_MS, LONGEST_NAP_MS);
     for (;;) {
-        struct connection **first = NULL;
-        FOR_EACH (each, server->connections)
-            if ((*each)->has_next &&
-                (*each)->content.sent <= (first ? (*first)->content.sent : start))
-                first = each;
-        if (!first)
-            break;
-        if ((*first)->ends) {
-            hang_up(server, first - server->connections.items);
-        } else {
-            judge_next(server, *first);
-            read_next(*first);
+        size_t first = SIZE_MAX;
+        double earliest = start;
+        for (size_t i = 0; i < server->connections.count; i++) {
+            double time = time_of_next(server->connections.items[i]);
+            /* A process in a time namespace may be ahead. */
+            if (time > start && isfinite(time) && time > now())
+                time = start;
+            if (time <= earliest) {
+                earliest = time;
+                first = i;
+            }
         }
+        if (first == SIZE_MAX)
+            break;
+        judge_next(server, first);
+        server->nap_ms = SHORTEST_NAP_MS;
     }
     judge_catch_up(server->judge, start - longest_delay);
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -23,8 +24,9 @@ enum {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the rest */
 static int judge = NOT_YET;
 static bool lockstep, must_catch_up;
-static struct event_message message;
-static size_t event_count;
+static struct event_ring *ring;
+static uint32_t written; /* runs ahead of the ring's own count until handoff_end() */
+static double begun;
 static atomic_uint news;
 static _Thread_local bool in_use;
 
@@ -49,21 +51,32 @@ void *handoff_allocate(void *old, size_t size)
 }
 
 /* A failure leaves the socket open: the program may have closed it, and reused its number. */
-static void transmit(enum check_message type, size_t size, int fd)
+static void transmit(enum check_message type, struct event event, const void *attachment,
+                     size_t size, int fd)
 {
-    message.sent = now();
-    struct ipc_message packet = {type, &message, sizeof message.sent + size, {fd}, fd >= 0};
+    static struct event_message message;
+    size = MIN(size, sizeof message.attachment);
+    message.first = (struct sent_event){now(), event};
+    memcpy(message.attachment, attachment, size);
+    struct ipc_message packet = {
+        type, &message, sizeof message.first + size, {fd}, fd >= 0 && fcntl(fd, F_GETFD) != -1};
     if (judge >= 0 && ipc_send(judge, &packet) != IPC_OK)
         judge = NO_JUDGE;
-    event_count = 0;
 }
 
-static void transmit_attached(struct event event, const void *attachment, size_t size, int fd)
+static void share_ring(void)
 {
-    size = MIN(size, sizeof message.events - sizeof event);
-    message.events[0] = event;
-    memcpy(message.events + 1, attachment, size);
-    transmit(CHECK_ATTACHED, sizeof event + size, fcntl(fd, F_GETFD) == -1 ? -1 : fd);
+    int fd = memfd_create("handoff-check", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (fd < 0 || ftruncate(fd, sizeof *ring) != 0 || fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK) != 0 ||
+        (ring = mmap(NULL, sizeof *ring, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd,
+                     0)) == MAP_FAILED) {
+        perror("handoff: the checker cannot follow this process");
+        ring = NULL;
+        judge = NO_JUDGE;
+    }
+    written = 0;
+    transmit(CHECK_RING, (struct event){0}, "", 0, fd);
+    close(fd);
 }
 
 static void connect_to_judge(void)
@@ -85,8 +98,19 @@ static void connect_to_judge(void)
     }
     close(fd);
     lockstep = getenv(CHECK_LOCKSTEP_VARIABLE);
-    transmit_attached((struct event){EVENT_HELLO}, program_invocation_short_name,
-                      strlen(program_invocation_short_name), lockstep ? STDERR_FILENO : -1);
+    if (judge >= 0)
+        share_ring();
+    transmit(CHECK_ATTACHED, (struct event){EVENT_HELLO}, program_invocation_short_name,
+             strlen(program_invocation_short_name), lockstep ? STDERR_FILENO : -1);
+}
+
+static void await_judgement(void)
+{
+    ring->written = written;
+    transmit(CHECK_CATCH_UP, (struct event){0}, "", 0, -1);
+    if (judge >= 0 && ipc_expect(judge, CHECK_CATCH_UP, NULL, 0, NULL, 0) != IPC_OK)
+        judge = NO_JUDGE;
+    begun = now();
 }
 
 void handoff_begin(void)
@@ -95,31 +119,27 @@ void handoff_begin(void)
     pthread_mutex_lock(&lock);
     if (judge == NOT_YET)
         connect_to_judge();
+    begun = now();
 }
 
 void handoff_add(struct event event)
 {
-    if (event_count == EVENTS_PER_MESSAGE)
-        transmit(CHECK_EVENTS, sizeof message.events, -1);
-    message.events[event_count++] = event;
+    if (judge >= 0 && written - ring->read >= RING_SLOTS)
+        await_judgement();
+    if (judge < 0)
+        return;
+    ring->slots[written++ % RING_SLOTS] = (struct sent_event){begun, event};
     if (event.kind == EVENT_COMMAND || event.kind == EVENT_RETURN)
         news++;
     must_catch_up |= (event.kind == EVENT_RETURN && event.value) || event.kind == EVENT_DESTROY ||
                      event.kind == EVENT_MISTAKE || event.kind == EVENT_EXIT;
 }
 
-static void await_judgement(void)
-{
-    transmit(CHECK_CATCH_UP, 0, -1);
-    if (judge >= 0 && ipc_expect(judge, CHECK_CATCH_UP, NULL, 0, NULL, 0) != IPC_OK)
-        judge = NO_JUDGE;
-}
-
 void handoff_end(void)
 {
-    if (event_count > 0)
-        transmit(CHECK_EVENTS, event_count * sizeof(struct event), -1);
-    if (lockstep && must_catch_up)
+    if (judge >= 0)
+        ring->written = written;
+    if (judge >= 0 && lockstep && must_catch_up)
         await_judgement();
     must_catch_up = false;
     pthread_mutex_unlock(&lock);
@@ -136,7 +156,7 @@ void handoff_tell(struct event event)
 void handoff_attach(struct event event, const void *attachment, size_t size, int fd)
 {
     handoff_begin();
-    transmit_attached(event, attachment, size, fd);
+    transmit(CHECK_ATTACHED, event, attachment, size, fd);
     handoff_end();
 }
 
@@ -152,7 +172,9 @@ static void part_from_parent(void)
     if (judge >= 0)
         close(judge);
     judge = NOT_YET;
-    event_count = 0;
+    if (ring)
+        munmap(ring, sizeof *ring);
+    ring = NULL;
 }
 
 __attribute__((constructor)) static void watch_forks(void)

@@ -2,7 +2,6 @@
 #include "layers/check/link/sites.h"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
@@ -11,11 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include "layers/check/link/link.h"
 
 enum {
-    MOST_FRAMES = 14
+    MOST_FRAMES = 16,
+    MOST_RECENT = 32,
 };
 
 struct site {
@@ -65,11 +66,8 @@ static void describe(const struct site *site)
     free(text);
 }
 
-uint32_t handoff_site(const char *call)
+static uint32_t number_of(struct site here)
 {
-    struct site here = {call};
-    backtrace(here.frames, MOST_FRAMES);
-
     pthread_mutex_lock(&lock);
     struct site **known = tfind(&here, &tree, compare_sites);
     here.number = known ? (*known)->number : ++site_count;
@@ -84,6 +82,58 @@ uint32_t handoff_site(const char *call)
     if (!known)
         describe(&here);
     return here.number;
+}
+
+/*
+ * Unwinding takes longer than many a call. A thread that is as deep in its stack as it was before,
+ * and has the same return addresses in the same places, is at the same site.
+ */
+struct recent {
+    struct site site;
+    const void *depth;
+    void *const *places[MOST_FRAMES];
+    size_t count;
+};
+
+static _Unwind_Reason_Code take_frame(struct _Unwind_Context *context, void *data)
+{
+    struct recent *recent = data;
+    void *address = (void *)_Unwind_GetIP(context);
+    void *const *place = (void *const *)_Unwind_GetCFA(context) - 1;
+    /* The first is handoff_site() itself, whose callee's frame does not last. */
+    if ((const void *)place < recent->depth)
+        return _URC_NO_REASON;
+    if (!address)
+        return _URC_END_OF_STACK;
+    recent->places[recent->count] = place;
+    recent->site.frames[recent->count++] = address;
+    return recent->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static bool is_here(const struct recent *recent, const char *call, const void *depth)
+{
+    if (recent->depth != depth || recent->site.call != call)
+        return false;
+    for (size_t i = 0; i < recent->count; i++)
+        if (*recent->places[i] != recent->site.frames[i])
+            return false;
+    return true;
+}
+
+static _Thread_local struct recent recents[MOST_RECENT];
+static _Thread_local unsigned oldest;
+
+uint32_t handoff_site(const char *call)
+{
+    const void *depth = __builtin_frame_address(0);
+    for (const struct recent *recent = recents; recent < recents + MOST_RECENT; recent++)
+        if (is_here(recent, call, depth))
+            return recent->site.number;
+    struct recent here = {{call}, depth};
+    _Unwind_Backtrace(take_frame, &here);
+    here.site.number = number_of(here.site);
+    recents[oldest++ % MOST_RECENT] = here;
+    return here.site.number;
 }
 
 bool site_passes_through(uint32_t site, const void *address)
