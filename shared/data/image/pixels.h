@@ -51,8 +51,8 @@ struct image_spec {
     bool disjoint;   /* each plane is bound by itself */
     uint32_t level;  /* Vulkan has larger mip levels before it, which are not used */
     uint32_t margin; /* unused columns and rows of the Vulkan image, which widen its pitches */
-    struct modifier_spec
-        modifier; /* MODIFIER_LINEAR if and only if `linear`, unless there is none */
+    /* If there is one, it is MODIFIER_LINEAR just when the image is `linear`. */
+    struct modifier_spec modifier;
 };
 
 /* In bytes. Zero where only the driver knows. */
