@@ -19,7 +19,6 @@ int udmabuf_create(uint64_t size, bool emulated)
     if (device < 0 && !emulated)
         skip_case("the system offers no /dev/udmabuf: %s", strerror(errno));
 
-    NOTE(obstacle, "it makes a dma_buf through udmabuf");
     size = roundup(size, sysconf(_SC_PAGESIZE));
     int pages = memfd_create("handoff-udmabuf", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     int fd = -1;
@@ -35,6 +34,7 @@ int udmabuf_create(uint64_t size, bool emulated)
         close(device);
     if (fd < 0)
         suite_error("could not make a udmabuf of %ju bytes: %s", (uintmax_t)size, strerror(error));
+    NOTE(statement, "%F = %t(%d)", fd, device < 0 ? "sealed_pages" : "udmabuf_of", (int64_t)size);
     return fd;
 }
 
@@ -47,7 +47,6 @@ uint64_t dma_buf_size(int fd)
 static void synchronize(int fd, uint64_t edge)
 {
     struct dma_buf_sync sync = {edge | DMA_BUF_SYNC_RW};
-    NOTE(obstacle, "it maps a dma_buf on the host");
     note_call("DMA_BUF_IOCTL_SYNC");
     if (TEMP_FAILURE_RETRY(ioctl(fd, DMA_BUF_IOCTL_SYNC, &sync)) != 0 && errno != ENOTTY)
         suite_error("DMA_BUF_IOCTL_SYNC failed: %s", strerror(errno));
@@ -59,18 +58,19 @@ void *dma_buf_begin_access(int fd)
     if (bytes == MAP_FAILED)
         suite_error("could not map a dma_buf: %s", strerror(errno));
     synchronize(fd, DMA_BUF_SYNC_START);
+    NOTE(statement, "%M = begin_access(%f)", bytes, (int64_t)dma_buf_size(fd), fd);
     return bytes;
 }
 
 void dma_buf_end_access(int fd, void *bytes)
 {
+    NOTE(statement, "end_access(%f, %p)", fd, bytes);
     synchronize(fd, DMA_BUF_SYNC_END);
     munmap(bytes, dma_buf_size(fd));
 }
 
 static void sync_file_ioctl(int fd, unsigned long request, const char *name, void *argument)
 {
-    NOTE(obstacle, "it passes a sync file through a dma_buf's ioctls");
     note_call(name);
     if (TEMP_FAILURE_RETRY(ioctl(fd, request, argument)) == 0)
         return;
@@ -85,6 +85,7 @@ static void sync_file_ioctl(int fd, unsigned long request, const char *name, voi
 void dma_buf_import_sync_file(int fd, int sync_file)
 {
     struct dma_buf_import_sync_file writer = {DMA_BUF_SYNC_WRITE, sync_file};
+    NOTE(statement, "import_sync_file(%f, %f)", fd, sync_file);
     if (sync_file != -1)
         SYNC_FILE_IOCTL(fd, DMA_BUF_IOCTL_IMPORT_SYNC_FILE, &writer);
 }
@@ -93,5 +94,6 @@ int dma_buf_export_sync_file(int fd)
 {
     struct dma_buf_export_sync_file writers = {DMA_BUF_SYNC_READ, -1};
     SYNC_FILE_IOCTL(fd, DMA_BUF_IOCTL_EXPORT_SYNC_FILE, &writers);
+    NOTE(statement, "%F = export_sync_file(%f)", writers.fd, fd);
     return writers.fd;
 }

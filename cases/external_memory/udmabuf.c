@@ -3,6 +3,7 @@
 
 #include "cases/external_memory/import.h"
 #include "shared/dma_buf.h"
+#include "shared/trace/notes.h"
 
 enum {
     CYCLES = 4,
@@ -25,7 +26,7 @@ static void host_writes(const struct fixture *f, int payload, struct buffer *con
 static void host_expects(int payload, const struct buffer *contents)
 {
     void *found = case_alloc(contents->size), *bytes = dma_buf_begin_access(payload);
-    memcpy(found, bytes, contents->size);
+    noted_copy(found, bytes, contents->size);
     dma_buf_end_access(payload, bytes);
     expect_data(&contents->expected, found, 0, contents->size, "the host's mapping of the dma_buf");
 }

@@ -58,7 +58,7 @@ struct worker *start_worker(struct end *end, const char *role)
     worker->end = end;
     worker_start(worker, settings);
     worker->roles[0] = role;
-    trace_record("{si ss}", "pid", worker->pid, "role", role);
+    trace_record("{si ss ss*}", "pid", worker->pid, "role", role, "wrap", end->launcher.wrap);
     return worker;
 }
 

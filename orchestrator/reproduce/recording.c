@@ -185,6 +185,7 @@ static bool read_workers_record(struct reader *reader, const json_t *record)
                                          .obstacle = kept(record, "obstacle")}));
     } else {
         name_process(process, case_printf("%s", text_field(record, "role")));
+        process->wrap = kept(record, "wrap");
     }
     return true;
 }

@@ -42,6 +42,7 @@ struct recorded_process {
     pid_t pid;
     const char *role;
     const char *name; /* the role as a constant of C */
+    const char *wrap; /* its side's wrapper, or NULL */
     /* By the worker's own numbers. */
     LIST_OF(variable_id) variables;
     LIST_OF(size_t) statements;

@@ -123,9 +123,8 @@ static const char *obstacle_of_setting(const struct findings *findings)
         return "the case skipped";
     if (findings->take.recording->statements.count == 0)
         return "the case made no call";
-    if (!launcher_is_plain(&launchers[SIDE_PRODUCER]) ||
-        !launcher_is_plain(&launchers[SIDE_CONSUMER]))
-        return "a side has a wrapper or a program of its own, and a reproducer only forks";
+    if (launchers[SIDE_PRODUCER].program || launchers[SIDE_CONSUMER].program)
+        return "a side runs another build of handoff, and a reproducer is one program";
     return NULL;
 }
 

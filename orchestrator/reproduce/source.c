@@ -28,8 +28,8 @@ struct writer {
     const struct recording *recording;
     struct source_form form;
     struct names names;
-    bool *takes_part; /* by process */
-    size_t process_count;
+    bool *takes_part;   /* by process */
+    bool is_supervised; /* its processes are forked */
 };
 
 static char *finished(struct capture *capture)
@@ -131,13 +131,29 @@ static const char *without_data(const char *text)
     return rest;
 }
 
+static const char *start_of(const struct writer *writer)
+{
+    struct capture capture;
+    FILE *out = capture_start(&capture);
+    fputs("start_processes(PROCESS_COUNT);\n", out);
+    for (size_t i = 0; i < writer->recording->processes.count; i++) {
+        const struct recorded_process *process = &writer->recording->processes.items[i];
+        if (!writer->takes_part[i] || !process->wrap)
+            continue;
+        fprintf(out, "wrap(%s, ", process->name);
+        print_string_literal(out, process->wrap, strlen(process->wrap));
+        fputs(");\n", out);
+    }
+    return finished(&capture);
+}
+
 static const char *body_of(const struct writer *writer)
 {
     const struct program *program = writer->program;
     struct passage *passages = case_alloc(2 * program->count * sizeof *passages), *next = passages;
     for (size_t i = 0; i < program->count; i++) {
         const struct statement *statement = &program->statements[i];
-        const char *process = writer->process_count > 1
+        const char *process = writer->is_supervised
                                   ? writer->recording->processes.items[statement->process].name
                                   : NULL;
         const char *step = program->has_steps ? statement->step : NULL;
@@ -150,10 +166,10 @@ static const char *body_of(const struct writer *writer)
                                    program->symptom == SYMPTOM_LEAK ? without_data(lines) : lines,
                                    step && strcmp(step, "stall") == 0};
     }
-    return without_marks(
-        case_printf("%s%s%s", writer->process_count > 1 ? "start_processes(PROCESS_COUNT);\n" : "",
-                    lay_out(passages, next - passages),
-                    writer->process_count > 1 ? "await_processes();\n" : ""));
+    const char *turns = lay_out(passages, next - passages);
+    return without_marks(writer->is_supervised
+                             ? case_printf("%s%sawait_processes();\n", start_of(writer), turns)
+                             : case_printf("%s", turns));
 }
 
 static void print_source_lines(FILE *out, const char *text)
@@ -196,7 +212,7 @@ static const char *declarations_of(const struct writer *writer)
         const struct variable *variable = &writer->recording->variables.items[id];
         if (!writer->names.is_first[id] || variable->source)
             continue;
-        if (variable->crosses && writer->process_count > 1) {
+        if (variable->crosses && writer->is_supervised) {
             fprintf(out, "#define %s common->values[%zu]\n", writer->names.of[id], crossing++);
             continue;
         }
@@ -240,7 +256,7 @@ static const char *constants_of(const struct writer *writer)
         fprintf(out, "#define %s %s(%s)\n", call->function, call->lookup, call->function);
     }
     json_decref(seen);
-    if (writer->process_count > 1) {
+    if (writer->is_supervised) {
         fputs("enum { ", out);
         for (size_t i = 0; i < writer->recording->processes.count; i++)
             if (writer->takes_part[i])
@@ -309,13 +325,13 @@ static const char *write_out(const struct program *program, struct source_form f
         program, recording, form,
         name_variables(recording, program->statements, program->count, reuses_names, UNREAD_CODE),
         case_alloc(recording->processes.count)};
-    bool needs_supervisor = false;
     for (size_t i = 0; i < program->count; i++) {
-        writer.process_count += !writer.takes_part[program->statements[i].process];
-        writer.takes_part[program->statements[i].process] = true;
-        needs_supervisor |= strncmp(program->statements[i].text, "leave(", strlen("leave(")) == 0;
+        const struct statement *statement = &program->statements[i];
+        writer.takes_part[statement->process] = true;
+        writer.is_supervised |= statement->process != program->statements[0].process ||
+                                recording->processes.items[statement->process].wrap ||
+                                strncmp(statement->text, "leave(", strlen("leave(")) == 0;
     }
-    writer.process_count += needs_supervisor;
     const char *body = case_printf("%sEND(0, \"the fault does not show\\n\");\n", body_of(&writer));
     const char *globals = case_printf("%s%s", constants_of(&writer), declarations_of(&writer));
     const char *code = without_prose(case_printf("%s%s", globals, body));

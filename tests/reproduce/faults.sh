@@ -45,6 +45,11 @@ holds 'it died of signal' out/report.md
 holds 'does not happen with nothing shared' out/report.md
 grep -qE '^consumer.* vkFreeMemory\(.*\) did not return$' out/trace.txt || fail "no fatal call"
 
+# shellcheck disable=SC2016 # the wrapper's shell expands it
+shows vk_import_shares_nothing interop.vk-vk.buffer.opaque_fd.one_way.producer_exports \
+    --consumer-wrap 'sh -c '\''echo "wrapped $((6 * 7))"; exec "$0" "$@"'\'
+equal "$(grep -c 'wrapped 42' out/report.md)" 1
+
 shows cl_build_options_stale api.program.build.latest_options
 holds 'also happens with nothing shared' out/report.md
 

@@ -8,6 +8,7 @@ source "$(dirname "$0")/lib.sh"
 cases=(
     interop.vk-cl.image.opaque_fd.one_way.linear-producer_exports
     interop.vk-vk.buffer.opaque_fd.outlives_exporter.killed
+    external_memory.dma_buf.udmabuf.buffer
     svm.copy.from_heap.coarse
 )
 if [[ ${HANDOFF_TEST_LONG:-} ]]; then
