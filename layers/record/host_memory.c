@@ -63,10 +63,10 @@ void forget_region(const void *start)
         region->size = 0;
 }
 
-bool host_memory_is_named(const void *pointer)
+variable host_memory_variable(const void *pointer)
 {
     const struct region *region = find_region(pointer);
-    return region && region->id;
+    return region ? region->id : 0;
 }
 
 bool host_memory_is_mapped(const void *pointer)
@@ -77,7 +77,7 @@ bool host_memory_is_mapped(const void *pointer)
 
 bool print_named_pointer(struct call *call, const void *pointer)
 {
-    if (!host_memory_is_named(pointer))
+    if (!host_memory_variable(pointer))
         return false;
     const struct region *region = find_region(pointer);
     print_variable(call->out, region->id);
@@ -159,7 +159,7 @@ static void record_contents(const char *bytes, size_t size, bool is_zeroed)
 
 void note_write(const void *pointer, size_t size)
 {
-    if (host_memory_is_named(pointer))
+    if (host_memory_variable(pointer))
         record_contents(pointer, size, false);
 }
 

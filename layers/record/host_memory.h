@@ -18,13 +18,13 @@ enum host_use {
 };
 /* Prints the pointer. First records whatever statements make it valid, with the same contents. */
 void print_host_pointer(struct call *call, const void *pointer, size_t size, enum host_use use);
-/* Whether a variable points into this memory. */
-bool host_memory_is_named(const void *pointer);
+/* The variable that points into this memory, or 0. */
+variable host_memory_variable(const void *pointer);
 bool host_memory_is_mapped(const void *pointer);
-/* Returns false, having printed nothing, unless it is named. */
+/* Returns false, having printed nothing, unless it has a variable. */
 bool print_named_pointer(struct call *call, const void *pointer);
 
 void note_pattern(struct pattern pattern, uint64_t position, struct word_mask mask);
 void print_pattern(FILE *out, struct pattern pattern, uint64_t position, struct word_mask mask);
-/* Records statements that write what the memory holds now, if it is named. */
+/* Records statements that write what the memory holds now, if it has a variable. */
 void note_write(const void *pointer, size_t size);

@@ -43,7 +43,7 @@ static void print_creation_pointer(struct call *call, struct field field)
 {
     bool stays_in_use = field_number(sibling(field, "flags")) & CL_MEM_USE_HOST_PTR;
     print_host_pointer(call, field_pointer(field), host_size(field),
-                       stays_in_use && host_memory_is_named(field_pointer(field)) ? HOST_SHARED
+                       stays_in_use && host_memory_variable(field_pointer(field)) ? HOST_SHARED
                                                                                   : HOST_READ);
 }
 

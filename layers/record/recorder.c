@@ -38,7 +38,8 @@ static const struct recorded_answer *find_value(int64_t value)
 static void print_pointer(struct call *call, const void *pointer, unsigned older)
 {
     const struct binding *handle = find_handle((uintptr_t)pointer, older);
-    if (handle)
+    /* An address is given out again, for an object or for a block: the later variable holds it. */
+    if (handle && handle->id > host_memory_variable(pointer))
         print_variable(call->out, handle->id);
     else if (!print_named_pointer(call, pointer))
         call->obstacle = "it looks at memory that no call has seen";
@@ -262,7 +263,7 @@ static void packed(const void *pixels, const union texel *texels, const struct i
     variable id = define(call, new_region_variable("pixels"));
     fprintf(call->out, "%s = packed_texels(", variable_text(id));
     print_pointer(call, texels, 0);
-    fprintf(call->out, ", %zu, (struct format){%u, %u, %s, %u})", pixel_count(image),
+    fprintf(call->out, ", %zu, (struct texel_format){%u, %u, %s, %u})", pixel_count(image),
             format.channels, format.bits, types[format.type], format.blue_first);
     bind_region(id, pixels, packed_size(image));
     statement_end(call, NULL, NULL);
@@ -272,7 +273,8 @@ static struct call *begin_check(const char *function, const void *data)
 {
     struct call *call = statement_begin(KIND_CHECK);
     fprintf(call->out, "%s(", function);
-    print_pointer(call, data, 0);
+    if (!print_named_pointer(call, data))
+        call->obstacle = "it looks at memory that no call has seen";
     return call;
 }
 

@@ -10,7 +10,7 @@ shows() {
     holds 'Without the injected fault it exited with status 0' out/report.md
     holds "The fault \`$1\` is **injected**" out/report.md
     holds 'Sharing is **emulated**' out/report.md
-    equal "$(ls -A out | xargs)" 'report.md reproducer.c trace.txt'
+    equal "$(find out -mindepth 1 | sort | paste -s -d ' ')" 'out/report.md out/reproducer.c out/trace.txt'
 }
 
 shows cl_import_accepts_host_flags external_memory.errors.buffer.alloc_host_ptr
