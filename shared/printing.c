@@ -148,3 +148,10 @@ char *capture_finish(struct capture *capture)
     SYSTEM_OK(fclose(capture->stream));
     return capture->text;
 }
+
+char *capture_for_case(struct capture *capture)
+{
+    char *text = capture_finish(capture);
+    defer(free, text);
+    return text;
+}

@@ -28,3 +28,5 @@ struct capture {
 };
 FILE *capture_start(struct capture *capture);
 char *capture_finish(struct capture *capture);
+/* The same, but it lasts until run_cleanups(). */
+char *capture_for_case(struct capture *capture);

@@ -15,13 +15,11 @@ static void compare_words(const struct access *access, const void *data)
         fail_with(MISMATCH_EVIDENCE(SOURCE_LINE, found), "read %s", found.text);
 }
 
-static void note_check(const struct access *access, const void *data,
-                       const struct image_spec *image, const uint8_t *pixels)
+static void note_check(const struct access *access, const struct image_spec *image,
+                       const uint8_t *pixels)
 {
     const uint8_t *expected = expected_pixels(image, &access->content, 0);
     size_t size = packed_size(image);
-    if (pixels != data)
-        NOTE(packed, pixels, data, image);
     if (memcmp(expected, pattern_pixels(image, access->content.current), size) != 0)
         NOTE(checks_bytes, pixels, expected, size);
     else
@@ -40,7 +38,7 @@ static enum layout_relation compare_pixels(const struct access *access, const vo
     bool layout_is_known = verdict.layout == LAYOUT_SAME || verdict.layout == LAYOUT_AGREED;
     if (recorder &&
         (verdict.status == STATUS_FAIL || (verdict.status == STATUS_PASS && layout_is_known)))
-        note_check(access, data, image, pixels);
+        note_check(access, image, pixels);
     /* The picture goes with the reason: that of a failure, or else of the first advice. */
     struct picture *picture = &this_worker.progress->picture;
     if (verdict.status == STATUS_FAIL || (verdict.status == STATUS_WARN && picture->width == 0))

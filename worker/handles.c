@@ -130,5 +130,6 @@ struct answer count_shared_mappings(const struct step *step)
     for (char permissions[5] = ""; fscanf(maps, "%*s %4s%*[^\n]", permissions) == 1;)
         count += permissions[3] == 's';
     fclose(maps);
+    NOTE(statement, "count_shared_mappings()");
     return (struct answer){ANSWER_COUNT, .count = count};
 }

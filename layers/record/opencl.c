@@ -12,7 +12,7 @@ typedef void (*free_callback)(cl_command_queue, cl_uint, void **, void *);
 
 #define AS(form, c_type, type, name) (c_type, name, type, form, "")
 #define V(type, name) AS(value, type, type, name)
-#define OUT(type, name) AS(output, type *, type, name)
+#define OUT(type, name) AS(output, __typeof__(type) *, type, name)
 #define LIST(type, name, length) (const type *, name, type, input, length)
 #define COUNTED(type, name) V(cl_uint, name##_count), LIST(type, name, #name "_count")
 #define NAMED(which) AS(value, cl_uint, name, which)

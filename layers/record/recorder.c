@@ -76,7 +76,7 @@ static void print_note(struct call *call, const char *text, va_list *arguments)
             break;
         case 'M':
             string = va_arg(*arguments, const char *);
-            bind_region(id = define(call, new_region_variable("mapped")), string,
+            bind_region(id = define(call, new_region_variable("bytes")), string,
                         va_arg(*arguments, int64_t));
             print_variable(call->out, id);
             break;
@@ -117,6 +117,13 @@ static void statement(const char *text, ...)
 {
     struct call *call = statement_begin(
         strstr(text, "%p") || strstr(text, "%f") || strstr(text, "%F") ? KIND_ACTION : KIND_ALWAYS);
+    PRINT_NOTE(call, text);
+    statement_end(call, NULL, NULL);
+}
+
+static void derived(const char *text, ...)
+{
+    struct call *call = statement_begin(KIND_QUERY);
     PRINT_NOTE(call, text);
     statement_end(call, NULL, NULL);
 }
@@ -254,21 +261,6 @@ static void copied(void *target, struct pitches target_pitches, const void *sour
     statement_end(call, NULL, NULL);
 }
 
-static void packed(const void *pixels, const union texel *texels, const struct image_spec *image)
-{
-    static const char *const types[CHANNEL_TYPE_COUNT] = {"UINT", "SINT", "UNORM", "SNORM",
-                                                          "FLOAT"};
-    struct pixel_format format = image->format;
-    struct call *call = statement_begin(KIND_QUERY);
-    variable id = define(call, new_region_variable("pixels"));
-    fprintf(call->out, "%s = packed_texels(", variable_text(id));
-    print_pointer(call, texels, 0);
-    fprintf(call->out, ", %zu, (struct texel_format){%u, %u, %s, %u})", pixel_count(image),
-            format.channels, format.bits, types[format.type], format.blue_first);
-    bind_region(id, pixels, packed_size(image));
-    statement_end(call, NULL, NULL);
-}
-
 static struct call *begin_check(const char *function, const void *data)
 {
     struct call *call = statement_begin(KIND_CHECK);
@@ -312,10 +304,25 @@ static void checks_bytes(const void *data, const void *expected_bytes, size_t si
 __attribute__((constructor)) static void start_recorder(void)
 {
     static const struct recorder notes = {
-        statement,    expected,     required, expected_code, obstacle, stand_in_for_thread,
-        step,         answered,     failed,   started_clock, sent,     received,
-        allocated,    note_pattern, wrote,    copied,        packed,   checks_words,
-        checks_bytes,
+        .statement = statement,
+        .derived = derived,
+        .expected = expected,
+        .required = required,
+        .expected_code = expected_code,
+        .obstacle = obstacle,
+        .stands_in = stand_in_for_thread,
+        .step = step,
+        .answered = answered,
+        .failed = failed,
+        .started_clock = started_clock,
+        .sent = sent,
+        .received = received,
+        .allocated = allocated,
+        .patterned = note_pattern,
+        .wrote = wrote,
+        .copied = copied,
+        .checks_words = checks_words,
+        .checks_bytes = checks_bytes,
     };
     if (trace_as_worker())
         recorder = &notes;

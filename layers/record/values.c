@@ -110,9 +110,10 @@ void print_handle(struct call *call, const struct type *type, uint64_t handle)
     for (unsigned older = 0; (binding = find_handle(handle, older)); older++)
         if (!type || strcmp(binding->type->name, type->name) == 0)
             return print_variable(call->out, binding->id);
+    binding = find_handle(handle, 0);
     if (!handle) {
         fputs(type && type->name[0] == 'V' ? "VK_NULL_HANDLE" : "NULL", call->out);
-    } else if ((binding = find_handle(handle, 0))) {
+    } else if (binding) {
         fprintf(call->out, "(%s)%s", type->name, variable_text(binding->id));
     } else {
         fprintf(call->out, "0x%" PRIx64, handle);

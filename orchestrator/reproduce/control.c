@@ -55,7 +55,8 @@ static struct script *solo_script(const struct script *script, process_id proces
             line.between[0] = (struct party){process};
             line.between[1] = (struct party){process == 1 ? 2 : 1};
         } else if (accesses && is_memory_name[line.names[0]] &&
-                   (is_written[line.names[0]] |= verb == DO_WRITE)) {
+                   (is_written[line.names[0]] || verb == DO_WRITE)) {
+            is_written[line.names[0]] = true;
             line.who = (struct party){process};
         } else if (verb == DO_DISCARD ? !is_memory_name[line.names[0]]
                                       : verb != DO_PROCESS && verb != DO_CONTEXT &&

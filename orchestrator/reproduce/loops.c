@@ -19,13 +19,6 @@ static void print_indented(FILE *out, const char *text)
     }
 }
 
-static const char *finished(struct capture *capture)
-{
-    char *text = capture_finish(capture);
-    defer(free, text);
-    return text;
-}
-
 static const char *joined(const struct passage *passages, size_t count, bool with_turns)
 {
     struct capture capture;
@@ -42,7 +35,7 @@ static const char *joined(const struct passage *passages, size_t count, bool wit
         if (i + 1 == count || passages[i + 1].process != process)
             fputs("}\n", out);
     }
-    return finished(&capture);
+    return capture_for_case(&capture);
 }
 
 static struct passage loop_of(const struct passage *round, size_t length, size_t rounds)
@@ -59,7 +52,7 @@ static struct passage loop_of(const struct passage *round, size_t length, size_t
             loop.stalls ? " * STALL" : "");
     print_indented(text.stream, joined(round, length, !loop.process));
     fputs("}\n", text.stream);
-    return (struct passage){loop.process, finished(&text), finished(&likeness)};
+    return (struct passage){loop.process, capture_for_case(&text), capture_for_case(&likeness)};
 }
 
 static bool are_alike(const struct passage *one, const struct passage *other)

@@ -123,9 +123,7 @@ char *spell_out(const struct names *names, const char *text)
         fputs(name ? name : "unused", out);
     }
     fputs(text, out);
-    char *spelled = capture_finish(&capture);
-    defer(free, spelled);
-    return spelled;
+    return capture_for_case(&capture);
 }
 
 char *without_marks(char *text)

@@ -58,7 +58,7 @@ static enum symptom symptom_of(const struct recording *recording, const struct s
     const char *cursor = verdict->text;
     if (verdict->kind == KIND_CHECK)
         return SYMPTOM_DATA;
-    if (strstr(verdict->text, "descriptors_leak"))
+    if (strstr(verdict->text, "!leaks("))
         return SYMPTOM_LEAK;
     if (recording->variables.items[next_variable(&cursor)].role != ROLE_CODE ||
         strcmp(verdict->verdict, "answered") == 0)
@@ -83,8 +83,9 @@ static const struct statement *find_last(struct program *program, const json_t *
         size_t limit = failure ? failure->position : recording->statements.count;
         last = find_fatal_call(recording, role, limit);
         last = last ? last : find_fatal_call(recording, "", limit);
-    } else if ((last = find_verdict(recording, failure))) {
-        program->symptom = symptom_of(recording, last);
+    } else {
+        last = find_verdict(recording, failure);
+        program->symptom = last ? symptom_of(recording, last) : SYMPTOM_NONE;
     }
     if (!last)
         program->obstacle = "the check that failed looks at more than what the calls returned";
@@ -145,8 +146,9 @@ struct program program_until_failure(const struct recording *recording, const js
                                      bool has_steps)
 {
     struct program program = {recording, .has_steps = has_steps};
-    const struct statement *last = NULL;
-    if (json_object_get(result, "failure") && !(last = find_last(&program, result)))
+    const struct statement *last =
+        json_object_get(result, "failure") ? find_last(&program, result) : NULL;
+    if (program.obstacle)
         return program;
     take_in_turns(&program, last);
     address_descriptors(&program);

@@ -1,6 +1,5 @@
 #include "orchestrator/reproduce/proof.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +36,6 @@ static _Noreturn void become(const char *command, const char *folder, int output
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setpgid(0, 0);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     execl("/bin/sh", "sh", "-c", command, "sh", folder, NULL);
@@ -80,7 +78,7 @@ static bool exited_with(int status, int code)
 struct proof prove_again(const char *folder, enum symptom symptom, double seconds)
 {
     struct proof proof = {SHOWING_OTHER};
-    int status = run_command("exec \"$1/reproducer\"", folder, seconds, &proof);
+    int status = run_command("exec \"$1/reproducer\" </dev/null", folder, seconds, &proof);
     if (status == 0)
         proof.showing = SHOWING_NO_FAULT;
     else if (symptom == SYMPTOM_CRASH

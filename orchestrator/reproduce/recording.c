@@ -88,9 +88,7 @@ static const char *renumbered(const struct reader *reader, size_t process, const
         }
     }
     fputs(text, out);
-    char *whole = capture_finish(&capture);
-    defer(free, whole);
-    return whole;
+    return capture_for_case(&capture);
 }
 
 static void read_statement(struct reader *reader, size_t index, const json_t *record)

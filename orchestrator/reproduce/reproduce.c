@@ -136,11 +136,13 @@ static void examine(struct findings *findings)
         findings->calls_opencl |= function && *function == 'c';
         findings->calls_vulkan |= function && *function == 'v';
     }
-    if ((findings->obstacle = obstacle_of_setting(findings)))
+    findings->obstacle = obstacle_of_setting(findings);
+    if (findings->obstacle)
         return;
     struct program whole =
         program_until_failure(recording, findings->take.result, !findings->test->single_process);
-    if ((findings->obstacle = whole.obstacle))
+    findings->obstacle = whole.obstacle;
+    if (findings->obstacle)
         return;
     const char *verdict = whole.count ? whole.statements[whole.count - 1].verdict : NULL;
     findings->states_no_value = verdict && strcmp(verdict, "answered") == 0;
@@ -151,22 +153,16 @@ static void write_files(const struct findings *findings, const char *folder)
 {
     struct capture report;
     print_report(capture_start(&report), findings);
-    char *text = capture_finish(&report);
-    write_text(folder, "report.md", text);
-    free(text);
+    write_text(folder, "report.md", capture_for_case(&report));
     if (findings->source)
         write_text(folder, "reproducer.c", findings->source);
 }
 
 static void write_trace(const struct recording *recording, const char *folder)
 {
-    struct problem problem;
-    const char *path = case_printf("%s/trace.txt", folder);
-    FILE *file = open_output(path, &problem);
-    if (file)
-        print_listing(file, recording);
-    if (!file || !close_output(file, path, &problem))
-        give_up("%s", problem.text);
+    struct capture listing;
+    print_listing(capture_start(&listing), recording);
+    write_text(folder, "trace.txt", capture_for_case(&listing));
 }
 
 static int conclude(const struct findings *findings, const char *folder)

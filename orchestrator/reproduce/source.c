@@ -32,13 +32,6 @@ struct writer {
     bool is_supervised; /* its processes are forked */
 };
 
-static char *finished(struct capture *capture)
-{
-    char *text = capture_finish(capture);
-    defer(free, text);
-    return text;
-}
-
 /* Breaks after the commas and bars that are not in a string. */
 static void print_wrapped_line(FILE *out, int indent, const char *line, size_t length)
 {
@@ -144,7 +137,7 @@ static const char *start_of(const struct writer *writer)
         print_string_literal(out, process->wrap, strlen(process->wrap));
         fputs(");\n", out);
     }
-    return finished(&capture);
+    return capture_for_case(&capture);
 }
 
 static const char *body_of(const struct writer *writer)
@@ -197,7 +190,7 @@ static const char *kernel_sources(const struct writer *writer, const char *body)
         fprintf(capture_start(&capture), "static const char %s[] =%s", writer->names.of[id],
                 *text ? "" : " \"\"");
         print_source_lines(capture.stream, text);
-        sources = case_printf("%s;\n%s", finished(&capture), sources);
+        sources = case_printf("%s;\n%s", capture_for_case(&capture), sources);
     }
     return sources;
 }
@@ -239,7 +232,7 @@ static const char *declarations_of(const struct writer *writer)
     }
     print_wrapped(out, 0, line);
     json_decref(by_type);
-    return finished(&capture);
+    return capture_for_case(&capture);
 }
 
 /* The processes, and the functions that no loader exports. */
@@ -263,7 +256,7 @@ static const char *constants_of(const struct writer *writer)
                 fprintf(out, "%s, ", writer->recording->processes.items[i].name);
         fputs("PROCESS_COUNT };\n", out);
     }
-    return finished(&capture);
+    return capture_for_case(&capture);
 }
 
 /* A driver's words must not end the comment, start another or make a trigraph. */
@@ -275,7 +268,7 @@ static void print_heading(FILE *out, const char *heading)
         struct capture capture;
         print_text(capture_start(&capture), "%.*s", (int)length, heading);
         fputs(length ? " * " : " *", out);
-        for (const char *at = finished(&capture); *at; at++) {
+        for (const char *at = capture_for_case(&capture); *at; at++) {
             fputc(*at, out);
             if (strncmp(at, "*/", 2) == 0 || strncmp(at, "/*", 2) == 0 || strncmp(at, "??", 2) == 0)
                 fputc(' ', out);
@@ -348,7 +341,7 @@ static const char *write_out(const struct program *program, struct source_form f
             kernel_sources(&writer, body), globals);
     print_wrapped(out, 4, body);
     fputs("}\n", out);
-    return finished(&capture);
+    return capture_for_case(&capture);
 }
 
 /* Each object is better off with a name of its own, unless loops then save a quarter. */

@@ -14,13 +14,14 @@ struct recorder {
      *   %d  an int64_t         %s  a string, as a literal      %t  more C text
      *   %p  a handle, or a pointer into memory that a driver call has seen
      *   %P  the handle that an earlier call gave the same value
-     *   %f  a descriptor       %F  a new descriptor            %M  a new mapping, then its size
+     *   %f  a descriptor       %F  a new descriptor            %M  new memory, then its size
      *   %n  the name of an OpenCL query (an int)
      *   %a  a new answer, which has this value (an int64_t)
      *   %c  the latest code with this value (an int) that a call returned
      *   %v  the latest answer with this value (an int64_t)     %z  likewise, for a size
      */
     void (*statement)(const char *text, ...); /* which the host has just carried out */
+    void (*derived)(const char *text, ...);   /* one that only computes what it sets */
     void (*expected)(const char *text, ...);  /* the condition of a check that is about to fail */
     void (*required)(const char *text, ...);  /* of a device, for the case to apply to it */
     /* `names` are codes with " or " between them. */
@@ -44,7 +45,6 @@ struct recorder {
     void (*wrote)(const void *memory, size_t size);
     void (*copied)(void *target, struct pitches target_pitches, const void *source,
                    struct pitches source_pitches, size_t row_size, size_t rows, size_t slices);
-    void (*packed)(const void *pixels, const union texel *texels, const struct image_spec *image);
 
     /* Checks of data. A reproducer keeps those that passed too: a race may be lost in any round. */
     void (*checks_words)(const void *data, size_t size, struct pattern pattern, uint64_t position,

@@ -36,7 +36,7 @@ shows cl_wait_skipped interop.vk-cl.semaphore.opaque_fd.wait_holds_back
 holds 'FAULT: expected milliseconds() - start <' out/report.md
 
 shows vk_semaphore_fd_leaked interop.vk-vk.semaphore.opaque_fd.no_leak.producer_exports
-holds 'FAULT: expected !descriptors_leak()' out/report.md
+holds 'FAULT: expected !leaks(descriptor_counts, 1)' out/report.md
 holds 'does not happen with nothing shared' out/report.md
 (($(grep -c 'OK(vkImportSemaphoreFdKHR' out/reproducer.c) < 5)) || fail "the cycles are not a loop"
 

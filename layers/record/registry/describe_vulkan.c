@@ -64,9 +64,11 @@ static char *text_at(xmlNode *node, const char *path)
     return (char *)xmlXPathCastToString(evaluate(node, path));
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `each` is declared. */
 #define FOR_EACH(each, node, path)                                                                 \
     for (xmlNodeSet *set = evaluate(node, path)->nodesetval; set; set = NULL)                      \
         for (xmlNode **at = set->nodeTab, *each; at < set->nodeTab + set->nodeNr && (each = *at); at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define OF_VULKAN "[not(@api) or contains(concat(@api, ','), 'vulkan,')]"
 
 static xmlNode *definition_of(const char *name)
@@ -110,8 +112,10 @@ static struct member read_member(xmlNode *node)
     bool is_array = *after == '[', decays = is_array && xmlStrEqual(node->name, BAD_CAST "param");
     member.is_bit_field = *after == ':';
     member.length[strcspn(member.length, ",")] = '\0';
-    if (decays)
-        member.length = strndup(after + 1, strcspn(after + 1, "]"));
+    if (decays) {
+        member.length = after + 1;
+        member.length[strcspn(member.length, "]")] = '\0';
+    }
     if (strchr(member.length, '\\') || strcmp(member.length, "null-terminated") == 0)
         member.length = "";
     if (asprintf(&member.declaration, "%s%s%s%s", text_at(node, "type/preceding-sibling::text()"),
@@ -246,5 +250,6 @@ int main(int argc, char **argv)
             fprintf(flags, "--wrap=%s\n", name);
         }
     }
-    return fclose(out) == 0 && fclose(flags) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    bool failed = fclose(out) != 0;
+    return fclose(flags) != 0 || failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

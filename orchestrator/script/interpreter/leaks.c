@@ -27,15 +27,18 @@ static void judge_counts(const struct interpreter *it, process_id id, uint64_t c
     /* A driver's own pools are mappings too, but do not grow with every cycle. */
     uint32_t mappings = steady_growth(it->processes[id].mappings, cycles);
     if (descriptors) {
-        trace_verdict(it->processes[id].worker->pid, "!descriptors_leak()");
+        trace_verdict(it->processes[id].worker->pid, "!leaks(descriptor_counts, 1)");
         fail_with(blame_for_leak(it, party),
                   "%s leaks descriptors: %u more are open after %" PRIu64 " more cycles",
                   title_of(it, party), descriptors, cycles * (LEAK_STRETCHES - 1));
     }
-    if (mappings)
+    if (mappings) {
+        trace_verdict(it->processes[id].worker->pid,
+                      case_printf("!leaks(mapping_counts, %" PRIu64 ")", cycles));
         fail_with(blame_for_leak(it, party),
                   "%s leaks shared memory: it has %u more mappings after %" PRIu64 " more cycles",
                   title_of(it, party), mappings, cycles * (LEAK_STRETCHES - 1));
+    }
 }
 
 void end_leak_stretch(void *self, size_t stretch, uint64_t cycles)

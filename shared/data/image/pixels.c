@@ -115,6 +115,11 @@ uint8_t *texel_pixels(const struct image_spec *image, const union texel *texels)
                 next = mempcpy(next, &code, format.bits / 8);
         }
     }
+    static const char *const types[CHANNEL_TYPE_COUNT] = {"UINT", "SINT", "UNORM", "SNORM",
+                                                          "FLOAT"};
+    NOTE(derived, "%M = packed_texels(%p, %d, (struct texel_format){%d, %d, %t, %d})", pixels,
+         (int64_t)packed_size(image), texels, (int64_t)pixel_count(image), (int64_t)format.channels,
+         (int64_t)format.bits, types[format.type], (int64_t)format.blue_first);
     return pixels;
 }
 
@@ -126,6 +131,7 @@ const uint8_t *without_srgb_error(const struct image_spec *image, const uint8_t 
     uint8_t *mended = case_alloc(size);
     for (size_t i = 0; i < size; i++)
         mended[i] = pixels[i] % 8 >= 2 && pixels[i] % 8 <= 6 ? pixels[i] / 8 * 8 + 4 : pixels[i];
+    NOTE(derived, "%M = without_srgb_error(%p, %d)", mended, (int64_t)size, pixels, (int64_t)size);
     return mended;
 }
 
