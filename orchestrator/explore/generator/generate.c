@@ -21,7 +21,7 @@ static const struct {
     {"races", race_without_memory, 15, 1},
     {"free", free_early, 40, 4},
     {"leave", leave, 2, 4},
-    {"leaks", loop_for_leaks, 8, 3},
+    {"leaks", loop_for_leaks, 5, 3},
     {"repeat", repeat_rounds, 10, 3},
     {"identity", compare_identities, 5, 1},
 };

@@ -62,8 +62,8 @@ void loop_for_leaks(struct draft *d)
     d->outer_names = 0;
     refuse_slow_lines(d, first);
     /* A leak in one import of fifty needs that many in each stretch. */
-    uint64_t cycles = chance(d, 4) ? 64 : 2;
-    enclose(d, first, (struct instruction){DO_LEAK_LOOP, .number = cycles * LEAK_STRETCHES});
+    uint64_t cycles = chance(d, 5) ? 64 * LEAK_STRETCHES : FEWEST_LEAK_CYCLES;
+    enclose(d, first, (struct instruction){DO_LEAK_LOOP, .number = cycles});
 }
 
 /* The model accepts the loop only if the memory comes back to where it started. */

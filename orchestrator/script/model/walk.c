@@ -63,11 +63,12 @@ static void walk_leak_loop(struct walk *walk, struct block block)
 {
     struct model *model = walk->model;
     uint64_t cycles = block.opening->number / LEAK_STRETCHES;
-    if (block.opening->number % LEAK_STRETCHES != 0 || walk->in_leak_loop || model->race.open)
+    if (block.opening->number % LEAK_STRETCHES != 0 || block.opening->number < FEWEST_LEAK_CYCLES ||
+        walk->in_leak_loop || model->race.open)
         refuse(model, FORMAT_RULE,
-               "a leak-loop runs a multiple of %d times, and is inside no race "
-               "and no other leak-loop",
-               LEAK_STRETCHES);
+               "a leak-loop runs a multiple of %d times, at least %d, and is inside no race and no "
+               "other leak-loop",
+               LEAK_STRETCHES, FEWEST_LEAK_CYCLES);
     walk->in_leak_loop = true;
     for (size_t stretch = 0; stretch < LEAK_STRETCHES; stretch++) {
         for (uint64_t cycle = 0; cycle < cycles && !walk->declined; cycle++)

@@ -7,7 +7,8 @@
 #include "orchestrator/script/model/model.h"
 
 enum {
-    LEAK_STRETCHES = 4
+    LEAK_STRETCHES = 4,
+    FEWEST_LEAK_CYCLES = 24, /* in fewer, a driver that closes late can look as if it leaked */
 };
 
 /* What only a driver can answer. */
