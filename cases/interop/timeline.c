@@ -7,10 +7,7 @@ static void expect_counter(const struct link *timeline)
     expect_state(timeline->far);
 }
 
-/*
- * Climbs past 32 bits in strides that every device allows (U-19). The host signal comes first:
- * validation layer 1.3.239 wrongly rejects one that follows a query of a shared timeline.
- */
+/* Climbs past 32 bits in strides that every device allows (U-19). */
 static void climb(const struct link *timeline)
 {
     const uint64_t stride = (1U << 30) + 1;

@@ -3,6 +3,7 @@
 #include "shared/vulkan/hazards.h"
 #include "shared/vulkan/image.h"
 #include "shared/vulkan/import.h"
+#include "shared/vulkan/validation.h"
 
 static void import_bogus(struct vulkan_memory *memory, const struct held_handle *handle,
                          uint32_t types)

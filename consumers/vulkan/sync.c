@@ -2,6 +2,7 @@
 
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
+#include "shared/vulkan/validation.h"
 
 static VkResult import_fence(const struct vulkan_sync *sync, const struct held_handle *handle,
                              bool temporary)

@@ -10,8 +10,6 @@
 /* The devices of the process's one instance, until the case ends. None if there is no driver. */
 VkPhysicalDevice *vulkan_devices(uint32_t *count);
 void vulkan_destroy_instance(void);
-/* Does nothing without --validate, or for a null object. */
-void vulkan_tell_validation_of_import(VkDevice device, VkObjectType type, uint64_t object);
 VkPhysicalDeviceIDProperties vulkan_identity(VkPhysicalDevice device);
 
 const VkExtensionProperties *vulkan_extensions(VkPhysicalDevice device, uint32_t *count);

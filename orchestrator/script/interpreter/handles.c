@@ -138,6 +138,8 @@ static struct step flawed_import(const struct interpreter *it, const struct inst
     else
         step.memory.image =
             (struct image_spec){IMAGE_2D, {4, 8, CHANNEL_UNORM}, .height = 1, .slices = 1};
+    /* Only its exporter treats a udmabuf apart. */
+    step.memory.udmabuf = false;
     return step;
 }
 

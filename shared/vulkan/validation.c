@@ -1,0 +1,98 @@
+#include "shared/vulkan/validation.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "shared/steps/objects.h"
+
+static VkInstance watched_instance;
+static VkDebugUtilsMessengerEXT messenger;
+
+#define IMPORTED "imported"
+
+/*
+ * An imported image has the layout that the other side left it in (VK-XMEM-09). With
+ * synchronization2 on, the layer does not learn it from an acquire whose two layouts are equal.
+ */
+static bool is_about_a_foreign_layout(const char *message)
+{
+    return strstr(message, "[" IMPORTED "]") &&
+           strstr(message, "current layout is VK_IMAGE_LAYOUT_UNDEFINED");
+}
+
+/* Nor does it know that an imported sync_fd is a signal, which can be exported (VK-XSEM-11). */
+static bool is_about_a_foreign_signal(const VkDebugUtilsMessengerCallbackDataEXT *data)
+{
+    return strstr(data->pMessageIdName ?: "", "VkSemaphoreGetFdInfoKHR-handleType-03254") &&
+           data->objectCount > 0 && strcmp(data->pObjects->pObjectName ?: "", IMPORTED) == 0;
+}
+
+void vulkan_tell_validation_of_import(VkDevice device, VkObjectType type, uint64_t object)
+{
+    const VkDebugUtilsObjectNameInfoEXT name = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                                NULL, type, object, IMPORTED};
+    if (messenger && object)
+        ((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
+            watched_instance, "vkSetDebugUtilsObjectNameEXT"))(device, &name);
+}
+
+/*
+ * These compare an import with its export. The layer takes that to be the last export of this
+ * process that had the descriptor's number, though ours come from other processes.
+ */
+static bool goes_by_descriptor_number(const char *id)
+{
+    static const char *const ids[] = {
+        "VUID-VkMemoryAllocateInfo-allocationSize-01742",
+        "VUID-VkMemoryDedicatedAllocateInfo-image-01878",
+        "VUID-VkMemoryDedicatedAllocateInfo-buffer-01879",
+        "VUID-VkImportSemaphoreFdInfoKHR-handleType-03263",
+        "VUID-VkImportSemaphoreFdInfoKHR-handleType-03264",
+    };
+    for (size_t i = 0; id && i < COUNT_OF(ids); i++)
+        if (strcmp(id, ids[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Version 1.3.239 makes up a pending signal of 0 when a shared timeline is queried. */
+static bool is_about_a_signal_of_zero(const char *message)
+{
+    return strstr(message, "pending signal operation (0)");
+}
+
+static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                               VkDebugUtilsMessageTypeFlagsEXT type,
+                               const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
+{
+    (void)severity, (void)type, (void)user;
+    if (!is_about_a_foreign_layout(data->pMessage) && !is_about_a_foreign_signal(data) &&
+        !goes_by_descriptor_number(data->pMessageIdName) &&
+        !is_about_a_signal_of_zero(data->pMessage))
+        fprintf(stderr, VALIDATION_PREFIX "%s\n", data->pMessage);
+    return VK_FALSE;
+}
+
+void vulkan_listen_to_validation(VkInstance instance)
+{
+    watched_instance = instance;
+    const VkDebugUtilsMessengerCreateInfoEXT info = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = report_message,
+    };
+    PFN_vkCreateDebugUtilsMessengerEXT vkCreateDebugUtilsMessengerEXT =
+        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(instance,
+                                                                  "vkCreateDebugUtilsMessengerEXT");
+    VK_OK(vkCreateDebugUtilsMessengerEXT(instance, &info, NULL, &messenger));
+}
+
+void vulkan_stop_listening_to_validation(void)
+{
+    if (messenger)
+        ((PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
+            watched_instance, "vkDestroyDebugUtilsMessengerEXT"))(watched_instance, messenger,
+                                                                  NULL);
+    messenger = VK_NULL_HANDLE;
+}
