@@ -21,6 +21,19 @@ static void drop_lines(struct script *script, size_t first, size_t end)
     script->length -= end - first;
 }
 
+/* A case that goes through many images has a block for each, and one is likely to be enough. */
+static bool keep_one_block(struct script *script, size_t index)
+{
+    size_t blocks = 0;
+    for (size_t line = 0; line < script->length;) {
+        if (script->instructions[line].verb == DO_OPTIONAL && blocks++ != index)
+            drop_lines(script, line, block_end(script, line) + 1);
+        else
+            line++;
+    }
+    return index < blocks;
+}
+
 static bool drop_tail(struct script *script, size_t index)
 {
     size_t count = script->length >> (index + 1);
@@ -272,10 +285,10 @@ static void spell_sides(struct script *script, bool spelled)
 
 struct script *next_simpler(const struct script *script, struct edit_cursor *cursor)
 {
-    static edit *const edits[] = {drop_tail,       drop_declaration, drop_round,
-                                  drop_stretch,    order_on_host,    reassign_declaration,
-                                  merge_processes, shorten_list,     use_main_queue,
-                                  simplify_option};
+    static edit *const edits[] = {keep_one_block,       drop_tail,       drop_declaration,
+                                  drop_round,           drop_stretch,    order_on_host,
+                                  reassign_declaration, merge_processes, shorten_list,
+                                  use_main_queue,       simplify_option};
     struct script *plain = copy_script(script), *draft = copy_script(script), *simpler = NULL;
     spell_sides(plain, true);
     const size_t size = plain->length * sizeof *plain->instructions;

@@ -30,19 +30,27 @@ static bool depends_on_timing(const struct script *script)
     return false;
 }
 
+static bool has_status(const json_t *record, enum status status)
+{
+    return strcmp(text_field(record, "status"), status_names[status]) == 0;
+}
+
 static void enter(struct shrinker *shrinker, enum shrinker_phase phase)
 {
     shrinker->phase = phase;
-    shrinker->runs = shrinker->failures = 0;
+    shrinker->runs = shrinker->failures = shrinker->passes = 0;
     shrinker->deadline = awake_time() + (phase == SHRINKING ? SHRINKING_SECONDS : PATIENT_SECONDS);
 }
 
 struct shrinker *shrinker_new(const struct script *script, json_t *record, const char *name)
 {
     struct shrinker *shrinker = must_alloc(sizeof *shrinker);
-    *shrinker =
-        (struct shrinker){copy_script(script), json_incref(record), .first_length = script->length,
-                          .name = format_text("%s", name), .cleared = json_object()};
+    *shrinker = (struct shrinker){copy_script(script),
+                                  json_incref(record),
+                                  .first_length = script->length,
+                                  .name = format_text("%s", name),
+                                  .failed = true,
+                                  .cleared = json_object()};
     enter(shrinker, REPEATING);
     return shrinker;
 }
@@ -78,7 +86,7 @@ static void drop_candidate(struct shrinker *shrinker)
 
 static void find_candidate(struct shrinker *shrinker)
 {
-    shrinker->runs = shrinker->failures = 0;
+    shrinker->runs = shrinker->failures = shrinker->passes = 0;
     while (!shrinker->candidate && shrinker->phase == SHRINKING) {
         shrinker->out_of_time = awake_time() > shrinker->deadline;
         if (!shrinker->out_of_time)
@@ -101,11 +109,15 @@ bool shrinker_next(struct shrinker *shrinker, struct job *job)
         find_candidate(shrinker);
     if (shrinker->phase == SHRINKER_DONE)
         return false;
-    bool fresh = shrinker->phase == CONFIRMING_FRESH;
-    bool hangs = strcmp(text_field(shrinker->record, "status"), status_names[STATUS_TIMEOUT]) == 0;
+    bool confirming = shrinker->phase == CONFIRMING_FRESH;
+    /* Whether a stray access crashes depends on what else the process has mapped. */
+    bool crashes_when_fresh = has_status(shrinker->record, STATUS_CRASH) && shrinker->patience == 1;
+    shrinker->fresh = confirming || shrinker->failed || crashes_when_fresh;
+    bool hangs = has_status(shrinker->record, STATUS_TIMEOUT);
     shrinker->test = case_of_script(shrinker->candidate ? shrinker->candidate : shrinker->best,
                                     shrinker->name, NULL);
-    *job = (struct job){&shrinker->test, fresh ? 0 : shrinker->runs, .late = true, .fresh = fresh,
+    *job = (struct job){&shrinker->test, confirming ? 0 : shrinker->runs, .late = true,
+                        .fresh = shrinker->fresh,
                         .timeout = hangs && shrinker->phase < CONFIRMING_FRESH ? HANG_SECONDS : 0};
     return true;
 }
@@ -121,7 +133,9 @@ static bool judge_candidate(struct shrinker *shrinker, json_t *record, bool alik
     bool timed = depends_on_timing(shrinker->candidate);
     /* Without its race a script may fail by luck, and would then be of no use to anyone. */
     bool must_be_sure = !timed && depends_on_timing(shrinker->best) && shrinker->patience == 1;
-    if (alike && shrinker->failures >= (must_be_sure ? RACE_RUNS : 1)) {
+    /* What fails on fresh workers must go on doing so, and not by what earlier runs left. */
+    bool proves = shrinker->fresh || shrinker->patience > 1;
+    if (alike && proves && shrinker->failures >= (must_be_sure ? RACE_RUNS : 1)) {
         script_free(shrinker->best);
         shrinker->best = shrinker->candidate;
         shrinker->candidate = NULL;
@@ -129,9 +143,12 @@ static bool judge_candidate(struct shrinker *shrinker, json_t *record, bool alik
         keep_record(shrinker, record);
         return true;
     }
-    bool passed = strcmp(text_field(record, "status"), status_names[STATUS_PASS]) == 0;
-    uint32_t patience = MAX(shrinker->patience, timed ? RACE_RUNS : 1);
-    if (!alike && (shrinker->runs >= patience || (!passed && shrinker->patience == 1)))
+    /* A driver's own thread crashes during whichever call comes next, which changes the cause. */
+    uint32_t tries = has_status(record, STATUS_PASS)
+                         ? MAX(shrinker->patience, timed ? RACE_RUNS : 1)
+                     : has_status(record, STATUS_CRASH) ? MAX(shrinker->patience, RACE_RUNS)
+                                                        : shrinker->patience;
+    if (!alike && shrinker->runs >= tries)
         drop_candidate(shrinker);
     return false;
 }
@@ -145,15 +162,17 @@ static void conclude(struct shrinker *shrinker, enum recurrence recurrence)
 bool shrinker_tell(struct shrinker *shrinker, json_t *record)
 {
     bool alike = strcmp(text_field(record, "cause"), text_field(shrinker->record, "cause")) == 0;
+    shrinker->failed = alike;
     shrinker->runs++;
     shrinker->failures += alike;
+    shrinker->passes += !*text_field(record, "cause");
     if (shrinker->phase == SHRINKING)
         return judge_candidate(shrinker, record, alike);
 
     if (alike)
         keep_record(shrinker, record);
     if (alike && shrinker->phase == REPEATING) {
-        shrinker->patience = shrinker->runs == 1 ? 1 : MIN(4 * shrinker->runs, MOST_RUNS);
+        shrinker->patience = shrinker->passes == 0 ? 1 : MIN(4 * shrinker->runs, MOST_RUNS);
         enter(shrinker, SHRINKING);
     } else if (alike) {
         conclude(shrinker, shrinker->phase == CONFIRMING_FRESH ? RECURS_FRESH : RECURS_WARM);

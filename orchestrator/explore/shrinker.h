@@ -35,9 +35,10 @@ struct shrinker {
     struct test_case test;
     struct script *candidate;
     struct edit_cursor cursor;
-    bool progressed;         /* in this round of edits */
-    uint32_t runs, failures; /* of the script at hand */
-    uint32_t patience;       /* how many passes clear a script */
+    bool progressed;                 /* in this round of edits */
+    uint32_t runs, failures, passes; /* of the script at hand */
+    uint32_t patience;               /* how many passes clear a script */
+    bool fresh, failed;              /* the latest run */
     double deadline;
     json_t *cleared; /* the texts of those that it has cleared, as keys */
 };

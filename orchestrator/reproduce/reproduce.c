@@ -11,6 +11,7 @@
 #include "orchestrator/reproduce/control.h"
 #include "orchestrator/reproduce/listing.h"
 #include "orchestrator/reproduce/report.h"
+#include "orchestrator/reproduce/shrunk.h"
 #include "orchestrator/run/record.h"
 #include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
@@ -34,7 +35,7 @@ static void remove_scratch(void *scratch)
 /* The scratch folder is inside it, since programs may be barred from running in /tmp. */
 static const char *prepare_folder(const char *folder)
 {
-    static const char *const outputs[] = {"report.md", "trace.txt", "reproducer.c"};
+    static const char *const outputs[] = {"report.md", "trace.txt", "reproducer.c", SHRUNK_SCRIPT};
     struct problem problem;
     if (!make_folder(folder, &problem))
         give_up("%s", problem.text);
@@ -196,6 +197,7 @@ int reproduce(const struct test_case *test, struct options *options, const char 
     machine_open(&machine, &options->machine);
     const struct studio studio = {options, &machine, prepare_folder(folder)};
     machine_describe(&machine, stdout);
+    test = shrunk_case(test, &machine, options, folder);
 
     struct findings findings = {&studio, test, record_case(&studio, test, TRIES)};
     const json_t *result = findings.take.result;

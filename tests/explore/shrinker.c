@@ -125,10 +125,10 @@ static void a_fault_of_warm_workers_is_shrunk_and_called_so(void **state)
     expect_shrunk(needs_a_warm_worker, RECURS_WARM, mapped_read);
 }
 
-/* Its race shows on the first run of the whole script, and then on the third of any. */
+/* Its race shows on the first run of the whole script, and from the third run of any other. */
 static const char *loses_some_races(const char *text, const struct job *job)
 {
-    bool shows = job->fresh || job->test->script->length == 18 || job->repeat == 2;
+    bool shows = job->test->script->length == 18 || job->repeat >= 2;
     return shows && strstr(text, "race") ? loses_mapped_reads(text, job) : NULL;
 }
 
@@ -137,6 +137,21 @@ static void a_race_is_tried_several_times(void **state)
     (void)state;
     struct shrinker *shrinker = shrink(loses_some_races);
     assert_in_range(shrinker->best->length, 9, 11);
+    shrinker_free(shrinker);
+}
+
+/* Once a script has no loop, only what earlier runs left in the workers makes it fail. */
+static const char *is_easier_when_warm(const char *text, const struct job *job)
+{
+    return !job->fresh || strstr(text, "repeat") ? loses_mapped_reads(text, job) : NULL;
+}
+
+static void what_failed_on_fresh_workers_still_does(void **state)
+{
+    (void)state;
+    struct shrinker *shrinker = shrink(is_easier_when_warm);
+    assert_int_equal(shrinker->recurrence, RECURS_FRESH);
+    assert_in_range(shrinker->best->length, 10, 12);
     shrinker_free(shrinker);
 }
 
@@ -162,6 +177,7 @@ int main(void)
         COUNTED_TEST(another_cause_is_not_followed),
         COUNTED_TEST(a_fault_of_warm_workers_is_shrunk_and_called_so),
         COUNTED_TEST(a_race_is_tried_several_times),
+        COUNTED_TEST(what_failed_on_fresh_workers_still_does),
         COUNTED_TEST(a_failure_that_does_not_recur_is_kept_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
