@@ -34,15 +34,15 @@ static enum layout_relation compare_pixels(const struct access *access, const vo
         without_srgb_error(image, reads_texels(access->route) ? texel_pixels(image, data) : data);
     struct image_verdict verdict =
         judge_image(image, pitches, &access->content, pixels, access->layout);
-    /* Pixels that another layout may explain are no check. */
-    bool layout_is_known = verdict.layout == LAYOUT_SAME || verdict.layout == LAYOUT_AGREED;
-    if (recorder &&
-        (verdict.status == STATUS_FAIL || (verdict.status == STATUS_PASS && layout_is_known)))
-        note_check(access, image, pixels);
     /* The picture goes with the reason: that of a failure, or else of the first advice. */
     struct picture *picture = &this_worker.progress->picture;
     if (verdict.status == STATUS_FAIL || (verdict.status == STATUS_WARN && picture->width == 0))
         draw_image_mismatch(image, &access->content, pixels, picture);
+    /* Pixels that another layout may explain are no check. A failure directly follows its note. */
+    bool layout_is_known = verdict.layout == LAYOUT_SAME || verdict.layout == LAYOUT_AGREED;
+    if (recorder &&
+        (verdict.status == STATUS_FAIL || (verdict.status == STATUS_PASS && layout_is_known)))
+        note_check(access, image, pixels);
     struct evidence *evidence = MISMATCH_EVIDENCE(SOURCE_LINE, verdict.mismatch);
     evidence->rule = verdict.rule;
     if (verdict.status == STATUS_FAIL)

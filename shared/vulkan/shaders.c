@@ -200,7 +200,8 @@ static VkDescriptorSet describe_arguments(struct vulkan_session *session,
     VkWriteDescriptorSet writes[COUNT_OF(bindings)];
     uint32_t count = 0;
     for (uint32_t i = 0; i < COUNT_OF(bindings); i++) {
-        if (each[i].pBufferInfo ? !each[i].pBufferInfo->buffer : !each[i].pImageInfo->imageView)
+        if (!(each[i].pBufferInfo && each[i].pBufferInfo->buffer) &&
+            !(each[i].pImageInfo && each[i].pImageInfo->imageView))
             continue;
         writes[count++] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                                  .dstSet = set,
