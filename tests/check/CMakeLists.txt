@@ -23,3 +23,5 @@ handoff_script_test(check_scripts scripts.sh $<TARGET_FILE:check_breaker>)
 handoff_script_test(check_command command.sh $<TARGET_FILE:check_app>)
 handoff_script_test(check_misuse misuse.sh $<TARGET_FILE:check_app> $<TARGET_FILE:check_breaker>)
 handoff_script_test(check_window window.sh)
+
+handoff_test(check_judge SOURCES judge.c LINKS orchestrator test_support)

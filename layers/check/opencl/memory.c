@@ -182,6 +182,15 @@ static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_cre
     return derive(next.clCreateSubBuffer(buffer, flags, type, region, error_ret), buffer);
 }
 
+/* Nothing forbids naming an object twice in one command. */
+static bool is_repeat(const cl_mem *handles, cl_uint index)
+{
+    for (cl_uint i = 0; i < index; i++)
+        if (handles[i] == handles[index])
+            return true;
+    return false;
+}
+
 static cl_int transfer(struct command *command, enum event_kind kind, cl_uint count,
                        const cl_mem *handles, clEnqueueAcquireExternalMemObjectsKHR_fn function)
 {
@@ -191,7 +200,8 @@ static cl_int transfer(struct command *command, enum event_kind kind, cl_uint co
     cl_int error = function(command->queue, count, handles, command->wait_count, command->wait_list,
                             command->event);
     for (cl_uint i = 0; !error && handles && i < count; i++)
-        command_touch(command, kind, handles[i], WHOLE_OBJECT);
+        if (!is_repeat(handles, i))
+            command_touch(command, kind, handles[i], WHOLE_OBJECT);
     return command_finish(command, error);
 }
 
