@@ -10,6 +10,8 @@
 #define CHECK_VARIABLE "HANDOFF_CHECK"
 /* If this is set, a process gets past no host wait, destruction or exit ahead of the judge. */
 #define CHECK_LOCKSTEP_VARIABLE "HANDOFF_CHECK_LOCKSTEP"
+/* If this is 0, the process gets no lines of misuse. */
+#define STRICT_VARIABLE "HANDOFF_REFERENCE_STRICT"
 #define CHECK_LIBRARY "libhandoff_check.so"
 
 /* Change the first with any layout here: the judge hangs up on a type that it does not know. */
@@ -61,6 +63,7 @@ enum command_flag {
     COMMAND_HELD = 1 << 4,         /* until EVENT_OPEN */
     COMMAND_HOST_WAIT = 1 << 5,    /* takes no place in its queue, and lasts until EVENT_RETURN */
     COMMAND_ANY = 1 << 6,          /* one of its waits is enough */
+    COMMAND_POLL = 1 << 7,         /* a host wait that has failed already, and may be tried again */
 };
 
 enum step_flag {

@@ -13,7 +13,6 @@
 #include "shared/exit_status.h"
 #include "shared/printing.h"
 
-#define STRICT_VARIABLE "HANDOFF_REFERENCE_STRICT"
 #define CHECK_OPENCL_LAYER "libhandoff_check_cl"
 #define CHECK_VULKAN_LAYER "VK_LAYER_HANDOFF_check"
 

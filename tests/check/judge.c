@@ -263,6 +263,33 @@ static void a_timeline_rises(void **state)
     assert_string_equal(ledger.found.items[0].misuse, "a timeline at 5 was signaled with 5");
 }
 
+static void a_timeline_rises_whatever_the_timing(void **state)
+{
+    (void)state;
+    share(SHARED_TIMELINE);
+    enqueue(one, STEPS(SYNC(SIGNAL, .value = 1), SYNC(SIGNAL, .value = 2)));
+    enqueue(other, STEPS(SYNC(WAIT, .value = 2), SYNC(SIGNAL, .value = 3)));
+    assert_clean(0);
+    enqueue(one, STEPS(SYNC(SIGNAL, .value = 4)));
+    assert_only(TIMELINE_FALLS);
+}
+
+static void what_is_discarded_is_written_before_it_is_read(void **state)
+{
+    (void)state;
+    share(SHARED_BINARY);
+    for (int writes = 1; writes >= 0; writes--) {
+        enqueue(one, STEPS(TOUCH(ACQUIRE), TOUCH(USE), TOUCH(RELEASE)));
+        finish(one);
+        enqueue(other, STEPS(TOUCH(ACQUIRE, .flags = USE_DISCARDS),
+                             TOUCH(USE, .flags = writes ? 0 : USE_READS),
+                             TOUCH(USE, .flags = USE_READS), TOUCH(RELEASE)));
+        finish(other);
+        assert_int_equal(ledger.found.count, !writes);
+    }
+    assert_only(DISCARDED);
+}
+
 static void a_long_run_takes_no_more_memory(void **state)
 {
     (void)state;
@@ -331,6 +358,8 @@ int main(void)
         TEST(a_write_stays_unreleased_when_its_process_exits),
         TEST(binary_signals_and_waits_alternate),
         TEST(a_timeline_rises),
+        TEST(a_timeline_rises_whatever_the_timing),
+        TEST(what_is_discarded_is_written_before_it_is_read),
         TEST(a_long_run_takes_no_more_memory),
         TEST(any_events_are_survived),
     };

@@ -20,6 +20,8 @@ exits 0 handoff exec --reference -- "$app" semaphores two
 lacks misuse
 HANDOFF_REFERENCE_STRICT=0 exits 0 handoff exec --reference -- "$app" no_opencl_acquire
 lacks misuse
+exits 0 handoff exec --reference -- env HANDOFF_REFERENCE_STRICT=0 "$app" no_opencl_acquire
+lacks misuse
 exits 0 handoff exec --reference -- sh -c "'$app' no_opencl_acquire 2>its-own"
 lacks misuse
 holds misuse its-own

@@ -83,6 +83,23 @@ void handoff_observe(struct event step)
     handoff_end();
 }
 
+/* A program may spin on a query, and be stuck as surely as in a wait. */
+void handoff_poll_failed(const char *call, struct event step)
+{
+    static _Thread_local double last;
+    double time = now();
+    if (time < last + 0.05)
+        return;
+    last = time;
+    uint32_t site = handoff_site(call);
+    handoff_begin();
+    handoff_add(
+        (struct event){EVENT_COMMAND, COMMAND_HOST_WAIT | COMMAND_POLL, site, .time = time});
+    handoff_add(step);
+    handoff_add((struct event){EVENT_SUBMIT});
+    handoff_end();
+}
+
 void link_observe_file(int fd, enum step_flag flags)
 {
     const struct description description = {SHARED_BINARY, BY_SYNC_FD, .label = "sync file"};

@@ -98,10 +98,12 @@ static void connect_to_judge(void)
     }
     close(fd);
     lockstep = getenv(CHECK_LOCKSTEP_VARIABLE);
+    const char *strict = getenv(STRICT_VARIABLE);
+    bool wants_lines = lockstep && !(strict && strcmp(strict, "0") == 0);
     if (judge >= 0)
         share_ring();
     transmit(CHECK_ATTACHED, (struct event){EVENT_HELLO}, program_invocation_short_name,
-             strlen(program_invocation_short_name), lockstep ? STDERR_FILENO : -1);
+             strlen(program_invocation_short_name), wants_lines ? STDERR_FILENO : -1);
 }
 
 static void await_judgement(void)

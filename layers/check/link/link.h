@@ -39,6 +39,8 @@ void handoff_destroy(uint64_t id); /* takes 0 */
 
 /* The host has seen that the wait or the dependency `step` is over. */
 void handoff_observe(struct event step);
+/* It has seen that it is not. */
+void handoff_poll_failed(const char *call, struct event step);
 /* Ends a COMMAND_HOST_WAIT. */
 void handoff_return(uint64_t wait, bool satisfied);
 

@@ -86,9 +86,13 @@ static cl_int get_event_info(cl_event event, cl_event_info name, size_t capacity
                              size_t *size_ret)
 {
     cl_int error = next.clGetEventInfo(event, name, capacity, value, size_ret);
-    if (!error && value && name == CL_EVENT_COMMAND_EXECUTION_STATUS &&
-        *(cl_int *)value == CL_COMPLETE)
+    if (error || !value || name != CL_EVENT_COMMAND_EXECUTION_STATUS)
+        return error;
+    if (*(cl_int *)value == CL_COMPLETE)
         observe(event);
+    else if (*(cl_int *)value > CL_COMPLETE)
+        handoff_poll_failed("clGetEventInfo",
+                            (struct event){EVENT_AFTER, .object = (uintptr_t)event});
     return error;
 }
 

@@ -18,12 +18,13 @@ static void record_transfer(struct dependency dependency, struct target target, 
 {
     struct event step = {.before = stages_up_to(dependency.source),
                          .after = stages_from(dependency.destination)};
+    if (old_layout != new_layout && old_layout == VK_IMAGE_LAYOUT_UNDEFINED && !is_outside(to))
+        step.flags = USE_DISCARDS;
     if (is_outside(from) != is_outside(to)) {
         step.kind = is_outside(from) ? EVENT_ACQUIRE : EVENT_RELEASE;
     } else if (old_layout != new_layout) {
         step.kind = EVENT_USE;
-        step.flags = USE_TRANSITION | USE_READS |
-                     (old_layout == VK_IMAGE_LAYOUT_UNDEFINED ? USE_DISCARDS : 0);
+        step.flags |= USE_TRANSITION | USE_READS;
     } else {
         return;
     }

@@ -149,18 +149,6 @@ static VkResult bind_sparse(VkQueue queue, uint32_t count, const VkBindSparseInf
     return NEXT(queue).QueueBindSparse(queue, count, batches, fence);
 }
 
-static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
-{
-    struct submission submission = begin_submission(queue, "vkQueuePresentKHR");
-    tell_batch(submission, &(VkSubmitInfo){.waitSemaphoreCount = info->waitSemaphoreCount,
-                                           .pWaitSemaphores = info->pWaitSemaphores});
-    const VkSwapchainPresentFenceInfoEXT *fences =
-        FIND_STRUCT(info, SWAPCHAIN_PRESENT_FENCE_INFO_EXT);
-    for (uint32_t i = 0; fences && i < fences->swapchainCount; i++)
-        tell_fence(submission, fences->pFences[i]);
-    return NEXT(queue).QueuePresentKHR(queue, info);
-}
-
 /* Without a queue, it is for all those of the device. */
 static void begin_idle_wait(const char *call, uint64_t wait, const void *owner, VkQueue queue)
 {
@@ -170,6 +158,23 @@ static void begin_idle_wait(const char *call, uint64_t wait, const void *owner, 
                                .object = (uintptr_t)queue, .resource = wait,
                                .value = party_of(owner), .time = now()});
     end_batch();
+}
+
+/* It may block until its waits are over, though its return does not say that they are. */
+static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    struct submission submission = begin_submission(queue, "vkQueuePresentKHR");
+    tell_batch(submission, &(VkSubmitInfo){.waitSemaphoreCount = info->waitSemaphoreCount,
+                                           .pWaitSemaphores = info->pWaitSemaphores});
+    const VkSwapchainPresentFenceInfoEXT *fences =
+        FIND_STRUCT(info, SWAPCHAIN_PRESENT_FENCE_INFO_EXT);
+    for (uint32_t i = 0; fences && i < fences->swapchainCount; i++)
+        tell_fence(submission, fences->pFences[i]);
+    uint64_t wait = (uintptr_t)&queue;
+    begin_idle_wait("vkQueuePresentKHR", wait, queue, queue);
+    VkResult result = NEXT(queue).QueuePresentKHR(queue, info);
+    handoff_return(wait, false);
+    return result;
 }
 
 static VkResult wait_for_queue(VkQueue queue)

@@ -178,6 +178,8 @@ static VkResult get_status(VkDevice device, VkFence fence)
     VkResult result = NEXT(device).GetFenceStatus(device, fence);
     if (result == VK_SUCCESS)
         handoff_observe(look_at(fence_id(device, fence), 0));
+    if (result == VK_NOT_READY)
+        handoff_poll_failed("vkGetFenceStatus", look_at(fence_id(device, fence), 0));
     return result;
 }
 

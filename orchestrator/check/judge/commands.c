@@ -201,7 +201,7 @@ static void execute_steps(struct judge *judge, const struct command *command, st
             past_join(past, past, before, after);
         } else if (step->event.kind == EVENT_SIGNAL) {
             past_join(&step->point->past, past, before, EVERY_STAGE);
-            reach_signal(judge, step);
+            reach_signal(judge, command, step, past);
             if (step->event.flags & SIGNAL_IS_AWAITED)
                 host_awaited(command->process, &step->point->past, command->opening.time);
         } else {

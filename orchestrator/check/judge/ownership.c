@@ -1,9 +1,5 @@
 /* Who holds each range of shared memory, and whether each hand-over is ordered. */
-#include <math.h>
-#include <sys/param.h>
-
 #include "orchestrator/check/judge/state.h"
-#include "shared/catalogue/check.h"
 
 /* One step that touches memory. */
 struct access {
@@ -15,50 +11,6 @@ struct access {
     bool staged;        /* its API has stages, and lets fresh memory go without an acquire */
     bool discards;
 };
-
-static void add_claim(struct payload *payload, struct claim claim)
-{
-    claim.mark->references++;
-    claim.mark->claims++;
-    APPEND(payload->claims, claim);
-}
-
-static void remove_claim(struct payload *payload, size_t index)
-{
-    struct mark *mark = payload->claims.items[index].mark;
-    REMOVE_AT(payload->claims, index);
-    mark->claims--;
-    mark_drop(mark);
-}
-
-void clear_claims(struct payload *payload)
-{
-    while (payload->claims.count > 0)
-        remove_claim(payload, payload->claims.count - 1);
-    free(payload->claims.items);
-}
-
-/* What was written and never released still is so once its writer has let go of it. */
-void end_holds(struct payload *payload, const struct object *object, bool voluntarily)
-{
-    for (size_t i = payload->claims.count; i-- > 0;) {
-        struct claim *claim = &payload->claims.items[i];
-        if (claim->object != object)
-            continue;
-        claim->object = NULL;
-        if (claim->kind == CLAIM_USE ||
-            (claim->kind == CLAIM_HOLD && !(claim->wrote && voluntarily)))
-            remove_claim(payload, i);
-    }
-}
-
-void follow_everything(const struct judge *judge, struct past *past, uint32_t stages)
-{
-    const struct payload *payload;
-    LIST_FOREACH (payload, &judge->payloads, link)
-        FOR_EACH (claim, payload->claims)
-            past_add(past, (struct trace){claim->mark, stages, stages});
-}
 
 typedef bool claim_test(const struct access *access, const struct claim *claim);
 
@@ -150,6 +102,16 @@ static bool is_release(const struct access *access, const struct claim *claim)
     return claim->kind == CLAIM_RELEASE;
 }
 
+static bool is_their_release(const struct access *access, const struct claim *claim)
+{
+    return claim->kind == CLAIM_RELEASE && !is_ours(access, claim);
+}
+
+static bool is_our_discard(const struct access *access, const struct claim *claim)
+{
+    return claim->kind == CLAIM_DISCARD && is_ours(access, claim);
+}
+
 static bool is_unordered_release(const struct access *access, const struct claim *claim)
 {
     return claim->kind == CLAIM_RELEASE && conflicts(access, claim) &&
@@ -190,8 +152,8 @@ static bool is_superseded_use(const struct access *access, const struct claim *c
 /* What an earlier holder left. A reader that shares with this one has not been followed. */
 static bool is_history(const struct access *access, const struct claim *claim)
 {
-    if (claim->kind == CLAIM_HOLD)
-        return !claim->object;
+    if (claim->kind == CLAIM_HOLD || claim->kind == CLAIM_DISCARD)
+        return !claim->object || is_our_discard(access, claim);
     return (claim->kind == CLAIM_RELEASE || !is_ours(access, claim) ||
             past_awaited(access->past, claim->mark)) &&
            (is_ours(access, claim) || conflicts(access, claim) || follows(access, claim->mark));
@@ -424,6 +386,24 @@ static void release(struct access *access)
     add_claim(access->payload, access->claim);
 }
 
+/* Discarding is harmless until something reads what was lost. */
+static void check_contents(const struct access *access, struct claim claim)
+{
+    const struct claim *discard = find(access, is_our_discard);
+    if (discard && !claim.mark->is_barrier && !claim.wrote) {
+        struct finding finding = finding_of(access, DISCARDED, discard);
+        PHRASE(finding.what, "reads an image whose contents were discarded");
+        PHRASE(finding.missing,
+               "an acquire whose old layout is the one that the image was released in");
+        ledger_add(access->judge->ledger, finding);
+    }
+    if (!claim.mark->is_barrier || access->discards)
+        cut(access, is_our_discard);
+    claim.kind = CLAIM_DISCARD;
+    if (access->discards && !claim.wrote && find(access, is_their_release))
+        add_claim(access->payload, claim);
+}
+
 static struct trace trace_of(struct mark *mark, bool staged)
 {
     if (!staged)
@@ -440,20 +420,7 @@ void judge_access(struct judge *judge, const struct command *command, const stru
     const struct event *event = &step->event;
     if (event->begin >= event->end)
         return;
-    struct mark *mark = must_alloc(sizeof *mark);
-    *mark = (struct mark){
-        .references = 1,
-        .awaited = INFINITY,
-        .kind = event->kind,
-        .is_barrier = event->kind != EVENT_USE || event->flags & USE_TRANSITION,
-        .before = event->before,
-        .after = event->after,
-        .party = command->party,
-        .queue = command->queue ? command->queue->number : 0,
-        .sequence = ++judge->counter,
-        .submitted = command->opening.time,
-        .deed = step->deed,
-    };
+    struct mark *mark = mark_new(judge, command, step);
     struct access access = {
         judge,
         step->object->payload,
@@ -467,6 +434,7 @@ void judge_access(struct judge *judge, const struct command *command, const stru
     };
     judge->ledger->followed.uses += event->kind == EVENT_USE;
     judge->ledger->followed.transfers += event->kind != EVENT_USE;
+    check_contents(&access, access.claim);
     if (event->kind == EVENT_USE)
         use(&access);
     else if (event->kind == EVENT_ACQUIRE)

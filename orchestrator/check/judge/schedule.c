@@ -52,7 +52,7 @@ static void execute(struct judge *judge, struct command *command)
 {
     TAILQ_REMOVE(&judge->pending, command, link);
     command_execute(judge, command);
-    if (is_host_wait(command) && !command->returned) {
+    if (is_host_wait(command) && !command->returned && !(command->opening.flags & COMMAND_POLL)) {
         APPEND(judge->host_waits, command);
         return;
     }
@@ -249,8 +249,20 @@ static struct deed host_deed(const struct command *wait)
     return deed_of(wait->process, "host wait", wait->opening.site, NULL, 0);
 }
 
+static void forget_polls(struct judge *judge, double before)
+{
+    for (struct command *command = TAILQ_FIRST(&judge->pending), *next; command; command = next) {
+        next = TAILQ_NEXT(command, link);
+        if (command->opening.flags & COMMAND_POLL && command->opening.time < before) {
+            TAILQ_REMOVE(&judge->pending, command, link);
+            command_free(command);
+        }
+    }
+}
+
 void judge_catch_up(struct judge *judge, double time)
 {
+    forget_polls(judge, time);
     for (const struct command *wait; (wait = first_unexplained(judge)); schedule_run(judge)) {
         struct step *root = root_of(judge, wait);
         const struct payload *payload = root && root->object ? root->object->payload : NULL;
@@ -280,6 +292,9 @@ bool judge_is_stuck(struct judge *judge, double time)
     TAILQ_FOREACH (wait, &judge->pending, link) {
         const struct step *root =
             is_host_wait(wait) && !wait->returned ? root_of(judge, wait) : NULL;
+        /* A poll of what has not even been submitted is how programs look for work. */
+        if (wait->opening.flags & COMMAND_POLL && root == wait->steps.items)
+            continue;
         if (root && root->object && root->event.time <= time &&
             !has_unseen_side(root->object->payload)) {
             report_unmet(judge, root, host_deed(wait), "the program is stuck");

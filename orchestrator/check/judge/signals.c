@@ -108,7 +108,33 @@ void submit_wait(struct judge *judge, struct step *step)
     payload->unmet_waits++;
 }
 
-static void reach_timeline(struct judge *judge, const struct step *step)
+/* Each signal leaves a mark, which the next must follow: unordered ones may execute either way. */
+static void check_timeline_order(struct judge *judge, const struct command *command,
+                                 const struct step *step, struct past *past)
+{
+    struct payload *payload = step->object->payload;
+    if (payload->claims.count > 0) {
+        const struct mark *earlier = payload->claims.items[0].mark;
+        if (!past_find(past, earlier) && !past_awaited(past, earlier) &&
+            !has_unseen_side(payload) && !payload->bereaved)
+            ledger_add(judge->ledger,
+                       (struct finding){TIMELINE_FALLS,
+                                        {step->deed, earlier->deed},
+                                        "is not ordered after the timeline's previous signal",
+                                        "a wait for the previous value"});
+        remove_claim(payload, 0);
+    }
+    struct mark *mark = mark_new(judge, command, step);
+    if (!command->queue)
+        mark->awaited = command->opening.time;
+    add_claim(payload, (struct claim){CLAIM_SIGNAL, mark});
+    past_add(past, (struct trace){mark, EVERY_STAGE, 0});
+    past_add(&step->point->past, (struct trace){mark, EVERY_STAGE, EVERY_STAGE});
+    mark_drop(mark);
+}
+
+static void reach_timeline(struct judge *judge, const struct command *command,
+                           const struct step *step, struct past *past)
 {
     struct payload *payload = step->object->payload;
     const struct point *latest =
@@ -124,19 +150,21 @@ static void reach_timeline(struct judge *judge, const struct step *step)
         ledger_add(judge->ledger, finding);
         return;
     }
+    check_timeline_order(judge, command, step, past);
     APPEND(payload->signals, point_keep(step->point));
     if (payload->signals.count > MOST_TIMELINE_SIGNALS)
         drop_first_signal(payload);
 }
 
 /* A signal that nothing waited for merges into this one. */
-void reach_signal(struct judge *judge, const struct step *step)
+void reach_signal(struct judge *judge, const struct command *command, const struct step *step,
+                  struct past *past)
 {
     struct payload *payload = step->object->payload;
     step->point->reached = true;
     step->point->sequence = ++judge->counter;
     if (is_timeline(payload)) {
-        reach_timeline(judge, step);
+        reach_timeline(judge, command, step, past);
         return;
     }
     if (payload->signals.count < 2 || payload->signals.items[1] != step->point)

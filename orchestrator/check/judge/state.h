@@ -12,7 +12,9 @@ struct claim {
     enum claim_kind {
         CLAIM_HOLD,
         CLAIM_USE,
-        CLAIM_RELEASE
+        CLAIM_RELEASE,
+        CLAIM_DISCARD, /* of what another side had released, and not yet overwritten */
+        CLAIM_SIGNAL,  /* a timeline's latest */
     } kind;
     struct mark *mark;
     uint64_t begin, end;
@@ -147,6 +149,11 @@ void remove_images(struct judge *judge, const struct process *process, uint64_t 
 /* ownership.c. `past` gains the step. */
 void judge_access(struct judge *judge, const struct command *command, const struct step *step,
                   struct past *past);
+
+/* claims.c */
+void add_claim(struct payload *payload, struct claim claim);
+void remove_claim(struct payload *payload, size_t index);
+struct mark *mark_new(struct judge *judge, const struct command *command, const struct step *step);
 void end_holds(struct payload *payload, const struct object *object, bool voluntarily);
 void clear_claims(struct payload *payload);
 /* Every use, acquire and release so far goes ahead of these stages. */
@@ -158,7 +165,8 @@ void submit_signal(struct judge *judge, const struct command *command, struct st
 void submit_wait(struct judge *judge, struct step *step);
 bool match_wait(struct step *step);
 void withdraw_wait(struct step *step);
-void reach_signal(struct judge *judge, const struct step *step);
+void reach_signal(struct judge *judge, const struct command *command, const struct step *step,
+                  struct past *past);
 void clear_signals(struct payload *payload);
 
 /* commands.c */

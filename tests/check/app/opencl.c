@@ -87,12 +87,13 @@ static cl_uint event_count;
 static void wait_for_commands(void)
 {
     OK(clFlush(queue));
-    for (cl_int status = CL_QUEUED; is("polling") && status != CL_COMPLETE; usleep(100))
+    bool polls = is("polling") || is("no_signal_polled");
+    for (cl_int status = CL_QUEUED; polls && status != CL_COMPLETE; usleep(100))
         OK(clGetEventInfo(events[event_count - 1], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
                           &status, NULL));
     if (is("no_return"))
         usleep(20000);
-    else if (!is("polling"))
+    else if (!polls)
         OK(clFinish(queue));
     while (event_count > 0)
         OK(clReleaseEvent(events[--event_count]));

@@ -345,7 +345,8 @@ void vulkan_submit_frame(unsigned frame)
     const VkCommandBufferSubmitInfo second = {TYPE(COMMAND_BUFFER_SUBMIT_INFO),
                                               .commandBuffer = late};
     bool waits = uses_semaphores() && frame > 1 && !is("no_return");
-    bool signals = uses_semaphores() && !(is("no_signal") && frame == 2);
+    bool signals =
+        uses_semaphores() && !((is("no_signal") || is("no_signal_polled")) && frame == 2);
     const VkSubmitInfo2 batches[] = {
         {TYPE(SUBMIT_INFO_2), NULL, 0, waits, &wait, 1, &first, signals, &signal},
         {TYPE(SUBMIT_INFO_2), .commandBufferInfoCount = 1, .pCommandBufferInfos = &second},
