@@ -91,8 +91,9 @@ static void users_layers_stay_nearest_the_application(void **state)
     (void)state;
     expect_status(3, "OPENCL_LAYERS=mine.so VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "
                      "handoff exec --reference sh -c 'env; exit 3'");
-    expect_output("/libhandoff_reference_cl.so:mine.so\n");
-    expect_output("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_HANDOFF_reference\n");
+    expect_output("/libhandoff_check_cl.so:mine.so\n");
+    expect_output("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_HANDOFF_check:"
+                  "VK_LAYER_HANDOFF_reference\n");
 }
 
 static void emulation_is_marked_however_it_was_chosen(void **state)
