@@ -122,9 +122,19 @@ static bool died_of_invalid_call(const struct failure *failure)
            rule_is_about(rule, called_function(failure->call));
 }
 
+/* Submitted work runs in a driver's own thread, and so crashes during any one of these. */
+static bool crashed_at_work(const struct failure *failure)
+{
+    return failure->kind == FAILURE_CRASH &&
+           fnmatch("vk@(QueueSubmit*|*WaitIdle|WaitForFences)", called_function(failure->call),
+                   FNM_EXTMATCH) == 0;
+}
+
 static void add_death(struct cause_key *key, const struct failure *failure)
 {
-    if (*failure->call) {
+    if (crashed_at_work(failure)) {
+        add_part(key, "vulkan.submitted_work", "");
+    } else if (*failure->call) {
         add_call(key, failure->call);
     } else {
         add_part(key, failure->api, "");
