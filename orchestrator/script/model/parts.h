@@ -68,7 +68,7 @@ bool has_acquired(const struct model *m, process_id process, name_id name);
 void check_memory_destroyable(struct model *m, process_id process, name_id name);
 
 /* dma_buf.c */
-void check_dma_buf(struct model *m, const struct instruction *allocation);
+void check_dma_buf(struct model *m, const struct instruction *in);
 enum handle_type exported_type(struct model *m, const struct instruction *in,
                                const struct object *source);
 void need_both_types(struct model *m, process_id importer, const struct object *handle);
