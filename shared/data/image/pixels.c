@@ -100,20 +100,30 @@ static uint32_t channel_code(struct pixel_format format, const union texel *texe
     }
 }
 
+/* `pixel` starts zeroed. */
+static void pack_texel(uint8_t *pixel, struct pixel_format format, const union texel *texel)
+{
+    for (size_t channel = 0; channel < format.channels; channel++) {
+        size_t component = format.blue_first && channel < 3 ? 2 - channel : channel;
+        uint32_t code = channel_code(channel_format(format, channel), texel, component);
+        if (is_packed(format))
+            *(uint32_t *)pixel |= code << channel * format.bits;
+        else
+            memcpy(pixel + channel * format.bits / 8, &code, format.bits / 8);
+    }
+}
+
 uint8_t *texel_pixels(const struct image_spec *image, const union texel *texels)
 {
     struct pixel_format format = image->format;
     uint8_t *pixels = case_alloc(packed_size(image));
-    uint8_t *next = pixels;
-    for (const union texel *texel = texels; texel < texels + pixel_count(image); texel++) {
-        for (size_t channel = 0; channel < format.channels; channel++) {
-            size_t component = format.blue_first && channel < 3 ? 2 - channel : channel;
-            uint32_t code = channel_code(channel_format(format, channel), texel, component);
-            if (is_packed(format))
-                ((uint32_t *)pixels)[texel - texels] |= code << channel * format.bits;
-            else
-                next = mempcpy(next, &code, format.bits / 8);
-        }
+    const size_t size = pixel_size(format), count = pixel_count(image);
+    for (size_t i = 0; i < count; i++) {
+        /* Most of a frame is flat, and converting takes far longer than comparing. */
+        if (i > 0 && memcmp(&texels[i], &texels[i - 1], sizeof *texels) == 0)
+            memcpy(pixels + i * size, pixels + (i - 1) * size, size);
+        else
+            pack_texel(pixels + i * size, format, &texels[i]);
     }
     static const char *const types[CHANNEL_TYPE_COUNT] = {"UINT", "SINT", "UNORM", "SNORM",
                                                           "FLOAT"};
