@@ -26,8 +26,16 @@ static void displacement_in_one_direction_fails_whichever_comes_first(void **sta
     expect_status(1, RUN "--fault cl_image_release_displaced "
                          "interop.{cl-vk,vk-cl}.image.opaque_fd.sizes.optimal");
     expect_each("fail", 2);
+    expect_status(0, "cat out/results.jsonl");
     expect_output("an earlier hand-over showed that both APIs agree on the layout");
     expect_output("so the two agree on its layout; yet an earlier hand-over");
+}
+
+static void a_lost_clear_breaks_the_rule_for_rendering(void **state)
+{
+    (void)state;
+    expect_status(1, RUN "--fault vk_load_op_clear_lost interop.vk-vk.image.opaque_fd.mip_levels");
+    assert_string_equal(text_field(json_array_get(case_records(), 0), "broke"), "VK-HABIT-06");
 }
 
 static void another_layout_only_warns(void **state)
@@ -43,6 +51,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         PROGRAM_TEST(a_lost_write_fails),
         PROGRAM_TEST(displacement_in_one_direction_fails_whichever_comes_first),
+        PROGRAM_TEST(a_lost_clear_breaks_the_rule_for_rendering),
         PROGRAM_TEST(another_layout_only_warns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

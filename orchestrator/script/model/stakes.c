@@ -23,7 +23,7 @@ static struct stake stake_of_path(const struct model *m, process_id reader)
     bool image = object->kind == OBJECT_IMAGE;
     bool orphaned = !exporter_keeps_it(m, object->payload);
     if (!into_opencl && !from_opencl && route_has(m->expected.contents->route, VULKAN_ONLY))
-        return (struct stake){"within_vulkan", "VK-HABIT-06"};
+        return (struct stake){"VK-HABIT-06"};
     if (!into_opencl && !from_opencl)
         return (struct stake){orphaned ? "VK-XMEM-05" : "VK-XMEM-08", image ? "VK-XMEM-09" : NULL};
 
