@@ -15,6 +15,11 @@ static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static _Thread_local bool is_stood_in_for;
 bool verdict_is_latest, answer_is_latest;
 
+static struct {
+    int statements; /* of the second, which follows whatever only the first does */
+    bool differ, are_counted;
+} rounds;
+
 /* The first row that matches the start of a function's name holds. */
 static const struct {
     const char *start;
@@ -64,6 +69,8 @@ struct call *statement_begin(enum statement_kind kind)
 static json_t *describe_statement(struct call *call)
 {
     static int latest;
+    rounds.statements++;
+    rounds.differ |= !call->function || call->defined_count > (call->code != 0);
     char *text = capture_finish(&call->capture);
     json_t *defined = json_array();
     for (size_t i = 0; i < call->defined_count; i++)
@@ -138,8 +145,23 @@ static json_t *unshared_text(const struct call *shared)
     return string;
 }
 
+void note_round(uint32_t index, uint32_t count)
+{
+    if (index <= 1) {
+        rounds.statements = 0;
+        rounds.differ = rounds.are_counted = false;
+    } else if (index + 1 < count) {
+        rounds.are_counted = !rounds.differ;
+    } else if (rounds.are_counted) {
+        trace_record("{si si}", "repeats", (int)count - 3, "statements", rounds.statements);
+        rounds.are_counted = false;
+    }
+}
+
 struct call *call_begin(const struct function *function, const void *frame)
 {
+    if (rounds.are_counted)
+        return NULL;
     size_t row = 0;
     while (strncmp(function->name, kinds[row].start, strlen(kinds[row].start)) != 0)
         row++;
@@ -165,6 +187,8 @@ struct call *call_begin(const struct function *function, const void *frame)
 
 void call_end(struct call *call)
 {
+    if (!call)
+        return;
     int error = errno;
     lock_recorder();
     call->out = capture_start(&call->capture);

@@ -29,6 +29,9 @@ struct call {
     bool failed;
 };
 
+/* Recording each link of a stall could take longer than running it, so like rounds are counted. */
+void note_round(uint32_t index, uint32_t count);
+/* NULL for a call of such a round. */
 struct call *call_begin(const struct function *function, const void *frame);
 void call_end(struct call *call);
 

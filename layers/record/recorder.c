@@ -166,6 +166,7 @@ static void step(const char *name)
     lock_recorder();
     forget_answers();
     verdict_is_latest = answer_is_latest = false;
+    note_round(0, 1);
     trace_record("{ss}", "step", name);
     unlock_recorder();
 }
@@ -312,6 +313,7 @@ __attribute__((constructor)) static void start_recorder(void)
         .obstacle = obstacle,
         .stands_in = stand_in_for_thread,
         .step = step,
+        .round = note_round,
         .answered = answered,
         .failed = failed,
         .started_clock = started_clock,

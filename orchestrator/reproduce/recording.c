@@ -135,6 +135,27 @@ static bool read_return(struct reader *reader, size_t index, const json_t *recor
     return true;
 }
 
+/* Each copy has a code of its own. */
+static bool read_repeats(struct recording *recording, size_t index, const json_t *record)
+{
+    const struct recorded_process *process = &recording->processes.items[index];
+    size_t length = integer_field(record, "statements");
+    if (length > process->statements.count)
+        return false;
+    const size_t *round = process->statements.items + process->statements.count - length;
+    for (size_t i = 0; i < length * integer_field(record, "repeats"); i++) {
+        struct statement copy = recording->statements.items[round[i % length]];
+        struct variable code = recording->variables.items[copy.code];
+        copy.defines = case_alloc(2 * sizeof *copy.defines);
+        if (copy.code) {
+            copy.defines[0] = copy.code = recording->variables.count;
+            (void)APPEND(recording->variables, code);
+        }
+        (void)APPEND(recording->statements, copy);
+    }
+    return true;
+}
+
 /* A worker's first record may come before the lane's record of it. */
 static size_t process_of(struct recording *recording, pid_t pid)
 {
@@ -163,6 +184,8 @@ static bool read_workers_record(struct reader *reader, const json_t *record)
         read_statement(reader, index, json_object_get(record, "statement"));
     } else if (json_object_get(record, "returned")) {
         return read_return(reader, index, record);
+    } else if (json_object_get(record, "repeats")) {
+        return read_repeats(recording, index, record);
     } else if (json_object_get(record, "variable")) {
         (void)APPEND(process->variables, recording->variables.count);
         (void)APPEND(recording->variables,

@@ -9,8 +9,10 @@ void opencl_stall(const struct step *step)
     struct opencl_queue *queue = opencl_queue(step);
     CL_ARGUMENT(session->spin, 0, session->stall_state);
     CL_ARGUMENT(session->spin, 1, step->stall.spins);
-    for (uint32_t i = 0; i < step->stall.dispatches; i++)
+    for (uint32_t i = 0; i < step->stall.dispatches; i++) {
+        NOTE(round, i, step->stall.dispatches);
         opencl_launch(queue, session->spin, 1);
+    }
     if (step->stall.unwatched)
         return;
 

@@ -35,6 +35,7 @@ void vulkan_stall(const struct step *step)
         &(struct vulkan_arguments){.subject = {state->buffer, 0, 4}, JOB(step->stall.spins)});
     vulkan_full_barrier(session, commands);
     for (uint32_t i = 0; i < step->stall.dispatches; i++) {
+        NOTE(round, i, step->stall.dispatches);
         vkCmdDispatch(commands, 1, 1, 1);
         vulkan_full_barrier(session, commands);
     }

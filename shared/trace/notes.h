@@ -32,6 +32,8 @@ struct recorder {
     void (*stands_in)(void);
 
     void (*step)(const char *name);
+    /* Starts one of `count` rounds that make the same calls, unless those give objects. */
+    void (*round)(uint32_t index, uint32_t count);
     /* The lane may judge the latest answers. */
     void (*answered)(void);
     void (*failed)(const char *reason);

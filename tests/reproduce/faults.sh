@@ -34,6 +34,9 @@ done
 
 shows cl_wait_skipped interop.vk-cl.semaphore.opaque_fd.wait_holds_back
 holds 'FAULT: expected milliseconds() - start <' out/report.md
+# The links of a stall are counted and not recorded, yet the trace has them all.
+links=$(sed -nE 's/.* i < ([0-9]+) \* STALL.*/\1/p' out/reproducer.c | head -n 1)
+((links > 4 && $(grep -c vkCmdDispatch out/trace.txt) >= links)) || fail "the stall has $links links"
 
 shows vk_semaphore_fd_leaked interop.vk-vk.semaphore.opaque_fd.no_leak.producer_exports
 holds 'FAULT: expected !leaks(descriptor_counts, 1)' out/report.md
