@@ -1,12 +1,17 @@
 /* The queries of a program in each state between new and executable, and into short buffers. */
 #include "cases/api/programs.h"
 
+#include "shared/trace/notes.h"
+
 /* What an application asks next, to find out what went wrong. */
 static void expect_build_info(const struct fixture *f, cl_program program)
 {
     build_text(f, program, CL_PROGRAM_BUILD_LOG);
     build_text(f, program, CL_PROGRAM_BUILD_OPTIONS);
-    CHECK(binary_type(f, program) != CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+    cl_program_binary_type type = binary_type(f, program);
+    if (type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        NOTE(expected, "%v != CL_PROGRAM_BINARY_TYPE_EXECUTABLE", (int64_t)type);
+    CHECK(type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
 }
 
 static void after_refused_options(struct fixture *f)

@@ -5,10 +5,25 @@
 #include "layers/record/answers.h"
 #include "layers/record/provenance.h"
 #include "layers/record/values.h"
+#include "layers/record/vulkan_forms.h"
 
 enum {
     LONGEST_SHOWN_STRUCTURE = 128
 };
+
+/* A driver may count on the structures of an output's chain. */
+static void print_blank_chain(struct call *call, const struct type *type,
+                              const VkBaseOutStructure *link)
+{
+    const struct type *next = link->pNext ? find_structure(link->pNext->sType) : NULL;
+    fputc('{', call->out);
+    print_value(call, type->members->type, link);
+    if (next) {
+        fprintf(call->out, ", &(%s)", next->name);
+        print_blank_chain(call, next, link->pNext);
+    }
+    fputc('}', call->out);
+}
 
 /* It starts as the caller left it, since a driver may fail to write it. */
 static variable new_output(const struct type *type, const void *value)
@@ -18,9 +33,10 @@ static variable new_output(const struct type *type, const void *value)
         return new_variable_of(type);
     struct call *initial = &(struct call){0};
     initial->out = capture_start(&initial->capture);
-    fputs(is_typed ? "{" : "", initial->out);
-    print_value(initial, is_typed ? type->members->type : type, value);
-    fputs(is_typed ? "}" : "", initial->out);
+    if (is_typed)
+        print_blank_chain(initial, type, value);
+    else
+        print_value(initial, type, value);
     char *text = capture_finish(&initial->capture);
     variable id = new_initialized_variable_of(type, text);
     free(text);
