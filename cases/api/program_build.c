@@ -2,6 +2,7 @@
 #include "cases/api/headers.h"
 #include "cases/api/programs.h"
 #include "shared/embedded.h"
+#include "shared/trace/notes.h"
 
 static void joined_source(struct fixture *f)
 {
@@ -113,6 +114,7 @@ static const char *unlisted_language(const struct fixture *f)
     for (size_t i = 0; i < list.size / sizeof *languages; i++)
         if (CL_VERSION_MAJOR(languages[i].version) == 2)
             return "-cl-std=CL9.9";
+    NOTE(required, "!lists_opencl_c_2(%p)", f->device);
     return "-cl-std=CL2.0";
 }
 
