@@ -80,6 +80,8 @@ static void take_output(struct call *call, struct field field)
         (struct recorded_answer){is_size ? ANSWER_SIZE : ANSWER_VALUE, id, number, type});
     if (type->kind == TYPE_HANDLE)
         bind_handle(id, type, number);
+    if (type->kind == TYPE_HANDLE && !number && !call->failed)
+        bind_withheld_handle(id, type);
     if (strstr(field.member->name, "pitch"))
         offer_pitch(field.member->name, variable_text(id), number);
     if (type->kind != TYPE_HANDLE || number == 0) {

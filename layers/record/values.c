@@ -111,7 +111,9 @@ void print_handle(struct call *call, const struct type *type, uint64_t handle)
         if (!type || strcmp(binding->type->name, type->name) == 0)
             return print_variable(call->out, binding->id);
     binding = find_handle(handle, 0);
-    if (!handle) {
+    if (!handle && withheld_handle(type)) {
+        print_variable(call->out, withheld_handle(type));
+    } else if (!handle) {
         fputs(type && type->name[0] == 'V' ? "VK_NULL_HANDLE" : "NULL", call->out);
     } else if (binding) {
         fprintf(call->out, "(%s)%s", type->name, variable_text(binding->id));

@@ -20,6 +20,7 @@ static const struct {
 };
 
 static LIST_OF(struct binding) handles, descriptors;
+static struct binding withheld;
 static variable latest;
 
 variable new_variable(const char *stem, enum variable_role role, const char *declaration,
@@ -104,6 +105,16 @@ void bind_handle(variable id, const struct type *type, uint64_t value)
 {
     if (value)
         (void)APPEND(handles, ((struct binding){id, value, type}));
+}
+
+void bind_withheld_handle(variable id, const struct type *type)
+{
+    withheld = (struct binding){id, 0, type};
+}
+
+variable withheld_handle(const struct type *type)
+{
+    return withheld.id && type && strcmp(withheld.type->name, type->name) == 0 ? withheld.id : 0;
 }
 
 struct binding *find_handle(uint64_t value, unsigned older)

@@ -29,6 +29,10 @@ struct binding {
 void bind_handle(variable id, const struct type *type, uint64_t value);
 /* The latest with this value, or the one `older` before it; NULL if there is none. */
 struct binding *find_handle(uint64_t value, unsigned older);
+/* A call succeeded and gave none. A later NULL of its type is that one, which another driver gives.
+ */
+void bind_withheld_handle(variable id, const struct type *type);
+variable withheld_handle(const struct type *type);
 
 variable new_descriptor(void);
 void bind_descriptor(variable id, int fd);
