@@ -39,7 +39,7 @@ static _Noreturn void serve(pid_t owner, int ready)
     server = server_open(judge_new(&ledger, true));
     allow_many_descriptors();
     int null = open("/dev/null", O_RDWR);
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    for (int fd = STDIN_FILENO; null >= 0 && fd <= STDERR_FILENO; fd++)
         dup2(null, fd);
     dprintf(ready, "%s", getenv(CHECK_VARIABLE));
     close(ready);
@@ -55,8 +55,8 @@ static _Noreturn void serve(pid_t owner, int ready)
 static void start_judge(void)
 {
     int ends[2];
-    pid_t owner = getpid(), child;
-    if (pipe2(ends, O_CLOEXEC) != 0 || (child = fork()) < 0)
+    pid_t owner = getpid(), child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (child < 0)
         give_up("cannot start the checker: %s", strerror(errno));
     if (child == 0) {
         if (fork() == 0)

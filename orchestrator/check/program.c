@@ -26,7 +26,8 @@ void program_start(struct program *program, const char **words)
     *program = (struct program){.signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK)};
 
     int failure[2], error;
-    if (program->signals < 0 || pipe2(failure, O_CLOEXEC) != 0 || (program->pid = fork()) < 0)
+    program->pid = program->signals >= 0 && pipe2(failure, O_CLOEXEC) == 0 ? fork() : -1;
+    if (program->pid < 0)
         give_up("cannot run %s: %s", words[0], strerror(errno));
     if (program->pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -54,6 +54,7 @@ json_t *check_program(const struct check_request *request)
     }
     if (request->stop_at_first && ledger.found.count > 1)
         ledger.found.count = 1;
+    judge_conclude(judge);
     /* The tools that name a backtrace's functions are not the program. */
     unsetenv("LD_PRELOAD");
     json_t *report = report_ledger(&ledger);

@@ -247,7 +247,7 @@ bool reference_is_strict(void)
 
 static void move_last_entry_first(const char *variable)
 {
-    char *list = strdupa(getenv(variable)), *last = strrchr(list, ':');
+    char *list = strdupa(variable_or(variable, "")), *last = strrchr(list, ':');
     if (!last)
         return;
     *last = '\0';

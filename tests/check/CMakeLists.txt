@@ -22,6 +22,9 @@ endforeach()
 handoff_script_test(check_scripts scripts.sh $<TARGET_FILE:check_breaker>)
 handoff_script_test(check_command command.sh $<TARGET_FILE:check_app>)
 handoff_script_test(check_misuse misuse.sh $<TARGET_FILE:check_app> $<TARGET_FILE:check_breaker>)
-handoff_script_test(check_window window.sh)
+# A sanitized layer does not load into a program that is not.
+if(NOT HANDOFF_SANITIZE)
+    handoff_script_test(check_window window.sh)
+endif()
 
 handoff_test(check_judge SOURCES judge.c LINKS orchestrator test_support)

@@ -20,6 +20,12 @@ exits 139 handoff check -- sh -c 'kill -SEGV $$'
 equal "$(echo typed | handoff check -- cat 2>/dev/null)" typed
 exits 4 handoff check --reference -- sh -c "'$app' semaphores two && exit 4"
 holds 'no mistakes'
+lacks 'could not follow'
+
+# Where one side escapes the checker, the report says so, and blames the other for nothing.
+exits 0 handoff check --reference -- \
+    sh -c "OPENCL_LAYERS=\${OPENCL_LAYERS%:*} '$app' semaphores two"
+holds 'could not follow the other side of a handle that no followed process imported'
 
 # A grandchild's mistake outranks the command's status, and is one finding over two runs.
 exits 1 handoff check --reference --json report.json -- \

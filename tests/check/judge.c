@@ -186,6 +186,8 @@ static void another_api_may_signal_what_nobody_here_imported(void **state)
     finish(one);
     assert_clean(3);
     assert_int_equal(ledger.unseen.count, 1);
+    judge_conclude(judge);
+    assert_int_equal(ledger.unseen.count, 2);
 }
 
 static void a_cycle_of_waits_is_stuck(void **state)

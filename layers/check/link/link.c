@@ -67,9 +67,10 @@ static void transmit(enum check_message type, struct event event, const void *at
 static void share_ring(void)
 {
     int fd = memfd_create("handoff-check", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (fd < 0 || ftruncate(fd, sizeof *ring) != 0 || fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK) != 0 ||
-        (ring = mmap(NULL, sizeof *ring, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd,
-                     0)) == MAP_FAILED) {
+    ring = MAP_FAILED;
+    if (fd >= 0 && ftruncate(fd, sizeof *ring) == 0 && fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+        ring = mmap(NULL, sizeof *ring, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, 0);
+    if (ring == MAP_FAILED) {
         perror("handoff: the checker cannot follow this process");
         ring = NULL;
         judge = NO_JUDGE;

@@ -168,7 +168,7 @@ static void apply_entry(const void *owner, const struct descriptor_set *set,
                         const VkDescriptorUpdateTemplateEntry *entry, const char *data)
 {
     enum source source = source_of(entry->descriptorType);
-    for (uint32_t i = 0; source != FROM_NOTHING && i < entry->descriptorCount; i++)
+    for (uint32_t i = 0; data && source != FROM_NOTHING && i < entry->descriptorCount; i++)
         store(binding_at(set, entry->dstBinding, entry->dstArrayElement + i),
               target_in(owner, source, data + entry->offset + i * entry->stride));
 }

@@ -12,10 +12,10 @@ struct target {
 };
 
 /* `owner` is any dispatchable handle of the device. */
-struct target buffer_target(const void *owner, VkBuffer buffer, VkDeviceSize offset,
+struct target buffer_target(const void *owner, VkBuffer handle, VkDeviceSize offset,
                             VkDeviceSize size);
-struct target image_target(const void *owner, VkImage image, VkImageSubresourceRange range);
+struct target image_target(const void *owner, VkImage handle, VkImageSubresourceRange range);
 struct target image_layers_target(const void *owner, VkImage image,
                                   VkImageSubresourceLayers layers);
-struct target image_view_target(const void *owner, VkImageView view);
-struct target buffer_view_target(const void *owner, VkBufferView view);
+struct target image_view_target(const void *owner, VkImageView handle);
+struct target buffer_view_target(const void *owner, VkBufferView handle);

@@ -34,8 +34,8 @@ static void append(struct recording *recording, struct event step)
 /* Many draws with one texture, or many barriers with nothing shared between them, count once. */
 static bool repeats(const struct recording *recording, const struct event *step)
 {
-    for (size_t i = recording->count; i-- > 0 && recording->count - i <= LOOK_BACK;) {
-        const struct event *earlier = &recording->steps[i];
+    for (size_t back = 1; back <= recording->count && back <= LOOK_BACK; back++) {
+        const struct event *earlier = &recording->steps[recording->count - back];
         if (earlier->kind != step->kind)
             return false;
         if (earlier->flags == step->flags && earlier->before == step->before &&

@@ -7,9 +7,11 @@
 
 #include "shared/list.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared */
 #define FOR_EACH(item, list)                                                                       \
     for (__typeof__(&*(list).items) item = (list).items;                                           \
          item && item < (list).items + (list).count; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define REMOVE_AT(list, index)                                                                     \
     (memmove((list).items + (index), (list).items + (index) + 1,                                   \

@@ -87,6 +87,15 @@ void forget_unused_files(struct judge *judge)
     }
 }
 
+void judge_conclude(struct judge *judge)
+{
+    const struct known_file *file;
+    LIST_FOREACH (file, &judge->files, link)
+        if (file->type != BY_SYNC_FD && !file->payload->imported)
+            ledger_note_unseen(judge->ledger,
+                               "the other side of a handle that no followed process imported");
+}
+
 void forget_all_files(struct judge *judge)
 {
     for (struct known_file *file = LIST_FIRST(&judge->files), *next; file; file = next) {

@@ -26,5 +26,7 @@ void judge_attached(struct judge *judge, struct process *process, const struct e
 
 /* Gives up on signals that a host has seen by `time`, and no process has told of. */
 void judge_catch_up(struct judge *judge, double time);
+/* Notes what was exported to something that was not followed. */
+void judge_conclude(struct judge *judge);
 /* Reports it if a host waits for a signal that is not submitted, and none has been since `time`. */
 bool judge_is_stuck(struct judge *judge, double time);

@@ -315,16 +315,27 @@ static void take_by_use(struct access gap)
     add_claim(gap.payload, gap.claim);
 }
 
+/* Returns whether it is unordered after the other side. The acquire has judged most holds. */
+static bool check_held_use(const struct access *access)
+{
+    const struct claim *other =
+        access->judge->readers_may_share ? find(access, is_their_hold) : NULL;
+    if (other) {
+        report_not_released(access, other);
+        return false;
+    }
+    if (check_order(access))
+        return true;
+    other = find(access, is_unordered_acquire);
+    if (other)
+        report_outside_bracket(access, other);
+    return false;
+}
+
 static void use(struct access *access)
 {
-    const struct claim *hold = find(access, is_our_hold), *other;
-    bool reported = hold && hold->reported;
-    if (hold && !reported) {
-        if ((other = find(access, is_their_hold)) && access->judge->readers_may_share)
-            report_not_released(access, other);
-        else if (!(reported = check_order(access)) && (other = find(access, is_unordered_acquire)))
-            report_outside_bracket(access, other);
-    }
+    const struct claim *hold = find(access, is_our_hold);
+    bool reported = hold && (hold->reported || check_held_use(access));
     for (struct access gap = *access; narrow_to_gap(&gap); gap = *access) {
         if (!access->staged) {
             report_not_acquired(access, find(&gap, is_release));
@@ -370,9 +381,10 @@ static bool check_unowned(const struct access *access)
 
 static void release(struct access *access)
 {
-    struct claim *earlier;
-    if (!check_unowned(access) && ((earlier = find(access, is_our_unordered_use)) ||
-                                   (earlier = find(access, is_unordered_acquire)))) {
+    struct claim *earlier = find(access, is_our_unordered_use);
+    if (!earlier)
+        earlier = find(access, is_unordered_acquire);
+    if (!check_unowned(access) && earlier) {
         report_outside_bracket(access, earlier);
         earlier->reported = true;
     }

@@ -175,7 +175,7 @@ static bool holds_back(const struct command *earlier, const struct command *comm
 static bool will_end(const struct command *command, const struct step *wait)
 {
     FOR_EACH (step, command->steps) {
-        if (step->event.kind != EVENT_SIGNAL)
+        if (step->event.kind != EVENT_SIGNAL || !wait->object)
             continue;
         if (wait->point ? step->point == wait->point
                         : step->object->payload == wait->object->payload &&

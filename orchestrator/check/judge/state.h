@@ -128,7 +128,7 @@ void payload_drop(struct payload *payload);
 /* Takes the reference to the payload, which may be NULL. */
 struct object *object_new(struct process *process, uint64_t id, const char *label,
                           struct payload *payload);
-void object_drop(void *object);
+void object_drop(void *record);
 /* Whether something that is not followed may be using it. */
 bool has_unseen_side(const struct payload *payload);
 
@@ -175,7 +175,7 @@ void command_add_step(struct judge *judge, struct process *process, const struct
 void command_submit(struct judge *judge, struct process *process);
 void command_execute(struct judge *judge, struct command *command);
 void command_free(struct command *command);
-void queue_drop(void *queue);
+void queue_drop(void *record);
 void event_drop(void *event);
 
 /* hosts.c */

@@ -378,5 +378,5 @@ void vulkan_stop(void)
     vkDestroyImage(device, image, NULL);
     vkFreeMemory(device, memory, NULL);
     vkDestroyDevice(device, NULL);
-    vkDestroyInstance(instance, NULL);
+    /* The instance stays: once lavapipe is unloaded, what its globals point to looks leaked. */
 }
