@@ -53,12 +53,14 @@ void program_attend(struct program *program)
             kill(program->pid, (int)info.ssi_signo);
     }
     int status;
-    for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG)) > 0) {
         if (pid == program->pid) {
             program->ended = true;
             program->wait_status = status;
         }
     }
+    program->has_children = pid == 0;
 }
 
 void program_wait(struct program *program)

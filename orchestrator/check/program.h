@@ -8,6 +8,7 @@ struct program {
     pid_t pid;
     int signals; /* readable when program_attend() has something to do */
     bool ended, interrupted;
+    bool has_children; /* it, or any process that it left behind, is alive */
     int wait_status;
 };
 

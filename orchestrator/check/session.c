@@ -7,12 +7,15 @@
 #include "orchestrator/check/server.h"
 #include "shared/exit_status.h"
 
+/* For a child that outlives the command to reach a driver. A daemon never does. */
+static const double straggler_seconds = 3;
+
 /* Returns why the program must be stopped, or NULL once it has ended by itself. */
 static const char *follow(const struct check_request *request, struct program *program,
-                          struct server *server, struct judge *judge, const struct ledger *ledger)
+                          struct server *server, struct judge *judge, struct ledger *ledger)
 {
-    for (;;) {
-        bool had_ended = program->ended;
+    for (double busy = now();;) {
+        bool had_ended = program->ended, had_children = program->has_children;
         server_serve(server, program->signals);
         program_attend(program);
         if (request->stop_at_first && ledger->found.count > 0)
@@ -20,8 +23,14 @@ static const char *follow(const struct check_request *request, struct program *p
         if (judge_is_stuck(judge, now() - request->stuck))
             return "stuck";
         server_answer(server);
-        if (had_ended && (!judge_has_live_users(judge) || program->interrupted))
+        if (!had_ended || (judge_has_live_users(judge) && !program->interrupted)) {
+            busy = now();
+        } else if (!had_children) {
             return NULL;
+        } else if (program->interrupted || now() - busy > straggler_seconds) {
+            ledger_note_unseen(ledger, "a process that outlived the command");
+            return NULL;
+        }
     }
 }
 

@@ -58,6 +58,10 @@ static struct words take_rule_ids(struct words *operands)
         size_t rule = 0;
         while (rule < rule_count && !names_rule(word, &rules[rule]))
             rule++;
+        if (rule == rule_count && strncasecmp(word, "U-", 2) == 0)
+            give_up("%s binds applications, so no case checks it; 'handoff check' and 'handoff "
+                    "replay' print such a rule in full where it is broken",
+                    word);
         if (rule == rule_count)
             give_up("there is no rule '%s'; 'handoff list --rules' prints them all", word);
         ids.items[ids.count++] = word;

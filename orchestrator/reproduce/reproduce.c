@@ -205,8 +205,8 @@ int reproduce(const struct test_case *test, struct options *options, const char 
     printf("\n%s %s\n", text_field(result, "status"), test->name);
     if (*text_field(result, "reason"))
         print_last_lines(stdout, "  ", text_field(result, "reason"), 5);
-    write_trace(findings.take.recording, folder);
     examine(&findings);
+    write_trace(findings.take.recording, folder);
     write_files(&findings, folder);
     int status = conclude(&findings, folder);
     run_cleanups(&(struct outcome){0});

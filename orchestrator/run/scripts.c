@@ -19,6 +19,14 @@ static _Noreturn void give_up_on(const char *path, const struct refusal *refusal
     give_up("%s: %s", place, refusal->reason);
 }
 
+static bool only_declares_processes(const struct script *script)
+{
+    for (size_t i = 0; i < script->length; i++)
+        if (script->instructions[i].verb != DO_PROCESS)
+            return false;
+    return true;
+}
+
 static struct script *load_script(const char *path)
 {
     FILE *file = fopen(path, "re");
@@ -33,6 +41,8 @@ static struct script *load_script(const char *path)
     free(text);
     if (!script || !check_script(script, &refusal))
         give_up_on(path, &refusal);
+    if (only_declares_processes(script))
+        give_up("%s: its processes do nothing", path);
     return script;
 }
 

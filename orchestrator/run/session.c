@@ -177,7 +177,8 @@ static int conclude(const struct session *session)
     }
     if (status == EXIT_NOTHING_SHOWN)
         puts("Nothing was shown: no case passed or failed.");
-    if (!session->machine.emulated && summary_lacks_sharing(&session->summary))
+    if (!session->machine.emulated && !machine_has_sides(&session->machine) &&
+        summary_lacks_sharing(&session->summary))
         puts(
             "Sharing cases skipped on these drivers. --reference runs them, emulated, on the CPU.");
     return status;

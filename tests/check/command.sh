@@ -15,6 +15,9 @@ exits 2 handoff check --json absent/report.json -- touch ran
 
 exits 77 handoff check -- true
 holds 'nothing was shared'
+exits 1 handoff check --reference -- sh -c "(sleep 0.3; '$app' sleep one) & exit 0"
+exits 77 handoff check -- sh -c 'sleep 5 &'
+holds 'could not follow a process that outlived the command'
 exits 5 handoff check -- sh -c 'exit 5'
 exits 139 handoff check -- sh -c 'kill -SEGV $$'
 equal "$(echo typed | handoff check -- cat 2>/dev/null)" typed

@@ -35,6 +35,9 @@ holds 'future.script:1: the script is of format 2'
 iconv -t UTF-16 case.script >wide.script
 exits 2 replay wide.script
 holds UTF-16
+grep -E '^(handoff-script|process)' case.script >idle.script
+exits 2 replay idle.script
+holds 'do nothing'
 exits 2 replay /dev/zero
 holds 'at most 8 MiB'
 exits 2 replay absent.script

@@ -209,7 +209,7 @@ static void report_not_released(const struct access *access, const struct claim 
     PHRASE(
         finding.misuse,
         "process %d %s memory that process %d has not released, and it was written in the meantime",
-        (int)finding.deeds[0].pid, acquires ? "acquired" : "accessed", (int)holder->pid);
+        (int)finding.deeds[0].pid, acquires ? "acquired" : "used", (int)holder->pid);
     ledger_add(access->judge->ledger, finding);
 }
 

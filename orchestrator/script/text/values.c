@@ -101,7 +101,7 @@ static uint64_t parse_bounded(struct parser *parser, const struct field *field, 
 
 static void parse_extent(struct parser *parser, struct image_spec *image, char *word)
 {
-    static const struct field side = {"a side of extent", TYPE_NUMBER, .least = 1, .most = 65536};
+    static const struct field side = {"a side of extent", TYPE_NUMBER, .least = 1, .most = 8192};
     uint32_t *sides[] = {&image->width, &image->height, &image->slices};
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         *sides[i] = word ? (uint32_t)parse_bounded(parser, &side, strsep(&word, "x")) : 1;
