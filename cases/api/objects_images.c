@@ -31,6 +31,7 @@ static void read_pitched(struct fixture *f)
                                  row_pitch,
                                  shape->slices > 1 ? slice_pitch : 0};
     if (shape->type == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
+        description.image_height = 1;
         description.image_array_size = shape->rows;
         description.image_slice_pitch = row_pitch;
     }
