@@ -15,7 +15,7 @@ static void expect_statuses(const char *torn_down, const char *objects_alive)
 static void a_sound_driver_passes_and_is_torn_down_validly(void **state)
 {
     (void)state;
-    expect_status(0, "handoff run --reference --validate --output out 'process.*' "
+    expect_status(0, "handoff run --reference --validate --output out 'process.*.exit.*' "
                      "'interop.vk-cl.*.opaque_fd.exit.*'");
     assert_int_equal(count_status(case_records(), "pass"), 8);
 }
@@ -36,7 +36,7 @@ static void a_crash_in_teardown_names_the_call(void **state)
 static void a_crash_at_exit_only_warns_with_objects_alive(void **state)
 {
     (void)state;
-    static const char *const runs[] = {"vk_exit_crashes 'process.vk.*'",
+    static const char *const runs[] = {"vk_exit_crashes 'process.vk.exit.*'",
                                        "cl_exit_crashes --reference '" SHARED ".*'"};
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         expect_status(1, "rm -rf out; handoff run --output out --fault %s", runs[i]);
@@ -50,7 +50,7 @@ static void a_hang_at_exit_only_warns_with_objects_alive(void **state)
 {
     (void)state;
     expect_status(1, "handoff run --fault vk_exit_hangs --timeout 5 --jobs 2 --output out "
-                     "'process.vk.*'");
+                     "'process.vk.exit.*'");
     expect_statuses("timeout", "warn");
     expect_output("hung while exiting");
 }
