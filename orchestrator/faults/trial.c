@@ -180,7 +180,7 @@ static pid_t start_trial(struct run run, const struct options *options)
 }
 
 /* Waits for any of the running trials, whose processes `pids` lists. */
-static const struct trial *await_trial(const struct trials *trials, const pid_t *pids)
+static const struct trial *await_trial(const struct trials *trials, pid_t *pids)
 {
     for (;;) {
         int status;
@@ -190,6 +190,7 @@ static const struct trial *await_trial(const struct trials *trials, const pid_t 
         for (size_t i = 0; i < trials->count; i++) {
             if (pids[i] != pid)
                 continue;
+            pids[i] = 0; /* a later trial may get the same number */
             if (status != 0)
                 give_up("could not try %s", trials->items[i].fault->name);
             return &trials->items[i];
