@@ -25,7 +25,8 @@ void main()
 #ifndef VIEW_3D
     centre.z = at.z;
 #endif
-    uvec4 seen = TO_BITS(sampled ? textureLod(subject, centre.AXES, 0) : texelFetch(subject, at.AXES, 0));
+    uvec4 seen =
+        TO_BITS(sampled ? textureLod(subject, centre.AXES, 0) : texelFetch(subject, at.AXES, 0));
 #endif
     texels[gl_GlobalInvocationID.x] = from_view(seen);
 }

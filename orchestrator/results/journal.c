@@ -128,6 +128,7 @@ struct journal *journal_create(const char *folder, const json_t *run, struct pro
 static bool read_back(struct journal *journal, result_visitor *visit, void *context,
                       struct results_summary *summary, struct problem *problem)
 {
+    *summary = (struct results_summary){0};
     if (fseek(journal->file, 0, SEEK_SET) != 0)
         return complain(problem, "cannot read %s: %s", journal->path, strerror(errno));
     return results_read_stream(journal->file, journal->path, visit, context, summary, problem);

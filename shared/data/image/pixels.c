@@ -120,7 +120,7 @@ uint8_t *texel_pixels(const struct image_spec *image, const union texel *texels)
     const size_t size = pixel_size(format), count = pixel_count(image);
     for (size_t i = 0; i < count; i++) {
         /* Most of a frame is flat, and converting takes far longer than comparing. */
-        if (i > 0 && memcmp(&texels[i], &texels[i - 1], sizeof *texels) == 0)
+        if (i > 0 && memcmp(texels[i].as_uint, texels[i - 1].as_uint, sizeof *texels) == 0)
             memcpy(pixels + i * size, pixels + (i - 1) * size, size);
         else
             pack_texel(pixels + i * size, format, &texels[i]);
