@@ -76,8 +76,8 @@ static void take_generated(struct search *search, struct searcher *searcher, jso
     if (result.status == STATUS_PASS)
         add_pairs(&search->proven, &features);
 
-    struct finding *finding = NULL;
-    if (is_failure(result.status) && !(finding = find_finding(search->findings, record))) {
+    struct finding *finding = find_finding(search->findings, record);
+    if (is_failure(result.status) && !finding) {
         finding = add_finding(&search->findings, searcher->script, record, search->folder);
         finding->script = searcher->number;
         searcher->shrinking = finding;

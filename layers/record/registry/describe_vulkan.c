@@ -247,7 +247,7 @@ int main(int argc, char **argv)
         const char *name = text_at(node, "@name | proto/name");
         if (among(used, name) && among(declared, name) && !strstr(name, "ProcAddr")) {
             describe_function(name);
-            fprintf(flags, "--wrap=%s\n", name);
+            fprintf(flags, "-Wl,--wrap=%s\n", name);
         }
     }
     bool failed = fclose(out) != 0;
