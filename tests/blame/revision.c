@@ -30,7 +30,7 @@ static void every_rule_names_its_first_revision(void **state)
     regex_t grammar;
     assert_int_equal(regcomp(&grammar,
                              "^((OpenCL|Vulkan) [1-9]\\.[0-9]|cl_khr_[a-z_]+ [0-9]\\.[0-9]\\.[0-9]|"
-                             "VK_(KHR|EXT)_[a-z_]+ [1-9])$",
+                             "VK_(KHR|EXT)_[a-z0-9_]+ [1-9])$",
                              REG_EXTENDED | REG_NOSUB),
                      0);
     size_t count;

@@ -65,10 +65,11 @@ static struct cell *cell_of(const char *test)
 {
     char pair[16], object[16], handle[16], name[NAME_SIZE];
     assert_int_equal(sscanf(test, "interop.%15[^.].%15[^.].%15[^.]", pair, object, handle), 3);
-    /* An image case's variant is its tiling. */
-    const char *tiling = strcmp(object, "image") == 0 ? strrchr(test, '.') + 1 : "";
-    snprintf(name, sizeof name, "%s.%s.%s %.*s", pair, object, handle, (int)strcspn(tiling, "-"),
-             tiling);
+    const char *tiling = strcmp(object, "image") != 0   ? ""
+                         : matches("*.linear*", test)   ? "linear"
+                         : matches("*.modifier*", test) ? "modifier"
+                                                        : "optimal";
+    snprintf(name, sizeof name, "%s.%s.%s %s", pair, object, handle, tiling);
     for (size_t i = 0; i < cell_count; i++)
         if (strcmp(cells[i].name, name) == 0)
             return &cells[i];

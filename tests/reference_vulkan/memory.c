@@ -24,7 +24,7 @@ static void extensions_are_listed_once(void **state)
     assert_int_equal(times_listed("VK_KHR_external_memory_fd"), 1);
     assert_int_equal(times_listed("VK_KHR_external_semaphore_fd"), 1);
     assert_int_equal(times_listed("VK_EXT_external_memory_dma_buf"), 1);
-    assert_int_equal(times_listed("VK_KHR_swapchain"), 0);
+    assert_int_equal(times_listed("VK_KHR_swapchain"), 1);
 
     VkExtensionProperties first;
     uint32_t count = 1;

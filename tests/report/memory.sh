@@ -7,7 +7,7 @@ source "$source_dir/tests/report/results.sh"
 needs jq
 
 # A sanitizer reserves terabytes of address space.
-! ldd "$(type -p handoff)" | grep -q 'lib[at]san' || exit 77
+[[ $(ldd "$(type -p handoff)") != *lib[at]san* ]] || exit 77
 
 results one <<<'svm.case fail data.CL-XMEM-03.a'
 mkdir large
