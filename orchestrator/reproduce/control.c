@@ -12,20 +12,20 @@
 #define ONLY "The failure does not happen with nothing shared"
 #define UNKNOWN "No control can tell whether it happens with nothing shared"
 
-static struct proof run_unshared(const struct studio *studio, const struct program *unshared,
+static struct proof run_unshared(const struct workplace *workplace, const struct program *unshared,
                                  struct source_form form)
 {
-    return prove(studio->scratch, source_of(unshared, form), unshared->symptom,
-                 proof_seconds(studio));
+    return prove(workplace->scratch, source_of(unshared, form), unshared->symptom,
+                 proof_seconds(workplace));
 }
 
-static const char *control_calls(const struct studio *studio, const struct program *shown,
+static const char *control_calls(const struct workplace *workplace, const struct program *shown,
                                  struct source_form form)
 {
     struct program unshared = unshared_program(shown);
     if (unshared.obstacle)
         return case_printf(UNKNOWN ": %s.", unshared.obstacle);
-    struct proof proof = run_unshared(studio, &unshared, form);
+    struct proof proof = run_unshared(workplace, &unshared, form);
     if (proof.showing != SHOWING_FAULT && proof.showing != SHOWING_NO_FAULT)
         return case_printf(UNKNOWN ": the same calls on memory of their own %s.",
                            proof.showing == SHOWING_OTHER ? proof.ending : "do not build");
@@ -34,14 +34,14 @@ static const char *control_calls(const struct studio *studio, const struct progr
 }
 
 /* `process` makes every write and read itself, and hands nothing over. */
-static struct script *solo_script(const struct script *script, process_id process)
+static struct script *one_process_script(const struct script *script, process_id process)
 {
-    struct script *solo = script_new();
-    defer(script_free, solo);
-    *solo = *script;
-    solo->origin = solo->rules = NULL;
-    solo->instructions = NULL;
-    solo->length = solo->capacity = 0;
+    struct script *alone = script_new();
+    defer(script_free, alone);
+    *alone = *script;
+    alone->origin = alone->rules = NULL;
+    alone->instructions = NULL;
+    alone->length = alone->capacity = 0;
     /* The poison is the exporter's, so only what has been written since can be read. */
     bool *is_memory_name = case_alloc(ID_COUNT), *is_written = case_alloc(ID_COUNT);
     for (size_t i = 0; i < script->length; i++) {
@@ -63,9 +63,9 @@ static struct script *solo_script(const struct script *script, process_id proces
                                             verb != DO_END && !opens_block(verb)) {
             continue;
         }
-        script_insert(solo, solo->length, &line);
+        script_insert(alone, alone->length, &line);
     }
-    return solo;
+    return alone;
 }
 
 static bool checks_data(const struct program *program)
@@ -76,27 +76,27 @@ static bool checks_data(const struct program *program)
     return false;
 }
 
-static enum showing control_side(const struct studio *studio, const struct script *solo,
+static enum showing control_side(const struct workplace *workplace, const struct script *alone,
                                  struct source_form form)
 {
-    if (!check_script(solo, &(struct refusal){0}))
+    if (!check_script(alone, &(struct refusal){0}))
         return SHOWING_OTHER;
-    struct test_case test = case_of_script(solo, "script.control", NULL);
-    struct take take = record_case(studio, &test, 1);
-    struct program whole = program_until_failure(take.recording, take.result, true);
+    struct test_case test = case_of_script(alone, "script.control", NULL);
+    struct recorded_run run = record_case(workplace, &test, 1);
+    struct program whole = program_until_failure(run.recording, run.result, true);
     if (whole.obstacle || !checks_data(&whole))
         return SHOWING_OTHER;
     struct program part = slice_program(&whole, REACH_QUEUES), unshared = unshared_program(&part);
-    return unshared.obstacle ? SHOWING_OTHER : run_unshared(studio, &unshared, form).showing;
+    return unshared.obstacle ? SHOWING_OTHER : run_unshared(workplace, &unshared, form).showing;
 }
 
 /* Data cannot cross with nothing shared, so each side reads what it wrote itself. */
-static const char *control_data(const struct studio *studio, const struct script *script,
+static const char *control_data(const struct workplace *workplace, const struct script *script,
                                 struct source_form form)
 {
     bool is_known = true;
     for (process_id process = 1; process <= 2; process++) {
-        enum showing showing = control_side(studio, solo_script(script, process), form);
+        enum showing showing = control_side(workplace, one_process_script(script, process), form);
         if (showing == SHOWING_FAULT)
             return case_printf(ALSO
                                ": the %s alone gets wrong data from the same writes and reads, "
@@ -110,15 +110,15 @@ static const char *control_data(const struct studio *studio, const struct script
                     : UNKNOWN ": one side cannot make these writes and reads alone.";
 }
 
-const char *run_control(const struct studio *studio, const struct test_case *test,
+const char *run_control(const struct workplace *workplace, const struct test_case *test,
                         const struct program *shown, struct source_form form)
 {
     if (!program_shares(shown))
         return ALSO ": the reproducer shares nothing.";
     if (shown->symptom == SYMPTOM_DATA && !test->single_process)
-        return control_data(studio, test->script ? test->script : build_script(test), form);
+        return control_data(workplace, test->script ? test->script : build_script(test), form);
     if (shown->symptom == SYMPTOM_DATA || shown->symptom == SYMPTOM_ERROR_CODE ||
         shown->symptom == SYMPTOM_ANSWER)
         return UNKNOWN ": what the check expects follows from the sharing.";
-    return control_calls(studio, shown, form);
+    return control_calls(workplace, shown, form);
 }

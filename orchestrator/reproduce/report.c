@@ -19,7 +19,7 @@ enum {
 /* Such as "handoff exec --reference -- ", for a reproducer that needs handoff's layers. */
 static const char *launcher_of(const struct findings *findings)
 {
-    const struct machine_settings *settings = &findings->studio->options->machine;
+    const struct machine_settings *settings = &findings->workplace->options->machine;
     if (!settings->reference && !settings->fault)
         return "";
     return case_printf("handoff exec%s%s%s -- ", settings->reference ? " --reference" : "",
@@ -29,16 +29,16 @@ static const char *launcher_of(const struct findings *findings)
 
 const char *heading_of(const struct findings *findings)
 {
-    const json_t *result = findings->take.result;
+    const json_t *result = findings->run.result;
     const char *reason = text_field(result, "reason"), *rule = text_field(result, "broke");
     int length = (int)strcspn(reason, "\n");
     return case_printf(
         "%s%s%s%s\n%.*s\n" BUILD_COMMAND " && %s./a.out\n"
         "Exits 1 (or dies) if the fault shows, 0 if not, and 77 if the device cannot run it.",
         findings->test->name, *rule ? " breaks " : "", rule,
-        findings->studio->machine->emulated ? " (emulated sharing)" : "",
+        findings->workplace->machine->emulated ? " (emulated sharing)" : "",
         length < LONGEST_HEADING_LINE ? length : LONGEST_HEADING_LINE,
-        take_failed(findings->take) ? reason : "", launcher_of(findings));
+        run_failed(findings->run) ? reason : "", launcher_of(findings));
 }
 
 const char *proof_sentence(const struct findings *findings)
@@ -71,9 +71,8 @@ static void print_field(FILE *out, const char *label, const char *text)
 
 static void print_failure(FILE *out, const struct findings *findings)
 {
-    const json_t *result = findings->take.result, *facts = json_object_get(result, "failure");
-    fputs(take_failed(findings->take) ? "## What happens\n\n" : "## The case did not fail\n\n",
-          out);
+    const json_t *result = findings->run.result, *facts = json_object_get(result, "failure");
+    fputs(run_failed(findings->run) ? "## What happens\n\n" : "## The case did not fail\n\n", out);
     print_field(out, text_field(result, "status"),
                 *text_field(result, "reason") ? text_field(result, "reason") : findings->test->why);
     print_field(out, "call", text_field(facts, "call"));
@@ -91,7 +90,7 @@ static void print_failure(FILE *out, const struct findings *findings)
 
 static void print_drivers(FILE *out, const struct findings *findings)
 {
-    const struct machine *machine = findings->studio->machine;
+    const struct machine *machine = findings->workplace->machine;
     fputs("\n## Drivers\n\n", out);
     struct end_list ends = machine_ends(machine);
     for (struct end **end = ends.items; *end; end++) {
@@ -147,12 +146,12 @@ static void print_instructions(FILE *out, const struct findings *findings)
         fprintf(out, "\n%s\n", findings->control);
     fputs("\n`trace.txt` has every call of the case. It ran under handoff " HANDOFF_VERSION ":\n\n",
           out);
-    print_line(out, "    %s", text_field(findings->take.result, "rerun"));
+    print_line(out, "    %s", text_field(findings->run.result, "rerun"));
 }
 
 void print_report(FILE *out, const struct findings *findings)
 {
-    const char *rule = text_field(findings->take.result, "broke");
+    const char *rule = text_field(findings->run.result, "broke");
     fprintf(out, "# `%s`%s%s\n\n", findings->test->name, *rule ? " breaks " : "", rule);
     print_failure(out, findings);
     print_drivers(out, findings);

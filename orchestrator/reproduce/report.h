@@ -4,13 +4,13 @@
 #include <stdio.h>
 
 #include "orchestrator/reproduce/proof.h"
-#include "orchestrator/reproduce/take.h"
+#include "orchestrator/reproduce/recorded_run.h"
 
 /* Any text may be NULL. */
 struct findings {
-    const struct studio *studio;
+    const struct workplace *workplace;
     const struct test_case *test;
-    struct take take;
+    struct recorded_run run;
     bool calls_opencl, calls_vulkan;
     const char *obstacle; /* why there is no reproducer */
     const char *source;

@@ -51,24 +51,24 @@ static const char *prepare_folder(const char *folder)
     return scratch;
 }
 
-static struct proof try_source(const struct studio *studio, const char *source,
+static struct proof try_source(const struct workplace *workplace, const char *source,
                                enum symptom symptom)
 {
-    struct proof proof = prove(studio->scratch, source, symptom, proof_seconds(studio));
+    struct proof proof = prove(workplace->scratch, source, symptom, proof_seconds(workplace));
     bool may_be_a_race = symptom == SYMPTOM_DATA || symptom == SYMPTOM_ANSWER;
     for (int tries = 1; may_be_a_race && tries < TRIES && proof.showing == SHOWING_NO_FAULT;
          tries++)
-        proof = prove_again(studio->scratch, symptom, proof_seconds(studio));
+        proof = prove_again(workplace->scratch, symptom, proof_seconds(workplace));
     return proof;
 }
 
-static const char *ending_without_fault(const struct studio *studio, enum symptom symptom)
+static const char *ending_without_fault(const struct workplace *workplace, enum symptom symptom)
 {
-    struct machine_settings sound = studio->options->machine;
+    struct machine_settings sound = workplace->options->machine;
     sound.fault = NULL;
     select_layers(&sound, NULL);
-    struct proof proof = prove_again(studio->scratch, symptom, proof_seconds(studio));
-    select_layers(&studio->options->machine, NULL);
+    struct proof proof = prove_again(workplace->scratch, symptom, proof_seconds(workplace));
+    select_layers(&workplace->options->machine, NULL);
     return proof.ending;
 }
 
@@ -86,10 +86,10 @@ static void find_reproducer(struct findings *findings, const struct program *who
         enum reach reach;
         bool trims_kernels;
     } candidates[] = {{REACH_OBJECTS, true}, {REACH_QUEUES, true}, {REACH_ALL, false}};
-    const struct studio *studio = findings->studio;
+    const struct workplace *workplace = findings->workplace;
     struct source_form form = {
         heading_of(findings),
-        .hang_seconds = (unsigned)ceil(fmin(studio->options->machine.timeout, LONGEST_HANG))};
+        .hang_seconds = (unsigned)ceil(fmin(workplace->options->machine.timeout, LONGEST_HANG))};
     for (size_t i = whole->symptom == SYMPTOM_NONE ? COUNT_OF(candidates) - 1 : 0;
          i < COUNT_OF(candidates); i++) {
         struct program part = slice_program(whole, candidates[i].reach);
@@ -101,28 +101,29 @@ static void find_reproducer(struct findings *findings, const struct program *who
         if (findings->source && strcmp(source, findings->source) == 0)
             continue;
         findings->source = source;
-        findings->proof = whole->symptom == SYMPTOM_NONE
-                              ? prove(studio->scratch, source, SYMPTOM_DATA, proof_seconds(studio))
-                              : try_source(studio, source, whole->symptom);
+        findings->proof =
+            whole->symptom == SYMPTOM_NONE
+                ? prove(workplace->scratch, source, SYMPTOM_DATA, proof_seconds(workplace))
+                : try_source(workplace, source, whole->symptom);
         if (!is_worth_keeping(findings->proof, whole->symptom))
             continue;
-        if (findings->proof.showing == SHOWING_FAULT && studio->machine->fault)
-            findings->without_fault = ending_without_fault(studio, whole->symptom);
+        if (findings->proof.showing == SHOWING_FAULT && workplace->machine->fault)
+            findings->without_fault = ending_without_fault(workplace, whole->symptom);
         if (findings->proof.showing == SHOWING_FAULT || !program_shares(&part))
-            findings->control = run_control(studio, findings->test, &part, form);
+            findings->control = run_control(workplace, findings->test, &part, form);
         return;
     }
 }
 
 static const char *obstacle_of_setting(const struct findings *findings)
 {
-    const struct launcher *launchers = findings->studio->options->machine.launchers;
-    const json_t *result = findings->take.result;
+    const struct launcher *launchers = findings->workplace->options->machine.launchers;
+    const json_t *result = findings->run.result;
     if (json_object_get(result, "suite_error"))
         return "the failure is not the driver's";
     if (strcmp(text_field(result, "status"), status_names[STATUS_SKIP]) == 0)
         return "the case skipped";
-    if (findings->take.recording->statements.count == 0)
+    if (findings->run.recording->statements.count == 0)
         return "the case made no call";
     if (launchers[SIDE_PRODUCER].program || launchers[SIDE_CONSUMER].program)
         return "a side runs another build of handoff, and a reproducer is one program";
@@ -131,7 +132,7 @@ static const char *obstacle_of_setting(const struct findings *findings)
 
 static void examine(struct findings *findings)
 {
-    const struct recording *recording = findings->take.recording;
+    const struct recording *recording = findings->run.recording;
     for (size_t i = 0; i < recording->statements.count; i++) {
         const char *function = recording->statements.items[i].function;
         findings->calls_opencl |= function && *function == 'c';
@@ -141,7 +142,7 @@ static void examine(struct findings *findings)
     if (findings->obstacle)
         return;
     struct program whole =
-        program_until_failure(recording, findings->take.result, !findings->test->single_process);
+        program_until_failure(recording, findings->run.result, !findings->test->single_process);
     findings->obstacle = whole.obstacle;
     if (findings->obstacle)
         return;
@@ -180,9 +181,9 @@ static int conclude(const struct findings *findings, const char *folder)
                lines ? case_printf(", trace.txt and reproducer.c (%zu lines)", lines)
                      : " and trace.txt",
                folder);
-    if (json_object_get(findings->take.result, "suite_error"))
+    if (json_object_get(findings->run.result, "suite_error"))
         return EXIT_TROUBLE;
-    if (!take_failed(findings->take))
+    if (!run_failed(findings->run))
         return EXIT_NOTHING_SHOWN;
     return findings->source && (findings->proof.showing == SHOWING_FAULT ||
                                 findings->proof.showing == SHOWING_NO_COMPILER)
@@ -195,18 +196,18 @@ int reproduce(const struct test_case *test, struct options *options, const char 
     struct machine machine;
     options->machine.isolate = true;
     machine_open(&machine, &options->machine);
-    const struct studio studio = {options, &machine, prepare_folder(folder)};
+    const struct workplace workplace = {options, &machine, prepare_folder(folder)};
     machine_describe(&machine, stdout);
     test = shrunk_case(test, &machine, options, folder);
 
-    struct findings findings = {&studio, test, record_case(&studio, test, TRIES)};
-    const json_t *result = findings.take.result;
-    record_add_rerun(findings.take.result, test, options, false);
+    struct findings findings = {&workplace, test, record_case(&workplace, test, TRIES)};
+    const json_t *result = findings.run.result;
+    record_add_rerun(findings.run.result, test, options, false);
     printf("\n%s %s\n", text_field(result, "status"), test->name);
     if (*text_field(result, "reason"))
         print_last_lines(stdout, "  ", text_field(result, "reason"), 5);
     examine(&findings);
-    write_trace(findings.take.recording, folder);
+    write_trace(findings.run.recording, folder);
     write_files(&findings, folder);
     int status = conclude(&findings, folder);
     run_cleanups(&(struct outcome){0});

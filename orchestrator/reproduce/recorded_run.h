@@ -7,24 +7,25 @@
 #include "shared/catalogue/catalogue.h"
 
 /* Where cases and reproducers run. */
-struct studio {
+struct workplace {
     const struct options *options;
     const struct machine *machine;
     const char *scratch; /* a folder, by its full path */
 };
 
 /* A reproducer gets as long as a few steps of its case. */
-static inline double proof_seconds(const struct studio *studio)
+static inline double proof_seconds(const struct workplace *workplace)
 {
-    return 3 * studio->options->machine.timeout + 10;
+    return 3 * workplace->options->machine.timeout + 10;
 }
 
 /* One run of a case. It lasts until run_cleanups(). */
-struct take {
+struct recorded_run {
     json_t *result; /* the record of run_case() */
     const struct recording *recording;
 };
 
 /* A race may be won, so it tries up to `tries` times for a failure. */
-struct take record_case(const struct studio *studio, const struct test_case *test, unsigned tries);
-bool take_failed(struct take take);
+struct recorded_run record_case(const struct workplace *workplace, const struct test_case *test,
+                                unsigned tries);
+bool run_failed(struct recorded_run run);
