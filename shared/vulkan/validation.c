@@ -55,10 +55,10 @@ static bool goes_by_descriptor_number(const char *id)
     return false;
 }
 
-/* Version 1.3.239 makes up a pending signal of 0 when a shared timeline is queried. */
-static bool is_about_a_signal_of_zero(const char *message)
+/* It takes the value that it sees a shared timeline reach for a signal that is still pending. */
+static bool is_about_a_foreign_value(const char *id)
 {
-    return strstr(message, "pending signal operation (0)");
+    return strcmp(id ?: "", "VUID-VkSemaphoreSignalInfo-value-03259") == 0;
 }
 
 static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
@@ -68,7 +68,7 @@ static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
     (void)severity, (void)type, (void)user;
     if (!is_about_a_foreign_layout(data->pMessage) && !is_about_a_foreign_signal(data) &&
         !goes_by_descriptor_number(data->pMessageIdName) &&
-        !is_about_a_signal_of_zero(data->pMessage))
+        !is_about_a_foreign_value(data->pMessageIdName))
         fprintf(stderr, VALIDATION_PREFIX "%s\n", data->pMessage);
     return VK_FALSE;
 }
