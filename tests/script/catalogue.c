@@ -66,10 +66,14 @@ static void mix_bytes(const void *bytes, size_t size)
     for (size_t i = 0; i < size; i++)
         trace.digest = trace.digest * 1099511628211 + ((const unsigned char *)bytes)[i];
 }
+#if __has_builtin(__builtin_clear_padding)
+#define MIX(member) (__builtin_clear_padding(&(member)), mix_bytes(&(member), sizeof(member)))
+#else
 #define MIX(member) mix_bytes(&(member), sizeof(member))
+#endif
 
 /* Member by member, since the rest of a step's union holds anything. */
-static void mix_step(const struct step *step)
+static void mix_step(struct step *step)
 {
     char text[200] = "";
     step_describe(step, NULL, text, sizeof text);
