@@ -7,7 +7,6 @@
 #include "orchestrator/script/model/walk.h"
 #include "orchestrator/script/syntax.h"
 #include "orchestrator/script/text/text.h"
-#include "shared/printing.h"
 
 /* Makes the edit of that index, which may change nothing. False if there are fewer. */
 typedef bool edit(struct script *script, size_t index);
@@ -237,14 +236,12 @@ static bool is_simpler(const struct script *one, const struct script *other)
 /* Gives the index of the instruction that is refused, or the length if no one is to blame. */
 static struct script *read_back(const struct script *script, size_t *refused)
 {
-    struct capture capture;
-    print_script(capture_start(&capture), script, NULL);
-    char *text = capture_finish(&capture);
+    char *text = script_text(script);
     size_t lines = 0;
     for (const char *end = text; (end = strchr(end, '\n')); end++)
         lines++;
     struct refusal refusal;
-    struct script *copy = parse_script(text, capture.size, &refusal);
+    struct script *copy = parse_script(text, strlen(text), &refusal);
     free(text);
     if (copy && check_script(copy, &refusal))
         return copy;

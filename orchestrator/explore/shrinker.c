@@ -68,9 +68,7 @@ void shrinker_free(struct shrinker *shrinker)
 /* Many edits come to the same script. */
 static bool is_new(struct shrinker *shrinker, const struct script *script)
 {
-    struct capture capture;
-    print_script(capture_start(&capture), script, NULL);
-    char *text = capture_finish(&capture);
+    char *text = script_text(script);
     bool known = json_object_get(shrinker->cleared, text);
     json_object_set_new(shrinker->cleared, text, json_null());
     free(text);

@@ -8,7 +8,6 @@
 #include "orchestrator/script/syntax.h"
 #include "orchestrator/script/text/text.h"
 #include "shared/catalogue/check.h"
-#include "shared/printing.h"
 #include "tests/shared/support.h"
 
 #define WRAPS(function) __asm__("__wrap_" #function)
@@ -58,17 +57,10 @@ static struct series *new_series(uint64_t seed, unsigned handles)
     return series;
 }
 
-static char *text_of(const struct script *script)
-{
-    struct capture capture;
-    print_script(capture_start(&capture), script, NULL);
-    return capture_finish(&capture);
-}
-
 /* From its text, with a model of its own, which was never taken back. */
 static void expect_sound(const struct script *generated)
 {
-    char *text = text_of(generated);
+    char *text = script_text(generated);
     struct refusal refusal;
     struct script *script = parse_script(text, strlen(text), &refusal);
     if (!script)
@@ -115,7 +107,7 @@ static uint64_t digest_of_series(uint64_t seed)
     uint64_t digest = 0;
     for (size_t count = 0; count < 20; count++) {
         struct script *script = next_in_series(series);
-        char *text = text_of(script);
+        char *text = script_text(script);
         digest = mix_seed_text(digest, text);
         free(text);
         script_free(script);

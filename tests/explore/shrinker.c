@@ -5,7 +5,6 @@
 #include "orchestrator/explore/shrinker.h"
 #include "orchestrator/script/model/walk.h"
 #include "orchestrator/script/text/text.h"
-#include "shared/printing.h"
 #include "tests/shared/support.h"
 
 static const char long_script[] =
@@ -33,13 +32,6 @@ static const char long_script[] =
 /* Returns the cause of a failure, or NULL. */
 typedef const char *driver(const char *text, const struct job *job);
 
-static char *text_of(const struct script *script)
-{
-    struct capture capture;
-    print_script(capture_start(&capture), script, NULL);
-    return capture_finish(&capture);
-}
-
 static json_t *record_of(const char *cause)
 {
     return json_pack("{ss ss*}", "status", cause ? "fail" : "pass", "cause", cause);
@@ -54,7 +46,7 @@ static struct shrinker *shrink(driver *run)
     script_free(script);
     for (struct job job; shrinker_next(shrinker, &job);) {
         assert_true(check_script(job.test->script, &refusal));
-        char *text = text_of(job.test->script);
+        char *text = script_text(job.test->script);
         json_decref(record);
         record = record_of(run(text, &job));
         shrinker_tell(shrinker, record);
@@ -67,7 +59,7 @@ static struct shrinker *shrink(driver *run)
 static void expect_shrunk(driver *run, enum recurrence recurrence, const char *lines)
 {
     struct shrinker *shrinker = shrink(run);
-    char *text = text_of(shrinker->best);
+    char *text = script_text(shrinker->best);
     assert_string_equal(strstr(text, "\n\n") + 2, lines);
     assert_int_equal(shrinker->recurrence, recurrence);
     free(text);
@@ -107,7 +99,7 @@ static void another_cause_is_not_followed(void **state)
 {
     (void)state;
     struct shrinker *shrinker = shrink(also_fails_without_images);
-    char *text = text_of(shrinker->best);
+    char *text = script_text(shrinker->best);
     assert_non_null(strstr(text, "image picture shape=2d extent=1x1 format=rgba8_unorm"));
     assert_int_equal(shrinker->best->length, 9);
     free(text);

@@ -8,7 +8,6 @@
 #include "orchestrator/script/syntax.h"
 #include "orchestrator/script/text/text.h"
 #include "shared/catalogue/check.h"
-#include "shared/printing.h"
 #include "tests/fuzz/mutate.h"
 
 #include <cmocka.h>
@@ -17,13 +16,6 @@ static struct input sample, input;
 static struct {
     size_t parsed, valid;
 } counts;
-
-static char *text_of(const struct script *script)
-{
-    struct capture capture;
-    print_script(capture_start(&capture), script, NULL);
-    return capture_finish(&capture);
-}
 
 static void try_text(const char *text, size_t size)
 {
@@ -36,11 +28,11 @@ static void try_text(const char *text, size_t size)
     counts.parsed++;
     counts.valid += check_script(script, &refusal);
 
-    char *printed = text_of(script);
+    char *printed = script_text(script);
     struct script *again = parse_script(printed, strlen(printed), &refusal);
     if (!again)
         fail_msg("line %u: %s, in\n%s", refusal.line, refusal.reason, printed);
-    char *reprinted = text_of(again);
+    char *reprinted = script_text(again);
     assert_string_equal(printed, reprinted);
     free(printed);
     free(reprinted);
@@ -94,7 +86,7 @@ static void scrambled_instructions(void **state)
         assert_non_null(script);
         for (uint64_t changes = 1 + random_below(2); changes > 0; changes--)
             scramble(script);
-        char *text = text_of(script);
+        char *text = script_text(script);
         try_text(text, strlen(text));
         free(text);
         script_free(script);

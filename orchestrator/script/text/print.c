@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "orchestrator/script/text/quantities.h"
+#include "shared/printing.h"
 
 static void print_party(FILE *out, const struct script *script, struct party party)
 {
@@ -137,4 +138,11 @@ void print_script(FILE *out, const struct script *script, const char *comment)
         fputc('\n', out);
         depth += opens_block(instruction->verb);
     }
+}
+
+char *script_text(const struct script *script)
+{
+    struct capture capture;
+    print_script(capture_start(&capture), script, NULL);
+    return capture_finish(&capture);
 }

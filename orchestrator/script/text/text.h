@@ -17,6 +17,8 @@ struct script *parse_script(const char *text, size_t size, struct refusal *refus
 
 /* `comment`, if any, goes under the first line. It may have several lines. */
 void print_script(FILE *out, const struct script *script, const char *comment);
+/* The same with no comment, as a string that the caller frees. */
+char *script_text(const struct script *script);
 /* With no indentation and no newline. */
 void print_instruction(FILE *out, const struct script *script,
                        const struct instruction *instruction);
