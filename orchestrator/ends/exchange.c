@@ -38,7 +38,8 @@ static const struct step *close_request(struct worker *worker)
 }
 
 /* A worker greets before it loads a driver, so no driver is to blame for what it did instead. */
-static void require_greeting(struct worker *worker, const char *what, const char *likely_cause)
+static void require_greeting(struct worker *worker, enum status status, const char *what,
+                             const char *likely_cause)
 {
     if (worker->greeted)
         return;
@@ -50,8 +51,9 @@ static void require_greeting(struct worker *worker, const char *what, const char
     close_request(worker);
     if (is_greeting(&greeting))
         suite_error("%s is another version of handoff: it %s", worker_title(worker, 0), mismatch);
-    suite_error("%s %s before it named its protocol version: it %s, or is no handoff",
-                worker_title(worker, 0), what, likely_cause);
+    end_again(&(struct outcome){status, .suite_error = true},
+              "%s %s before it named its protocol version: it %s, or is no handoff",
+              worker_title(worker, 0), what, likely_cause);
 }
 
 static void name_culprit(struct failure *failure, const struct worker *worker,
@@ -63,7 +65,7 @@ static void name_culprit(struct failure *failure, const struct worker *worker,
 
 static _Noreturn void blame(struct worker *worker, enum status status, const char *what)
 {
-    require_greeting(worker, what, "could not start");
+    require_greeting(worker, status, what, "could not start");
     struct outcome outcome = {status};
     struct failure *failure = &outcome.failure;
     if (worker->busy) {
@@ -252,7 +254,7 @@ struct answer worker_await(struct worker *worker)
     enum ipc_result result =
         ipc_expect(worker->control, MESSAGE_REPLY, &reply, sizeof reply, NULL, 0);
     if (result != IPC_CLOSED)
-        require_greeting(worker, "replied", "is an older handoff");
+        require_greeting(worker, STATUS_FAIL, "replied", "is an older handoff");
     if (result != IPC_OK)
         blame_for_message(worker, result);
     if (!is_well_formed(worker, &reply))

@@ -38,6 +38,17 @@ static void a_program_replaced_during_the_run_blames_no_driver(void **state)
     expect_output("is another version of handoff");
 }
 
+/* The wrapper lets the probe through. */
+static void a_worker_killed_as_it_starts_is_a_crash_of_no_driver(void **state)
+{
+    (void)state;
+    expect_status(2,
+                  "echo '[ $3 != vulkan ] || mkdir probed || kill -KILL $$; exec \"$@\"' >strike;"
+                  "handoff run $CASE --output out --wrap 'sh strike'");
+    expect_output("was killed by SIGKILL (Killed) before it named its protocol version");
+    assert_int_equal(count_status(case_records(), "crash"), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -45,6 +56,7 @@ int main(void)
         PROGRAM_TEST(a_worker_without_a_version_is_refused),
         PROGRAM_TEST(a_program_that_is_no_handoff_is_refused),
         PROGRAM_TEST(a_program_replaced_during_the_run_blames_no_driver),
+        PROGRAM_TEST(a_worker_killed_as_it_starts_is_a_crash_of_no_driver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
