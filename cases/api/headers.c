@@ -25,8 +25,11 @@ void write_header(const char *folder, const char *name, const char *text)
 
 const char *folder_with_headers(const char *stem)
 {
-    /* Not $TMPDIR: only some drivers take a path with spaces in an option. */
-    char *folder = case_printf("%s/handoff-%s-XXXXXX", P_tmpdir, stem);
+    /* Only some drivers take a path with spaces or quotes in an option. */
+    const char *parent = getenv("TMPDIR");
+    if (!parent || *parent != '/' || strpbrk(parent, " \t\n\"'\\"))
+        parent = P_tmpdir;
+    char *folder = case_printf("%s/handoff-%s-XXXXXX", parent, stem);
     SYSTEM_OK(mkdtemp(folder) ? 0 : -1);
     defer(remove_path, folder);
     char *nested = case_printf("%s/folder", folder);

@@ -54,6 +54,15 @@ static void a_cache_that_breaks_is_not_a_broken_driver(void **state)
     expect_output("1 not the driver's fault");
 }
 
+static void headers_go_in_tmpdir_unless_it_needs_quoting(void **state)
+{
+    (void)state;
+    expect_status(2, "TMPDIR=$PWD/absent handoff run api.program.headers.changed_on_disk");
+    expect_output("mkdtemp: No such file");
+    expect_status(0,
+                  "mkdir 'a b'; TMPDIR=$PWD/a\\ b handoff run api.program.headers.changed_on_disk");
+}
+
 static void a_driver_that_does_not_load_is_named(void **state)
 {
     (void)state;
@@ -154,6 +163,7 @@ int main(void)
         PROGRAM_TEST(emulation_is_suggested_only_if_the_drivers_cannot_share),
         PROGRAM_TEST(an_unwritable_home_is_not_a_missing_driver),
         PROGRAM_TEST(a_cache_that_breaks_is_not_a_broken_driver),
+        PROGRAM_TEST(headers_go_in_tmpdir_unless_it_needs_quoting),
         PROGRAM_TEST(a_driver_that_does_not_load_is_named),
         PROGRAM_TEST(validation_must_be_installed),
         PROGRAM_TEST(a_layer_that_the_loader_drops_is_noticed),
