@@ -93,7 +93,7 @@ static void run_control(const struct race *race)
     unmap_trace(race, trace);
 }
 
-/* Half of a stall is still to run after this turns false, so a late status cannot explain it. */
+/* Half of a stall is still to run after this turns false, which allows for a late status. */
 static bool is_held(const struct race_state *state)
 {
     return state->gate ? gate_is_shut(state->gate) : !has_ended(state->half_stalled);
@@ -108,7 +108,8 @@ static void start_lap(struct race *race)
 {
     struct race_state *state = race->state;
     state->seen = (struct race_observation){.stall = (race->gated ? 1 : 2) * state->hold_seconds,
-                                            .pending_is_certain = true};
+                                            .pending_is_certain = true,
+                                            .gated = race->gated};
     state->hold_started = now();
     if (race->gated) {
         state->gate = shut_gate(race->writer, state->hold_seconds);
@@ -151,9 +152,10 @@ void discount_unless_held(struct race *race)
 
 static void note_completion(struct race_state *state, const char *what)
 {
-    if (state->seen.pending_at_finish || !is_held(state))
+    if (state->seen.pending_at_finish)
         return;
-    state->seen.pending_at_finish = true;
+    state->seen.finished = now() - state->hold_started;
+    state->seen.pending_at_finish = is_held(state);
     state->overtaker = what;
 }
 
@@ -175,7 +177,6 @@ static enum race_finding finish_lap(const struct race *race)
     if (race->lap % 4 == 3)
         await_after_hold(state, state->waited, "the semaphore wait");
     await_after_hold(state, trace.done, "the command after the semaphore wait");
-    state->seen.finished = now() - state->hold_started;
 
     enum race_finding finding = judge_race(&state->history, &state->seen);
     if (finding == RACE_OVERTAKEN)

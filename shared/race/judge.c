@@ -43,8 +43,9 @@ static bool had_room(const struct race_observation *seen)
 static enum race_finding find(struct race_history *history, const struct race_observation *seen)
 {
     double delay = seen->finished - seen->waited, earlier_delay = history->races[seen->race].delay;
+    /* On a busy host even the marker's status may come after the whole stall. */
     if (seen->pending_at_finish && seen->pending_is_certain)
-        return RACE_OVERTAKEN;
+        return seen->gated || seen->finished < seen->stall ? RACE_OVERTAKEN : RACE_LEAD_UNCONFIRMED;
     if (seen->pending_at_finish && seen->lead > delay / 3)
         return lead_convicts(history, seen) ? RACE_OVERTAKEN : RACE_LEAD_UNCONFIRMED;
     if (!seen->control_overtook)

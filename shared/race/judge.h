@@ -30,7 +30,8 @@ struct race_observation {
     bool reads_stalled_write;      /* so it would have found old data, had it not been held */
 
     bool pending_at_finish;
-    bool pending_is_certain; /* no late status explains it: a user event, or a marker halfway */
+    bool pending_is_certain; /* it is the status of a user event, or of a marker halfway */
+    bool gated;              /* a user event held the signal, whose status is never late */
     double lead;             /* for how much longer the stall was pending */
 };
 

@@ -73,6 +73,18 @@ static void a_certain_status_decides_in_one_run(void **state)
     seen.pending_is_certain = true;
     assert_int_equal(judge_alone(seen), RACE_HELD);
     seen.pending_at_finish = true;
+    seen.finished = seen.stall / 4;
+    assert_int_equal(judge_alone(seen), RACE_OVERTAKEN);
+}
+
+static void a_waiter_that_took_the_whole_stall_is_convicted_only_by_a_gate(void **state)
+{
+    (void)state;
+    struct race_observation seen = held(8e-3);
+    seen.pending_is_certain = seen.pending_at_finish = true;
+    seen.finished = 2 * seen.stall;
+    assert_int_equal(judge_alone(seen), RACE_LEAD_UNCONFIRMED);
+    seen.gated = true;
     assert_int_equal(judge_alone(seen), RACE_OVERTAKEN);
 }
 
@@ -144,6 +156,7 @@ int main(void)
         COUNTED_TEST(an_unfair_run_is_no_measure_for_the_next),
         COUNTED_TEST(data_is_proof_only_if_read_during_the_stall_and_no_run_led),
         COUNTED_TEST(a_certain_status_decides_in_one_run),
+        COUNTED_TEST(a_waiter_that_took_the_whole_stall_is_convicted_only_by_a_gate),
         COUNTED_TEST(only_a_lead_that_recurs_and_grows_is_a_fault),
         COUNTED_TEST(no_proof_outweighs_an_unfair_start),
         COUNTED_TEST(blocked_signals_are_counted_in_a_row_for_each_race),
