@@ -140,6 +140,17 @@ static void note_layout(struct vulkan_memory *memory, VkFormat format, struct ca
     }
 }
 
+/* An importer that is told so would take the luma for the chroma. */
+static void expect_planes_apart(const struct vulkan_memory *memory, VkImageCreateInfo info)
+{
+    const struct modifier_layout *layout = &memory->layout.modifier;
+    if (memory->spec.image.format.planar && !(info.flags & VK_IMAGE_CREATE_DISJOINT_BIT) &&
+        layout->plane_count > 1 && layout->planes[0].offset == layout->planes[1].offset)
+        fail_with(&(struct evidence){SOURCE_LINE, FAILURE_BEHAVIOUR, .rule = "VK-XMEM-18"},
+                  "reports memory planes 0 and 1 of %s both at offset %" PRIu64,
+                  image_title(&memory->spec.image), layout->planes[0].offset);
+}
+
 static void create_by_list(struct vulkan_memory *memory, VkImageCreateInfo info)
 {
     uint64_t value = memory->spec.image.modifier.value;
@@ -152,6 +163,7 @@ static void create_by_list(struct vulkan_memory *memory, VkImageCreateInfo info)
     info.pNext = &list;
     VK_OK(vkCreateImage(memory->session->device, &info, NULL, &memory->image));
     note_layout(memory, info.format, candidates);
+    expect_planes_apart(memory, info);
 }
 
 /* The layout stays as it was stated: the pixels must be there, whatever the driver reports. */
