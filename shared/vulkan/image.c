@@ -63,6 +63,8 @@ static VkImageCreateInfo describe(const struct memory_spec *spec)
     extent.width = first_level_side(image, extent.width);
     if (type_of(image->shape) != VK_IMAGE_TYPE_1D)
         extent.height = first_level_side(image, extent.height);
+    if (image->shape == IMAGE_3D)
+        extent.depth = ((extent.depth + 1) << image->level) - 1;
     return (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .flags = (image->format.srgb_views ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0) |

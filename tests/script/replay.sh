@@ -22,6 +22,12 @@ exits 1 eval "$rerun --output again"
 holds script.it_s_mine
 exits 1 handoff report again --html page.html --junit junit.xml
 
+# The levels of a 3D image halve its depth too.
+printf '%s\n' 'handoff-script 1' 'process producer vulkan' 'process consumer vulkan' \
+    'image cube shape=3d extent=3x2x5 format=rgba8_unorm tiling=optimal level=2 handle=opaque_fd exporter=consumer' \
+    'producer write cube by=kernel' 'producer expect cube by=copy' >levels.script
+exits 0 handoff replay --reference --validate --require '*' --output levels levels.script
+
 # A script that breaks a rule starts nothing, and so cannot blame a driver.
 grep -v 'producer finish' case.script >unordered.script
 exits 2 replay --wrap 'touch started;' case.script unordered.script

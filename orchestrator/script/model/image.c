@@ -32,8 +32,9 @@ static void check_extent(struct model *m, const struct memory_spec *spec)
         refuse(m, FORMAT_RULE,
                "a planar image has an even width, and its height counts the rows of "
                "both planes, so that 64x48 is a picture of 64x32");
+    unsigned doublings = (image->shape == IMAGE_3D ? 3 : 2) * image->level;
     if (image->level &&
-        (uint64_t)pixel_count(image) << 2 * image->level > LONGEST_ACCESS / sizeof(union texel))
+        (uint64_t)pixel_count(image) << doublings > LONGEST_ACCESS / sizeof(union texel))
         refuse(m, FORMAT_RULE, "level 0 of this image would have too many pixels");
 }
 
