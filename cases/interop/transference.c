@@ -1,4 +1,4 @@
-/* What exporting and importing do to a binary semaphore: by reference, by copy, for how long. */
+/* What exporting and importing do to a payload: by reference, by copy, for how long. */
 #include "cases/interop/moves.h"
 
 static void export_keeps_state(struct builder *b)
@@ -95,6 +95,19 @@ static void temporary_over_shared(struct builder *b)
     expect_link_orders(b->producer, b->consumer, ready);
 }
 
+static void permanent_over_temporary(struct builder *b)
+{
+    struct sync *source = create_exportable(b->producer);
+    struct sync *visitor = create_exportable(b->consumer);
+    struct sync *target = create_sync(b->consumer, sync_spec_of(b));
+
+    signal_sync(b->consumer, visitor, 0);
+    finish(b->consumer);
+    import_temporarily(target, export_sync(visitor));
+    import_into(target, export_sync(source));
+    expect_link_orders(b->producer, b->consumer, link_of(source, target));
+}
+
 static void reexported(struct builder *b)
 {
     struct process *relay = add_process(b, API_VULKAN, "relay");
@@ -163,6 +176,24 @@ static const struct scenario scenarios[] = {
         .handles = BIT(HANDLE_OPAQUE_FD),
         .pairs = VK_TO_VK,
         .arrangements = BIT(PRODUCER_EXPORTS) | BIT(CONSUMER_EXPORTS),
+    },
+    {
+        .name = "permanent_over_temporary",
+        .why = "A permanent import discards a temporary payload that no wait has used.",
+        .rules = "VK-XSEM-06",
+        .run = permanent_over_temporary,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = VK_TO_VK,
+    },
+    {
+        .name = "permanent_over_temporary",
+        .why = "A permanent import discards a temporary payload that no reset has ended.",
+        .rules = "VK-XFENCE-10",
+        .run = permanent_over_temporary,
+        .object = OBJECT_FENCE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = VK_TO_VK,
     },
     {
         .name = "reexported",

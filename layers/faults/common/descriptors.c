@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,6 +56,13 @@ void clear_close_on_exec(int fd)
 bool sync_fd_signals(int fd, int milliseconds)
 {
     return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, milliseconds) > 0;
+}
+
+void replace_by_eventfd(int *fd)
+{
+    sync_fd_signals(*fd, -1);
+    drop_fd(fd);
+    *fd = eventfd(1, EFD_CLOEXEC);
 }
 
 ino_t payload_of(int fd)

@@ -29,6 +29,8 @@ void leak_fd(void);
 void clear_close_on_exec(int fd);
 /* Whether a sync file signals within `milliseconds`; -1 waits for it. */
 bool sync_fd_signals(int fd, int milliseconds);
+/* Waits for a sync file, and leaves in its place a descriptor that only polls like one. */
+void replace_by_eventfd(int *fd);
 
 /*
  * Stands for the payload behind a descriptor. Drivers that export their device node give every

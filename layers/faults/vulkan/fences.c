@@ -70,13 +70,15 @@ static VkResult import_fence(VkDevice device, const VkImportFenceFdInfoKHR *aske
 {
     slow_down();
     VkImportFenceFdInfoKHR info = *asked;
+    struct sync *sync = record_find(&fences, info.fence);
     bool temporary = info.flags & VK_FENCE_IMPORT_TEMPORARY_BIT;
     if (info.handleType == VK_EXTERNAL_FENCE_HANDLE_TYPE_SYNC_FD_BIT) {
         if (info.fd == -1 && INJECT(vk_fence_rejects_minus_one))
             return VK_ERROR_INVALID_EXTERNAL_HANDLE;
         if (info.fd >= 0 && INJECT(vk_fence_import_signaled))
             drop_fd(&info.fd);
-    } else if (INJECT(vk_fence_import_ignored)) {
+    } else if (INJECT(vk_fence_import_ignored) ||
+               (!temporary && sync->temporary && INJECT(vk_fence_temporary_outlives_import))) {
         close(info.fd);
         return VK_SUCCESS;
     } else if (temporary && INJECT(vk_fence_temporary_stays)) {
@@ -88,7 +90,6 @@ static VkResult import_fence(VkDevice device, const VkImportFenceFdInfoKHR *aske
     int owed_fd = end_fd_import(fds, result == VK_SUCCESS);
     if (result != VK_SUCCESS)
         return result;
-    struct sync *sync = record_find(&fences, info.fence);
     if (temporary && sync->temporary && INJECT(vk_fence_replaced_payload_leaked))
         leak_fd();
     sync_imported(sync, temporary, owed_fd);

@@ -83,6 +83,8 @@ static VkResult export_semaphore(VkDevice device, const VkSemaphoreGetFdInfoKHR 
     if (info->handleType == VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT) {
         if (!sync_fd_signals(*fd, 0) && INJECT(vk_semaphore_export_early))
             drop_fd(fd);
+        if (INJECT(vk_sync_fd_is_no_sync_file))
+            replace_by_eventfd(fd);
         vary_exported_sync_fd(fd);
     }
     return VK_SUCCESS;
@@ -128,7 +130,8 @@ static VkResult import_semaphore(VkDevice device, const VkImportSemaphoreFdInfoK
     } else if (temporary && (sync->exported || sync->permanent_import) &&
                INJECT(vk_temporary_ends_sharing)) {
         unshare_payload(device, info.semaphore);
-    } else if (sync->imported && INJECT(vk_semaphore_second_import_ignored)) {
+    } else if ((sync->imported && INJECT(vk_semaphore_second_import_ignored)) ||
+               (!temporary && sync->temporary && INJECT(vk_semaphore_temporary_outlives_import))) {
         close(info.fd);
         return VK_SUCCESS;
     } else if (temporary ? INJECT(vk_semaphore_temporary_stays)
