@@ -28,6 +28,9 @@ static int export_semaphore(const struct vulkan_sync *sync)
 void vulkan_export_sync(const struct step *step)
 {
     const struct vulkan_sync *sync = vulkan_sync(step, ANY_SYNC);
+    /* A wait ends a temporary import only when it is submitted. */
+    if (sync->session->recording.waits.count > 0)
+        vulkan_flush(step);
     handle_hold(step, sync->fence ? export_fence(sync) : export_semaphore(sync), sync->spec.handle);
 }
 

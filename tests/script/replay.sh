@@ -26,7 +26,10 @@ exits 1 handoff report again --html page.html --junit junit.xml
 printf '%s\n' 'handoff-script 1' 'process producer vulkan' 'process consumer vulkan' \
     'image cube shape=3d extent=3x2x5 format=rgba8_unorm tiling=optimal level=2 handle=opaque_fd exporter=consumer' \
     'producer write cube by=kernel' 'producer expect cube by=copy' >levels.script
-exits 0 handoff replay --reference --validate --require '*' --output levels levels.script
+# The export comes after the wait, and so is of the permanent payload.
+printf '%s\n' 'handoff-script 1' 'process p vulkan' 'p create ready kind=semaphore exports=opaque_fd' \
+    'p minus-one fd' 'p reimport fd into=ready' 'p wait ready' 'p export ready as=fd2' >restored.script
+exits 0 handoff replay --reference --validate --require '*' --output valid levels.script restored.script
 
 # A script that breaks a rule starts nothing, and so cannot blame a driver.
 grep -v 'producer finish' case.script >unordered.script
