@@ -19,6 +19,9 @@ _handoff() {
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
         words="$("$program" --help | awk '/^  [a-z]/ { print $1 }') --help --version"
+    elif [[ $command =~ ^(check|exec)$ && " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+        [[ $previous == -- && $typed != */* ]] || return 0
+        words=$(compgen -c -- "$typed" | sort -u)
     elif [[ $previous =~ ^--(producer|consumer|handle)$ ]]; then
         words=$("$program" list --help | sed -n "s/^  $previous .*: //p")
     elif [[ $previous == --*wrap ]]; then
@@ -27,12 +30,16 @@ _handoff() {
         words=$("$program" faults --list '*_legal_*' | awk '/^[a-z]/ { print $1 }')
     elif [[ $previous == --fault ]]; then
         words=$("$program" faults --list | awk '/^[a-z]/ { print $1 }')
+    elif [[ $previous == --cases ]]; then
+        words=$(_handoff_cases "$program" "$typed")
     elif [[ $previous != --require && -n $(_handoff_value_name "$program" "$command" "$previous") ]]; then
         return
     elif [[ $typed == -* ]]; then
         words=$("$program" "$command" --help 2>/dev/null | awk '/^  --/ { print $1 }')
     elif [[ $command == list && $typed == [A-Z]* ]]; then
         words=$("$program" list --rules | awk '/^[A-Z]/ { print $1 }')
+    elif [[ $command == faults ]]; then
+        words=$("$program" faults --list | awk '/^[a-z]/ { print $1 }')
     elif [[ $command =~ ^(run|list|script|reproduce)$ ]]; then
         words=$(_handoff_cases "$program" "$typed")
     fi
