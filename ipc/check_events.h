@@ -74,7 +74,7 @@ enum step_flag {
     IMPORT_IF_KNOWN = 1 << 0,     /* it may be no handle at all */
     USE_TRANSITION = 1 << 0,      /* happens between stages, as a barrier does */
     USE_DISCARDS = 1 << 1,        /* needs no earlier contents, and so no acquire */
-    USE_READ_ONLY = 1 << 2,       /* the object can only be read */
+    USE_READ_ONLY = 1 << 2,       /* kernels can only read the object */
     USE_READS = 1 << 3,           /* this use only reads */
 };
 

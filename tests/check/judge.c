@@ -129,6 +129,18 @@ static void a_wait_may_come_before_its_signal(void **state)
     assert_clean(3);
 }
 
+static void read_only_memory_is_shared_until_a_copy_writes_it(void **state)
+{
+    (void)state;
+    const uint32_t read = USE_READ_ONLY | USE_READS;
+    share(SHARED_BINARY);
+    enqueue(one, STEPS(TOUCH(ACQUIRE, .flags = USE_READ_ONLY), TOUCH(USE, .flags = read)));
+    enqueue(other, STEPS(TOUCH(ACQUIRE, .flags = USE_READ_ONLY), TOUCH(USE, .flags = read)));
+    assert_clean(2);
+    enqueue(one, STEPS(TOUCH(USE, .flags = USE_READ_ONLY)));
+    assert_only(NOT_RELEASED);
+}
+
 static void an_earlier_value_orders_nothing_later(void **state)
 {
     (void)state;
@@ -349,6 +361,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_wait_may_come_before_its_signal),
+        TEST(read_only_memory_is_shared_until_a_copy_writes_it),
         TEST(an_earlier_value_orders_nothing_later),
         TEST(a_host_wait_orders_only_what_is_submitted_after_it),
         TEST(a_signal_may_be_told_after_a_host_has_seen_it),

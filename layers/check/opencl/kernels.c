@@ -128,7 +128,8 @@ static void use_arguments(struct command *command, cl_kernel kernel)
     pthread_mutex_lock(&bindings_lock);
     LIST_FOREACH (binding, &bindings, link)
         if (binding->kernel == kernel)
-            command_use(command, binding->object, WHOLE_OBJECT, binding->reads);
+            command_use(command, binding->object, WHOLE_OBJECT,
+                        binding->reads || is_read_only(binding->object));
     pthread_mutex_unlock(&bindings_lock);
 }
 
@@ -155,7 +156,7 @@ static cl_int run_native(cl_command_queue queue, void(CL_CALLBACK *function)(voi
 {
     struct command command = COMMAND(clEnqueueNativeKernel, false);
     for (cl_uint i = 0; objects && i < count; i++)
-        command_use(&command, objects[i], WHOLE_OBJECT, false);
+        command_use(&command, objects[i], WHOLE_OBJECT, is_read_only(objects[i]));
     return ENQUEUE(&command, clEnqueueNativeKernel, function, arguments, size, count, objects,
                    places, EVENTS);
 }

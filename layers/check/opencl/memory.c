@@ -39,6 +39,12 @@ void command_touch(struct command *command, enum event_kind kind, cl_mem handle,
                                .end = begin + MIN(size, object->size - offset)});
 }
 
+bool is_read_only(cl_mem handle)
+{
+    const struct shared *object = registry_find(&objects, handle);
+    return object && object->read_only;
+}
+
 void command_use(struct command *command, cl_mem handle, size_t offset, size_t size, bool reads)
 {
     size_t index = command->step_count;

@@ -72,7 +72,7 @@ static bool conflicts(const struct access *access, const struct claim *claim)
 {
     if (access->judge->readers_may_share)
         return claim->object ? claim->wrote || access->claim.wrote : false;
-    return !(claim->read_only && access->claim.read_only);
+    return !(claim->read_only && access->claim.read_only) || claim->wrote || access->claim.wrote;
 }
 
 static bool is_our_hold(const struct access *access, const struct claim *claim)
@@ -318,8 +318,8 @@ static void take_by_use(struct access gap)
 /* Returns whether it is unordered after the other side. The acquire has judged most holds. */
 static bool check_held_use(const struct access *access)
 {
-    const struct claim *other =
-        access->judge->readers_may_share ? find(access, is_their_hold) : NULL;
+    bool may_share = access->judge->readers_may_share || access->claim.read_only;
+    const struct claim *other = may_share ? find(access, is_their_hold) : NULL;
     if (other) {
         report_not_released(access, other);
         return false;
@@ -440,7 +440,7 @@ void judge_access(struct judge *judge, const struct command *command, const stru
         past,
         {CLAIM_HOLD, mark, event->begin, event->end, step->object, event->resource,
          .read_only = event->flags & USE_READ_ONLY,
-         .wrote = event->kind == EVENT_USE && !(event->flags & (USE_READS | USE_READ_ONLY))},
+         .wrote = event->kind == EVENT_USE && !(event->flags & USE_READS)},
         .staged = command->opening.flags & COMMAND_PIPELINED,
         .discards = event->flags & USE_DISCARDS,
     };

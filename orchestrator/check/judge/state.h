@@ -20,7 +20,7 @@ struct claim {
     uint64_t begin, end;
     const struct object *object; /* NULL once that is destroyed */
     uint64_t resource;
-    bool read_only; /* the object allows nothing else */
+    bool read_only; /* to kernels */
     bool wrote;
     bool reported; /* as part of a mistake, so that what follows from that adds no finding */
 };
