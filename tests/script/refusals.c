@@ -48,6 +48,7 @@ static const struct mistake {
     {"p signal done;p finish;p signal done", "U-02", "no reset in between"},
     {"p export copied as=fd", "U-03", "no signal to export"},
     {"p signal copied;p export copied as=fd;p export copied as=fd2", "U-03", "no signal"},
+    {"p signal copied;p wait copied;p signal copied;p export copied as=fd", "U-03", "still wait"},
     {"p wait count@1;p signal ready", "U-04", "nothing has met"},
     {"v wait count@1;v finish", "U-04", "for ever"},
     {"v host-wait count@1", "U-04", "for ever"},

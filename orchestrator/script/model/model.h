@@ -100,6 +100,7 @@ struct object {
     name_id whole;     /* of a part */
     uint64_t offset, size;
     uint32_t used[QUEUE_COUNT]; /* the tick of its latest use in each queue */
+    uint32_t awaited;           /* the tick of the main queue's latest wait for it */
     uint32_t birth;
 };
 

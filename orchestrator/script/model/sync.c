@@ -146,6 +146,7 @@ void model_wait(struct model *m, const struct instruction *in)
         merge(clock, &payload->signals[0].done);
         payload->signalled = false;
         payload->consumed = *clock;
+        sync->awaited = stamp.tick;
         note_change(payload, "wait", in->who.process);
         set_temporary(m, sync, 0);
         if (!sync->exportable && !m->syncs[sync->payload].change && handle_is_copy(sync->handle))
@@ -280,6 +281,10 @@ void export_sync_handle(struct model *m, const struct instruction *in, struct ob
         return;
     if (!payload->signalled)
         refuse(m, EXPORT_WITHOUT_SIGNAL, "%s has no signal to export", what(m, in->names[0]));
+    if (process_of(m, in->who)->api == API_VULKAN &&
+        !has_passed(&m->host, (struct stamp){in->who.process * QUEUE_COUNT, sync->awaited}))
+        refuse(m, EXPORT_WITHOUT_SIGNAL, "a queue may still wait for %s; a finish comes first",
+               what(m, in->names[0]));
     handle->payload = copy_payload(m, payload);
     payload->signalled = false;
     payload->consumed = payload->signals[0].done;
