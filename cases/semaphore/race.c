@@ -19,6 +19,7 @@ struct race_state {
     struct buffer *shared, *private, *copy;
     double started, hold_seconds;
     unsigned misses_at_longest, long_blocks;
+    bool seemed_to_lead;
     enum {
         NOT_KNOWN,
         SIGNAL_RETURNS,
@@ -199,6 +200,7 @@ static enum race_finding finish_lap(const struct race *race)
 static void count_lap(struct race *race, enum race_finding finding)
 {
     struct race_state *state = race->state;
+    state->seemed_to_lead |= finding == RACE_LEAD_UNCONFIRMED;
     if (finding == RACE_SIGNAL_BLOCKED && state->manner == NOT_KNOWN &&
         state->hold_seconds >= BLOCKING_HOLD)
         state->manner = SIGNAL_BLOCKS;
@@ -253,6 +255,8 @@ bool next_lap(struct race *race)
         start_lap(race);
         return true;
     }
+    if (race->state->seemed_to_lead)
+        inconclusive("%s", race_doubt(RACE_LEAD_UNCONFIRMED));
     if (race->state->manner == SIGNAL_BLOCKS && !race->about_wait_list)
         inconclusive("order and data held, but each signal call blocks until its signal has run, "
                      "so no wait can be pending (CL-SEM-11)");

@@ -85,8 +85,8 @@ const char *race_doubt(enum race_finding finding)
         [RACE_WAIT_LATE] = "the stall was over by the time the wait was submitted",
         [RACE_WAITER_BLOCKED] = "a call after the wait blocks until the signal has run, so no "
                                 "command can follow a pending wait (A-16)",
-        [RACE_LEAD_UNCONFIRMED] =
-            "the waiter finished ahead of the stall, but by a lead that did not grow",
+        [RACE_LEAD_UNCONFIRMED] = "the waiter finished ahead of the stall, but by a lead that a "
+                                  "late status would explain",
         [RACE_DELAY_UNCONFIRMED] = "the time spent waiting did not follow the length of the stall",
     };
     return doubts[finding];

@@ -48,16 +48,18 @@ static void no_order_passes_on_a_driver_that_blocks(void **state)
                   "'semaphore.*' 'interop.vk-cl.*.opaque_fd.ring' "
                   "'interop.vk-cl.*.opaque_fd.ping_pong' '!*.errors.*' '!*.no_leak*'",
                   sharing);
-    size_t index, claims = 0;
+    size_t index, claims = 0, of_many_rounds = 0;
     const json_t *records = case_records(), *record;
     json_array_foreach (records, index, record) {
         if (!claims_an_order(record))
             continue;
         claims++;
+        of_many_rounds += fnmatch("interop.vk-cl.*", text_of(record, "name"), 0) == 0;
         if (strcmp(text_of(record, "status"), "inconclusive") != 0)
             fail_msg("%s is %s", text_of(record, "name"), text_of(record, "status"));
     }
     assert_true(claims >= 35);
+    assert_int_equal(of_many_rounds, 2); /* ring and ping_pong */
 }
 
 /* PoCL's basic device runs each kernel to its end on the thread that launches it. */
