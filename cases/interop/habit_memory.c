@@ -91,6 +91,12 @@ static void buffer_row(struct builder *b, const int *row)
                                 .concurrent = row[CONCURRENT],
                                 .usage = route_has(manner.read, FETCHES) ? USAGE_GRAPHICS
                                                                          : USAGE_STORAGE});
+    /* A dispatch of the poison's size would hang the device, where lost data should just fail. */
+    if (manner.read == BY_INDIRECT) {
+        const struct manner by_copy = {manner.write, BY_COPY, manner.stroke};
+        send_as(b->producer, b->consumer, buffer, by_copy);
+        send_as(b->consumer, b->producer, buffer, by_copy);
+    }
     /* A second read finds the first one's data in whatever cache the route has. */
     for (int round = 0; round < 2; round++) {
         send_as(b->producer, b->consumer, buffer, manner);
