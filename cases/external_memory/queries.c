@@ -263,6 +263,6 @@ static const struct single_process_case cases[] = {
     {"external_memory.query.image", "An imported image answers as any other does.", "CL-XMEM-15",
      IMPORTS " images", image_queries},
     {"external_memory.query.image_layout", "An image keeps its format and pitch across acquires.",
-     "CL-XMEM-19 CL-XMEM-20", IMPORTS " images", image_layout_fixed},
+     "CL-XMEM-20 CL-XMEM-19", IMPORTS " images", image_layout_fixed},
 };
 REGISTER_IMPORT_CASES(cases);
