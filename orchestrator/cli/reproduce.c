@@ -9,7 +9,7 @@ int command_reproduce(int argc, char **argv)
 {
     const char *output = NULL;
     const struct flag flags[] = {
-        {"output", "DIR", "where the three files go", flag_text, &output},
+        {"output", "DIR", "where the report and its files go; required", flag_text, &output},
         {0},
     };
     const struct syntax syntax = {
