@@ -38,7 +38,7 @@ for variation in cl_legal_sync_fd_only vk_legal_sync_fd_only; do
     routes $variation opaque_fd sync_fd
     caught $variation 'interop.vk-cl.semaphore.*.ring' cl_wait_skipped
     lacks .opaque_fd.
-    caught $variation 'interop.vk-cl.semaphore.sync_fd.ring' cl_import_displaced
+    caught $variation 'interop.vk-cl.semaphore.*.across_queues' cl_import_displaced
 done
 
 # A refusal ends the case as a warning, and leaves its workers fit for the next.
