@@ -20,11 +20,16 @@ static bool is_about_a_foreign_layout(const char *message)
            strstr(message, "current layout is VK_IMAGE_LAYOUT_UNDEFINED");
 }
 
-/* Nor does it know that an imported sync_fd is a signal, which can be exported (VK-XSEM-11). */
+/*
+ * Nor does it know that an imported sync_fd is a signal, which can be exported (VK-XSEM-11), or see
+ * the signal of a shared timeline. The model refuses an export behind a wait that is really unmet.
+ */
 static bool is_about_a_foreign_signal(const VkDebugUtilsMessengerCallbackDataEXT *data)
 {
-    return strstr(data->pMessageIdName ?: "", "VkSemaphoreGetFdInfoKHR-handleType-03254") &&
-           data->objectCount > 0 && strcmp(data->pObjects->pObjectName ?: "", IMPORTED) == 0;
+    if (!strstr(data->pMessageIdName ?: "", "VkSemaphoreGetFdInfoKHR-handleType-03254"))
+        return false;
+    return strstr(data->pMessage, "depends on timeline semaphore wait") ||
+           (data->objectCount > 0 && strcmp(data->pObjects->pObjectName ?: "", IMPORTED) == 0);
 }
 
 void vulkan_tell_validation_of_import(VkDevice device, VkObjectType type, uint64_t object)
