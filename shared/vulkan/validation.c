@@ -20,16 +20,11 @@ static bool is_about_a_foreign_layout(const char *message)
            strstr(message, "current layout is VK_IMAGE_LAYOUT_UNDEFINED");
 }
 
-/*
- * Nor does it know that an imported sync_fd is a signal, which can be exported (VK-XSEM-11), or see
- * the signal of a shared timeline. The model refuses an export behind a wait that is really unmet.
- */
+/* Nor does it know that an imported sync_fd is a signal, which can be exported (VK-XSEM-11). */
 static bool is_about_a_foreign_signal(const VkDebugUtilsMessengerCallbackDataEXT *data)
 {
-    if (!strstr(data->pMessageIdName ?: "", "VkSemaphoreGetFdInfoKHR-handleType-03254"))
-        return false;
-    return strstr(data->pMessage, "depends on timeline semaphore wait") ||
-           (data->objectCount > 0 && strcmp(data->pObjects->pObjectName ?: "", IMPORTED) == 0);
+    return strstr(data->pMessageIdName ?: "", "VkSemaphoreGetFdInfoKHR-handleType-03254") &&
+           data->objectCount > 0 && strcmp(data->pObjects->pObjectName ?: "", IMPORTED) == 0;
 }
 
 void vulkan_tell_validation_of_import(VkDevice device, VkObjectType type, uint64_t object)
@@ -66,6 +61,15 @@ static bool is_about_a_foreign_value(const char *id)
     return strcmp(id ?: "", "VUID-VkSemaphoreSignalInfo-value-03259") == 0;
 }
 
+/*
+ * Nor does it see a timeline signalled through another import, so it reports the binary signals
+ * that follow a wait for it. The model refuses those where the wait is really unmet (U-04).
+ */
+static bool is_about_a_foreign_timeline_signal(const char *message)
+{
+    return strstr(message, "has an associated signal but it depends on timeline semaphore wait");
+}
+
 static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                VkDebugUtilsMessageTypeFlagsEXT type,
                                const VkDebugUtilsMessengerCallbackDataEXT *data, void *user)
@@ -73,7 +77,8 @@ static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
     (void)severity, (void)type, (void)user;
     if (!is_about_a_foreign_layout(data->pMessage) && !is_about_a_foreign_signal(data) &&
         !goes_by_descriptor_number(data->pMessageIdName) &&
-        !is_about_a_foreign_value(data->pMessageIdName))
+        !is_about_a_foreign_value(data->pMessageIdName) &&
+        !is_about_a_foreign_timeline_signal(data->pMessage))
         fprintf(stderr, VALIDATION_PREFIX "%s\n", data->pMessage);
     return VK_FALSE;
 }

@@ -29,10 +29,10 @@ printf '%s\n' 'handoff-script 1' 'process producer vulkan' 'process consumer vul
 # The export comes after the wait, and so is of the permanent payload.
 printf '%s\n' 'handoff-script 1' 'process p vulkan' 'p create ready kind=semaphore exports=opaque_fd' \
     'p minus-one fd' 'p reimport fd into=ready' 'p wait ready' 'p export ready as=fd2' >restored.script
-# The exported signal follows a wait that another process has met.
+# Each binary signal follows a wait that another process has met.
 printf '%s\n' 'handoff-script 1' 'process p vulkan' 'process q vulkan' 'timeline count handle=opaque_fd exporter=q' \
     'q host-signal count@2' 'p wait count' 'p create ready kind=semaphore exports=sync_fd' 'p signal ready' \
-    'p export ready as=fd' >met.script
+    'p export ready as=fd' 'p create next kind=semaphore' 'p wait count' 'p signal next' 'p wait next' >met.script
 exits 0 handoff replay --reference --validate --require '*' --output valid levels.script restored.script met.script
 
 # A script that breaks a rule starts nothing, and so cannot blame a driver.
