@@ -66,6 +66,7 @@ enum argument_type {
     ARGUMENT_MEMORY_EXPORT,  /* as_opaque_fd */
     ARGUMENT_PART,           /* memory, origin */
     ARGUMENT_MEMORY_IMPORT,  /* memory, and the step's duty */
+    ARGUMENT_ACQUIRE,        /* follows_own_release */
     ARGUMENT_ACCESS,         /* access */
     ARGUMENT_SYNC,           /* sync */
     ARGUMENT_SYNC_IMPORT,    /* sync, and the step's duty */
@@ -88,7 +89,8 @@ struct step {
         struct stall stall;
         struct made_handle made;
         uint32_t fd_number;
-        bool as_opaque_fd; /* of memory that has two types */
+        bool as_opaque_fd;        /* of memory that has two types */
+        bool follows_own_release; /* no other queue has had the memory since */
         struct {
             struct memory_spec memory;
             wire_u64 origin;    /* of a part, in the whole */

@@ -113,6 +113,9 @@ static const char *argument_flaw(const struct step *step)
     case ARGUMENT_FD_NUMBER:
         REQUIRE(step->fd_number <= INT_MAX, "descriptor number");
         break;
+    case ARGUMENT_ACQUIRE:
+        REQUIRE(is_boolean(&step->follows_own_release), "flag");
+        break;
     case ARGUMENT_MEMORY_EXPORT:
         REQUIRE(is_boolean(&step->as_opaque_fd), "flag");
         break;

@@ -4,6 +4,7 @@
 
 #include "shared/vulkan/recording.h"
 #include "shared/vulkan/sync.h"
+#include "shared/vulkan/validation.h"
 
 static int export_fence(const struct vulkan_sync *sync)
 {
@@ -22,6 +23,8 @@ static int export_semaphore(const struct vulkan_sync *sync)
                                           .handleType = vulkan_semaphore_handle(sync->spec.handle)};
     int fd = INT_MIN;
     VK_OK(sync->session->khr.vkGetSemaphoreFdKHR(sync->session->device, &info, &fd));
+    if (handle_is_copy(sync->spec.handle))
+        vulkan_tell_validation_of_sync_fd_export(sync->session->device, sync->semaphore);
     return fd;
 }
 

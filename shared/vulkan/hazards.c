@@ -2,6 +2,7 @@
 
 #include "shared/vulkan/barrier.h"
 #include "shared/vulkan/recording.h"
+#include "shared/vulkan/validation.h"
 
 #define ANY_WRITE                                                                                  \
     (VK_ACCESS_2_MEMORY_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT |                               \
@@ -95,11 +96,13 @@ void vulkan_full_barrier(const struct vulkan_session *session, VkCommandBuffer c
 static void add_acquire(struct vulkan_barrier *barrier, struct vulkan_memory *memory,
                         struct vulkan_use first)
 {
+    VkAccessFlags2 released = memory->follows_own_release ? 0 : vulkan_access_ordered_elsewhere();
     first.layout = handover_layout(memory);
-    vulkan_order_resource(
-        barrier, memory,
-        (struct vulkan_use){VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, 0, departing_layout(memory)},
-        first, (struct vulkan_transfer){outside_family(memory), inside_family(memory)});
+    vulkan_order_resource(barrier, memory,
+                          (struct vulkan_use){VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, released,
+                                              departing_layout(memory)},
+                          first,
+                          (struct vulkan_transfer){outside_family(memory), inside_family(memory)});
     note_use(memory, (struct vulkan_use){first.stages, 0, first.layout});
     memory->acquire_is_due = false;
 }
@@ -192,9 +195,13 @@ void vulkan_acquire_objects(const struct step *step)
 {
     struct vulkan_session *session = vulkan_session(step);
     struct vulkan_barrier barrier = {0};
+    /* A narrow release names no later stage, so no chain of dependencies leads on from it. */
+    if (is_narrow(session) && step->follows_own_release)
+        vulkan_full_barrier(session, vulkan_record(session));
     for (uint32_t i = 0; i < step->count; i++) {
         struct vulkan_memory *memory = vulkan_memory_of(step, i, ANY_MEMORY);
         memory->acquire_is_due = true;
+        memory->follows_own_release = step->follows_own_release;
         if (!is_narrow(session))
             add_acquire(&barrier, memory, any_use(VK_IMAGE_LAYOUT_UNDEFINED));
     }

@@ -42,7 +42,7 @@ struct vulkan_memory {
 
     /* For shared/vulkan/hazards.c. The uses of a part count as those of its whole. */
     struct vulkan_memory *whole;
-    bool has_part, acquire_is_due;
+    bool has_part, acquire_is_due, follows_own_release;
     struct vulkan_use latest;
     const struct vulkan_queue *latest_queue;
 };

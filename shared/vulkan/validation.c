@@ -8,7 +8,33 @@
 static VkInstance watched_instance;
 static VkDebugUtilsMessengerEXT messenger;
 
+/* An object's name, which reports quote, says what last happened to it out of the layer's sight. */
 #define IMPORTED "imported"
+#define COPIED "exported as a sync_fd"
+
+static void name_object(VkDevice device, VkObjectType type, uint64_t object, const char *name)
+{
+    const VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                                NULL, type, object, name};
+    if (messenger && object)
+        ((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
+            watched_instance, "vkSetDebugUtilsObjectNameEXT"))(device, &info);
+}
+
+void vulkan_tell_validation_of_import(VkDevice device, VkObjectType type, uint64_t object)
+{
+    name_object(device, type, object, IMPORTED);
+}
+
+void vulkan_tell_validation_of_sync_fd_export(VkDevice device, VkSemaphore semaphore)
+{
+    name_object(device, VK_OBJECT_TYPE_SEMAPHORE, (uint64_t)semaphore, COPIED);
+}
+
+VkAccessFlags2 vulkan_access_ordered_elsewhere(void)
+{
+    return messenger ? VK_ACCESS_2_MEMORY_WRITE_BIT : 0;
+}
 
 /*
  * An imported image has the layout that the other side left it in (VK-XMEM-09). With
@@ -27,27 +53,33 @@ static bool is_about_a_foreign_signal(const VkDebugUtilsMessengerCallbackDataEXT
            data->objectCount > 0 && strcmp(data->pObjects->pObjectName ?: "", IMPORTED) == 0;
 }
 
-void vulkan_tell_validation_of_import(VkDevice device, VkObjectType type, uint64_t object)
+/* It misses that a sync_fd export takes a signal that has already executed (VK-XSEM-08). */
+static bool is_about_an_exported_signal(const char *message)
 {
-    const VkDebugUtilsObjectNameInfoEXT name = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
-                                                NULL, type, object, IMPORTED};
-    if (messenger && object)
-        ((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(
-            watched_instance, "vkSetDebugUtilsObjectNameEXT"))(device, &name);
+    return strstr(message, "has not since been waited on") &&
+           (strstr(message, "[" COPIED "]") || strstr(message, "[" IMPORTED "]"));
 }
 
-/*
- * These compare an import with its export. The layer takes that to be the last export of this
- * process that had the descriptor's number, though ours come from other processes.
- */
-static bool goes_by_descriptor_number(const char *id)
+static bool is_unsound_when_shared(const char *id)
 {
     static const char *const ids[] = {
+        /*
+         * These compare an import with its export. The layer takes that to be the last export of
+         * this process that had the descriptor's number, though ours come from other processes.
+         */
         "VUID-VkMemoryAllocateInfo-allocationSize-01742",
         "VUID-VkMemoryDedicatedAllocateInfo-image-01878",
         "VUID-VkMemoryDedicatedAllocateInfo-buffer-01879",
         "VUID-VkImportSemaphoreFdInfoKHR-handleType-03263",
         "VUID-VkImportSemaphoreFdInfoKHR-handleType-03264",
+        /*
+         * These want a timeline to rise, as the model does. The layer may learn of the other side's
+         * value before it has retired an earlier signal, and keeps the old value after an import.
+         */
+        "VUID-VkSemaphoreSignalInfo-value-03258",
+        "VUID-VkSemaphoreSignalInfo-value-03259",
+        "VUID-VkSubmitInfo-pSignalSemaphores-03242",
+        "VUID-VkSubmitInfo2-semaphore-03882",
     };
     for (size_t i = 0; id && i < COUNT_OF(ids); i++)
         if (strcmp(id, ids[i]) == 0)
@@ -55,14 +87,8 @@ static bool goes_by_descriptor_number(const char *id)
     return false;
 }
 
-/* It takes the value that it sees a shared timeline reach for a signal that is still pending. */
-static bool is_about_a_foreign_value(const char *id)
-{
-    return strcmp(id ?: "", "VUID-VkSemaphoreSignalInfo-value-03259") == 0;
-}
-
 /*
- * Nor does it see a timeline signalled through another import, so it reports the binary signals
+ * It does not see a timeline signalled through another import, so it reports the binary signals
  * that follow a wait for it. The model refuses those where the wait is really unmet (U-04).
  */
 static bool is_about_a_foreign_timeline_signal(const char *message)
@@ -76,8 +102,8 @@ static VkBool32 report_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
 {
     (void)severity, (void)type, (void)user;
     if (!is_about_a_foreign_layout(data->pMessage) && !is_about_a_foreign_signal(data) &&
-        !goes_by_descriptor_number(data->pMessageIdName) &&
-        !is_about_a_foreign_value(data->pMessageIdName) &&
+        !is_about_an_exported_signal(data->pMessage) &&
+        !is_unsound_when_shared(data->pMessageIdName) &&
         !is_about_a_foreign_timeline_signal(data->pMessage))
         fprintf(stderr, VALIDATION_PREFIX "%s\n", data->pMessage);
     return VK_FALSE;

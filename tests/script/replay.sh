@@ -33,7 +33,25 @@ printf '%s\n' 'handoff-script 1' 'process p vulkan' 'p create ready kind=semapho
 printf '%s\n' 'handoff-script 1' 'process p vulkan' 'process q vulkan' 'timeline count handle=opaque_fd exporter=q' \
     'q host-signal count@2' 'p wait count' 'p create ready kind=semaphore exports=sync_fd' 'p signal ready' \
     'p export ready as=fd' 'p create next kind=semaphore' 'p wait count' 'p signal next' 'p wait next' >met.script
-exits 0 handoff replay --reference --validate --require '*' --output valid levels.script restored.script met.script
+# The export takes the signal, though it has executed.
+printf '%s\n' 'handoff-script 1' 'process p vulkan' 'p create ready kind=semaphore exports=sync_fd' \
+    'p signal ready' 'p finish' 'p export ready as=fd' 'p signal ready' >taken.script
+# An import takes a timeline back to a lower value.
+printf '%s\n' 'handoff-script 1' 'process p vulkan' 'p create count kind=timeline' 'p signal count@5' 'p finish' \
+    'p create new kind=timeline exports=opaque_fd' 'p export new as=fd' 'p reimport fd into=count' \
+    'p signal count@1' >rewound.script
+# No semaphore orders this acquire after the release.
+printf '%s\n' 'handoff-script 1' 'process producer vulkan barrier=2 masks=narrow' 'process consumer vulkan' \
+    'buffer frame size=4 handle=opaque_fd exporter=producer' 'producer write frame by=copy' \
+    'producer release frame' 'producer acquire frame' 'producer expect frame by=copy' >reacquired.script
+# Only the other process waits between this release and acquire.
+printf '%s\n' 'handoff-script 1' 'process producer vulkan barrier=2 masks=narrow' 'process consumer vulkan' \
+    'buffer frame size=4 handle=opaque_fd exporter=producer' 'fence ready handle=opaque_fd exporter=producer' \
+    'producer write frame by=copy' 'producer release frame' 'producer signal ready' 'consumer wait ready' \
+    'consumer acquire frame' 'consumer release frame' 'consumer finish' 'producer acquire frame' \
+    'producer expect frame by=copy' >returned.script
+exits 0 handoff replay --reference --validate --require '*' --output valid \
+    {levels,restored,met,taken,rewound,reacquired,returned}.script
 
 # A script that breaks a rule starts nothing, and so cannot blame a driver.
 grep -v 'producer finish' case.script >unordered.script

@@ -130,7 +130,9 @@ void perform_destroy(struct interpreter *it, const struct instruction *in)
 
 void perform_acquire(struct interpreter *it, const struct instruction *in)
 {
-    take_step(it, in->who, step_for(OP_ACQUIRE, in));
+    struct step step = step_for(OP_ACQUIRE, in);
+    step.follows_own_release = it->expected->follows_own_release;
+    take_step(it, in->who, step);
 }
 
 void perform_release(struct interpreter *it, const struct instruction *in)

@@ -184,6 +184,7 @@ void model_acquire(struct model *m, const struct instruction *in)
                    "release by %s",
                    who(m, in->who.process), what(m, in->names[i]),
                    who(m, payload->latest.stream / QUEUE_COUNT));
+        m->expected.follows_own_release |= payload->latest.stream == stamp.stream;
         payload->holder = in->who;
         payload->held_as = in->names[i];
         payload->latest = stamp;

@@ -165,6 +165,7 @@ struct expected {
     const char *change;
     process_id changer;
     bool last_chance; /* for take-number */
+    bool follows_own_release;
     bool begins_wait, ends_race, reads_stalled_write;
 };
 
