@@ -170,6 +170,8 @@ struct answer vulkan_query_types(const struct step *step)
 {
     struct vulkan_memory sample = {vulkan_session(step), step->memory};
     vulkan_settle_tiling(sample.session->physical, &sample.spec);
+    if (sample.spec.two_types)
+        require_second_type(&sample, sharing_as(&sample, sample.spec.handle));
     uint32_t types = vulkan_create_resource(&sample, true);
     vulkan_destroy_memory(&sample);
     return (struct answer){ANSWER_MEMORY_TYPES, .memory_types = types};

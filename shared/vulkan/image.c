@@ -209,6 +209,8 @@ struct answer vulkan_query_image(const struct step *step)
         VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT |
         (step->also_imported ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0);
     struct memory_spec spec = step->memory;
+    /* Whether the device offers a second handle type is asked before the export. */
+    spec.two_types = false;
     vulkan_settle_tiling(session->physical, &spec);
     bool stores = spec.usage != USAGE_GRAPHICS && stores_without_format(session, &spec);
     size_t end = COUNT_OF(choices) - (spec.handover == HANDOVER_SHADER_READ);

@@ -27,6 +27,12 @@ for variation in cl_legal_dma_buf_only vk_legal_dma_buf_only; do
 done
 caught cl_legal_dma_buf_only 'interop.vk-cl.image.*.one_way.*' cl_import_shares_nothing
 
+# A device with no second handle type is not asked to create anything with it.
+printf '%s\n' 'handoff-script 1' 'process p opencl' 'process q vulkan' \
+    'image picture shape=2d extent=1x1 format=rgba8_unorm tiling=linear handle=dma_buf exporter=q between=q,p mapped two-types' \
+    'q write picture by=copy' >two.script
+exits 77 handoff replay --reference --fault vk_legal_dma_buf_only --output two two.script
+
 routes vk_legal_modifiers_only opaque_fd opaque_fd
 caught vk_legal_modifiers_only 'interop.vk-*.image.dma_buf.one_way.*' \
     vk_import_shares_nothing cl_image_ignores_row_pitch
