@@ -90,7 +90,7 @@ struct step {
         struct made_handle made;
         uint32_t fd_number;
         bool as_opaque_fd;        /* of memory that has two types */
-        bool follows_own_release; /* no other queue has had the memory since */
+        bool follows_own_release; /* which may still be pending in this queue */
         struct {
             struct memory_spec memory;
             wire_u64 origin;    /* of a part, in the whole */

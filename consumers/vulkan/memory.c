@@ -61,8 +61,8 @@ struct answer vulkan_import_memory(const struct step *step)
     }
     handle_surrender(step);
     vulkan_bind(memory);
-    vulkan_tell_validation_of_import(memory->session->device, VK_OBJECT_TYPE_IMAGE,
-                                     (uint64_t)memory->image);
+    vulkan_mark_for_validation(memory->session->device, VK_OBJECT_TYPE_IMAGE,
+                               (uint64_t)memory->image, MARK_IMPORTED);
     return (struct answer){ANSWER_TRUTH, .truth = true};
 }
 

@@ -43,8 +43,8 @@ void vulkan_import_sync(const struct step *step)
 
     if (!step->sync.bogus) {
         vulkan_check(result, call);
-        vulkan_tell_validation_of_import(sync->session->device, VK_OBJECT_TYPE_SEMAPHORE,
-                                         (uint64_t)sync->semaphore);
+        vulkan_mark_for_validation(sync->session->device, VK_OBJECT_TYPE_SEMAPHORE,
+                                   (uint64_t)sync->semaphore, MARK_IMPORTED);
         handle_surrender(step);
     } else if (result == VK_ERROR_INVALID_EXTERNAL_HANDLE) {
         object_destroy(step, step->handle);

@@ -23,8 +23,11 @@ static int export_semaphore(const struct vulkan_sync *sync)
                                           .handleType = vulkan_semaphore_handle(sync->spec.handle)};
     int fd = INT_MIN;
     VK_OK(sync->session->khr.vkGetSemaphoreFdKHR(sync->session->device, &info, &fd));
-    if (handle_is_copy(sync->spec.handle))
-        vulkan_tell_validation_of_sync_fd_export(sync->session->device, sync->semaphore);
+    bool copied = handle_is_copy(sync->spec.handle);
+    if (copied || sync->spec.kind == OBJECT_TIMELINE)
+        vulkan_mark_for_validation(sync->session->device, VK_OBJECT_TYPE_SEMAPHORE,
+                                   (uint64_t)sync->semaphore,
+                                   copied ? MARK_COPIED : MARK_EXPORTED_TIMELINE);
     return fd;
 }
 

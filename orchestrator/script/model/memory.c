@@ -184,7 +184,8 @@ void model_acquire(struct model *m, const struct instruction *in)
                    "release by %s",
                    who(m, in->who.process), what(m, in->names[i]),
                    who(m, payload->latest.stream / QUEUE_COUNT));
-        m->expected.follows_own_release |= payload->latest.stream == stamp.stream;
+        m->expected.follows_own_release |=
+            payload->latest.stream == stamp.stream && !has_passed(&m->host, payload->latest);
         payload->holder = in->who;
         payload->held_as = in->names[i];
         payload->latest = stamp;
