@@ -8,6 +8,7 @@ static const struct variant tilings[] = {
 };
 
 static const struct variant only_linear[] = {{"linear", &(const bool){true}}, {NULL}};
+static const struct variant only_optimal[] = {{"optimal", &(const bool){false}}, {NULL}};
 
 /* Dedicated, as drivers prefer. No side is a multiple of anything, so that rows are padded. */
 static struct memory_spec odd_image(struct builder *b, enum image_shape shape,
@@ -67,6 +68,12 @@ static void three_dimensions(struct builder *b)
 static void array_1d(struct builder *b)
 {
     try_shape(b, IMAGE_1D_ARRAY);
+}
+
+static void array_1d_copied_out(struct builder *b)
+{
+    struct memory *image = share_memory(b, odd_image(b, IMAGE_1D_ARRAY, rgba8));
+    send_pixels(b->producer, BY_KERNEL, b->consumer, BY_COPY, image);
 }
 
 static void array_2d(struct builder *b)
@@ -268,6 +275,16 @@ static const struct scenario scenarios[] = {
         .run = array_1d,
         .object = OBJECT_IMAGE,
         .variants = tilings,
+    },
+    {
+        .name = "array_1d_copied_out",
+        .why = "OpenCL can copy a 1D array to a buffer, whether or not it can copy into one.",
+        .rules = "CL-XMEM-16 CL-XMEM-03 CL-XMEM-04",
+        .run = array_1d_copied_out,
+        .object = OBJECT_IMAGE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = CL_TO_CL,
+        .variants = only_optimal,
     },
     {
         .name = "array_2d",

@@ -47,22 +47,31 @@ static bool note_known_cause(const struct test_case *test, json_t *record, void 
     return true;
 }
 
-/* A baseline names cases, and only running them tells their causes. */
+/*
+ * A baseline names cases, and only running them tells their causes. A cause may follow from the
+ * rules that a case cites, so they run citing none, as generated scripts do.
+ */
 static int learn_known_causes(struct exploration *exploration)
 {
     const struct exploration_request *request = exploration->request;
     size_t count;
     const struct test_case *cases = all_cases(&count);
     struct plan plan = {must_alloc(count * sizeof *plan.cases), .repeats = 1};
-    for (const struct test_case *test = cases; test < cases + count; test++)
-        if (test->scenario && !test->scenario->stress && is_in_baseline(request->baseline, test))
-            plan.cases[plan.count++] = test;
+    struct test_case *uncited = must_alloc(count * sizeof *uncited);
+    for (size_t i = 0; i < count; i++) {
+        uncited[i] = cases[i];
+        uncited[i].rules = "";
+        if (cases[i].scenario && !cases[i].scenario->stress &&
+            is_in_baseline(request->baseline, &cases[i]))
+            plan.cases[plan.count++] = &uncited[i];
+    }
     int interruption =
         run_plan(&plan, &exploration->machine, &request->options, note_known_cause, exploration);
     if (plan.count > 0)
         printf("baseline  its %zu sharing cases fail for %zu causes\n", plan.count,
                json_object_size(exploration->known));
     plan_free(&plan);
+    free(uncited);
     return interruption;
 }
 

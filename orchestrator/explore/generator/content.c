@@ -173,9 +173,19 @@ static void start_race(struct draft *d, struct party from, struct party to, cons
         d, (struct instruction){DO_RACE, .who = from, .other = to, .on_host = is_host_link(link)});
 }
 
+/* A write that does not wait is spoiled by the slow one, perhaps only after the first read. */
+static void overwrite_in_race(struct draft *d, struct place place)
+{
+    say_varied(d, line_on(DO_WRITE, place.party, place.name));
+    expect(d, place);
+    expect(d, place);
+}
+
 static void take_in(struct draft *d, struct place place)
 {
-    if (d->model->race.open || chance(d, 50)) {
+    if (d->model->race.open && sometimes(d, "overwrite")) {
+        overwrite_in_race(d, place);
+    } else if (d->model->race.open || chance(d, 50)) {
         expect(d, place);
     } else if (sometimes(d, "late checks")) {
         check_read(d, place.party);

@@ -47,7 +47,8 @@ static void refuse_slow_lines(struct draft *d, size_t first)
 
 void loop_for_leaks(struct draft *d)
 {
-    static move *const makers[] = {declare_buffer, declare_image, allocate_buffer, play_with_sync};
+    static move *const makers[] = {declare_buffer, declare_image, allocate_buffer, play_with_sync,
+                                   signal_in_rounds};
     static move *const users[] = {hand_memory_over, hand_memory_over, play_with_sync};
     check_reads(d);
     size_t first = d->script->length;

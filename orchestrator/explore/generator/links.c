@@ -211,7 +211,8 @@ static void await_leg(struct draft *d, const struct leg *leg, name_id also)
         far = take_sync(d, far.party, descriptor);
     }
     struct instruction wait = line_on(DO_WAIT, far.party, far.name);
-    if (also)
+    bool apart = also && chance(d, 40);
+    if (also && !apart)
         add_name_to(d, &wait, also);
     else if (object_at(d, far)->kind != OBJECT_SEMAPHORE && chance(d, 30))
         wait.verb = DO_HOST_WAIT;
@@ -222,6 +223,9 @@ static void await_leg(struct draft *d, const struct leg *leg, name_id also)
         wait.values[wait.names[1] == idle] = is_timeline(d, far);
     }
     say_varied(d, wait);
+    /* In an out-of-order queue, later commands then follow the first wait only through this. */
+    if (apart)
+        say_on(d, DO_WAIT, far.party, also);
 }
 
 void cross_link(struct draft *d, const struct link *link)

@@ -22,7 +22,7 @@ struct link {
         struct place near, far; /* with no names, a wait on the host */
         uint64_t awaited;       /* a value that the far side has been waiting for */
     } legs[LINK_LEGS];          /* the second is there if a third process passes the word on */
-    struct leg decoy;           /* signalled already, and awaited in the same command */
+    struct leg decoy;           /* signalled too, and awaited in the same command or the next */
 };
 struct link prepare_link(struct draft *d, struct party from, struct party to);
 /* On a timeline, the waiter may go first. It can then do nothing until the link is crossed. */
@@ -35,7 +35,7 @@ struct leg share_sync(struct draft *d, struct party from, struct party to);
 struct place take_sync(struct draft *d, struct party to, name_id descriptor);
 
 /* signals.c */
-move play_with_sync, use_minus_one;
+move play_with_sync, signal_in_rounds, use_minus_one;
 
 /* content.c */
 move hand_memory_over, use_memory, check_reads, read_unread, race_without_memory;

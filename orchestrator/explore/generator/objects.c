@@ -75,7 +75,7 @@ static struct image_spec pick_image(struct draft *d)
 {
     struct image_spec image = {.shape = IMAGE_2D, .format = pick_format(d), .slices = 1};
     image.linear = chance(d, 35);
-    if (!image.linear && sometimes(d, "shapes"))
+    if (sometimes(d, "shapes") && (!image.linear || chance(d, 40)))
         image.shape = (enum image_shape)(1 + below(d, IMAGE_SHAPE_COUNT - 1));
     image.width = pick_side(d);
     image.height = image.shape == IMAGE_1D || image.shape == IMAGE_1D_ARRAY ? 1 : pick_side(d);

@@ -67,6 +67,19 @@ void play_with_sync(struct draft *d)
     }
 }
 
+/* The same two queues again and again, so that objects are used or imported into anew. */
+void signal_in_rounds(struct draft *d)
+{
+    struct party from = pick_party(d, 0), to = pick_party(d, from.process);
+    for (uint64_t rounds = 2 + below(d, 3); rounds > 0; rounds--) {
+        struct link link = prepare_link(d, from, to);
+        if (is_host_link(&link))
+            continue;
+        cross_link(d, &link);
+        say_on(d, DO_FINISH, to, 0);
+    }
+}
+
 void use_minus_one(struct draft *d)
 {
     struct party party = pick_party(d, 0);
