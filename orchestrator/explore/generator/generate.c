@@ -17,6 +17,7 @@ static const struct {
     {"hand over", hand_memory_over, 100, 10},
     {"use", use_memory, 50, 4},
     {"sync", play_with_sync, 30, 8},
+    {"stacked imports", stack_imports, 10, 2},
     {"rounds", signal_in_rounds, 10, 3},
     {"minus one", use_minus_one, 15, 2},
     {"races", race_without_memory, 15, 1},

@@ -10,8 +10,8 @@ static enum object_kind pick_kind(struct draft *d, struct party from, struct par
     return known ? kind : OBJECT_SEMAPHORE;
 }
 
-static struct place create(struct draft *d, struct party party, enum object_kind kind,
-                           struct choice exports)
+struct place declare_sync(struct draft *d, struct party party, enum object_kind kind,
+                          struct choice exports)
 {
     struct instruction line =
         line_on(DO_CREATE, party, new_name(d, exports.made ? "ready" : "own"));
@@ -28,7 +28,7 @@ struct place take_sync(struct draft *d, struct party to, name_id descriptor)
         return import_as_new(d, to, descriptor);
     struct place target = find_object(d, (struct wanted){SORT_SYNC, BIT(kind), to.process});
     if (api_in(d, to) == API_VULKAN && (!target.name || chance(d, 25)))
-        target = create(d, to, kind, (struct choice){0});
+        target = declare_sync(d, to, kind, (struct choice){0});
     struct instruction line = line_on(DO_REIMPORT, to, descriptor);
     line.target = target.name;
     if (needs_own_finish(d, target))
@@ -53,7 +53,7 @@ struct leg share_sync(struct draft *d, struct party from, struct party to)
     enum object_kind kind = pick_kind(d, from, to);
     struct exporter exporter = pick_exporter(d, 0, kind, REFERENCE_TRANSFERENCE);
     if (allows(d, "step by step", 60) && chance(d, 70)) {
-        struct place source = create(d, exporter.party, kind, chosen(exporter.handle));
+        struct place source = declare_sync(d, exporter.party, kind, chosen(exporter.handle));
         struct place near = share_of(d, source, from);
         return (struct leg){near, share_of(d, source, to)};
     }
@@ -109,7 +109,7 @@ static struct leg prepare_leg(struct draft *d, struct party from, struct party t
     bool fence = api_in(d, from) == API_VULKAN && chance(d, 40);
     enum object_kind kind = fence ? OBJECT_FENCE : OBJECT_SEMAPHORE;
     enum handle_type handle = pick_exporter(d, from.process, kind, COPY_TRANSFERENCE).handle;
-    return (struct leg){create(d, from, kind, chosen(handle)), {to}};
+    return (struct leg){declare_sync(d, from, kind, chosen(handle)), {to}};
 }
 
 static uint64_t next_value(struct draft *d, struct place timeline)
@@ -218,7 +218,7 @@ static void await_leg(struct draft *d, const struct leg *leg, name_id also)
         wait.verb = DO_HOST_WAIT;
     if (wait.verb == DO_HOST_WAIT && sometimes(d, "wait-any")) {
         wait.verb = DO_WAIT_ANY;
-        name_id idle = create(d, far.party, object_at(d, far)->kind, (struct choice){0}).name;
+        name_id idle = declare_sync(d, far.party, object_at(d, far)->kind, (struct choice){0}).name;
         add_name_to(d, &wait, idle);
         wait.values[wait.names[1] == idle] = is_timeline(d, far);
     }

@@ -29,13 +29,16 @@ struct link prepare_link(struct draft *d, struct party from, struct party to);
 void wait_ahead(struct draft *d, struct link *link);
 void cross_link(struct draft *d, const struct link *link);
 bool is_host_link(const struct link *link);
+/* One that only `party` has so far. */
+struct place declare_sync(struct draft *d, struct party party, enum object_kind kind,
+                          struct choice exports);
 /* A new semaphore, timeline or fence that both have, by reference. */
 struct leg share_sync(struct draft *d, struct party from, struct party to);
 /* Imports the descriptor, as a new object or into one that is there. */
 struct place take_sync(struct draft *d, struct party to, name_id descriptor);
 
 /* signals.c */
-move play_with_sync, signal_in_rounds, use_minus_one;
+move play_with_sync, stack_imports, signal_in_rounds, use_minus_one;
 
 /* content.c */
 move hand_memory_over, use_memory, check_reads, read_unread, race_without_memory;

@@ -67,6 +67,39 @@ void play_with_sync(struct draft *d)
     }
 }
 
+static struct place import_new_payload(struct draft *d, struct place target)
+{
+    enum object_kind kind = object_at(d, target)->kind;
+    struct exporter exporter = pick_exporter(d, 0, kind, REFERENCE_TRANSFERENCE);
+    struct place source = declare_sync(d, exporter.party, kind, chosen(exporter.handle));
+    struct instruction line = line_on(DO_REIMPORT, target.party, deliver(d, source, target.party));
+    line.target = target.name;
+    line.temporary = chance(d, 60);
+    if (needs_own_finish(d, target))
+        say_on(d, DO_FINISH, target.party, 0);
+    say(d, line);
+    return source;
+}
+
+/* One object gets payload after payload, and must each time have the one that the model says. */
+void stack_imports(struct draft *d)
+{
+    struct place target = declare_sync(
+        d, pick_party(d, 0), chance(d, 50) ? OBJECT_FENCE : OBJECT_SEMAPHORE, (struct choice){0});
+    for (uint64_t imports = 2 + below(d, 2); imports > 0; imports--) {
+        struct place source = import_new_payload(d, target);
+        if (imports > 1 && chance(d, 50))
+            continue;
+        say_on(d, DO_SIGNAL, source.party, source.name);
+        say_on(d, DO_WAIT, target.party, target.name);
+        finish_users(d, payload_at(d, source));
+        try_line(d, line_on(DO_RESET, target.party, target.name));
+        for (uint64_t pokes = below(d, 4); pokes > 0; pokes--)
+            poke(d, chance(d, 50) ? target : source);
+        try_line(d, line_on(DO_EXPECT_STATE, source.party, source.name));
+    }
+}
+
 /* The same two queues again and again, so that objects are used or imported into anew. */
 void signal_in_rounds(struct draft *d)
 {
