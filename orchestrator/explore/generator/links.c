@@ -197,12 +197,26 @@ static name_id deliver_implicitly(struct draft *d, const struct leg *leg)
     return extract.target;
 }
 
+/* Through a semaphore that imports it and exports it again, and can then serve a later link. */
+static name_id export_again(struct draft *d, struct party party, name_id descriptor)
+{
+    enum handle_type handle = object_at(d, (struct place){party, descriptor})->handle;
+    struct place relay = declare_sync(d, party, OBJECT_SEMAPHORE, chosen(handle));
+    struct instruction line = line_on(DO_REIMPORT, party, descriptor);
+    line.target = relay.name;
+    line.temporary = true;
+    say(d, line);
+    return deliver(d, relay, party);
+}
+
 static void await_leg(struct draft *d, const struct leg *leg, name_id also)
 {
     struct place far = leg->far;
     if (is_copied(leg)) {
         name_id descriptor = allows(d, "implicit sync", 15) ? deliver_implicitly(d, leg)
                                                             : deliver(d, leg->near, far.party);
+        if (api_in(d, far.party) == API_VULKAN && sometimes(d, "export again"))
+            descriptor = export_again(d, far.party, descriptor);
         if (sometimes(d, "poll")) {
             say_on(d, DO_POLL, far.party, descriptor);
             say_on(d, DO_CLOSE, far.party, descriptor);
@@ -211,6 +225,9 @@ static void await_leg(struct draft *d, const struct leg *leg, name_id also)
         far = take_sync(d, far.party, descriptor);
     }
     struct instruction wait = line_on(DO_WAIT, far.party, far.name);
+    /* The least value that only the latest signal meets. */
+    if (is_timeline(d, far) && chance(d, 50))
+        wait.values[0] = d->model->syncs[payload_at(d, far)].signals[1].value + 1;
     bool apart = also && chance(d, 40);
     if (also && !apart)
         add_name_to(d, &wait, also);

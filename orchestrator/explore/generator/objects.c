@@ -86,7 +86,7 @@ static struct image_spec pick_image(struct draft *d)
     /* Drivers compress only images that are worth it. */
     if (image.shape == IMAGE_2D && allows(d, "frames", 4)) {
         image.width += 512;
-        image.height += 256;
+        image.height += 512;
     }
     if (image.format.planar) {
         image.width += image.width % 2;
@@ -112,8 +112,11 @@ void declare_image(struct draft *d)
     struct instruction line = declaration(d, DO_IMAGE, OBJECT_IMAGE);
     struct image_spec *image = &line.memory.image;
     *image = pick_image(d);
-    if (image->linear && !image->margin && sometimes(d, "stated layouts"))
+    if (image->linear && !image->margin && sometimes(d, "stated layouts")) {
         state_layout(d, image);
+        /* Two sides that misplace a plane alike still agree, unless one of them maps it. */
+        line.memory.mapped = chance(d, 50);
+    }
     if (image->shape == IMAGE_MULTISAMPLED)
         line.memory.usage = USAGE_GRAPHICS;
     say_varied(d, line);
