@@ -190,6 +190,10 @@ static void conclude(struct exploration *exploration)
            progress);
     if (search->left_out > 0)
         printf("%" PRIu64 " more were left out, as likely to repeat a cause\n", search->left_out);
+    if (search_is_futile(search))
+        printf("Stopped early: %" PRIu32
+               " scripts in a row met an error that is not the driver's.\n",
+               search->own_errors);
     if (search->generated == 0)
         puts("Nothing was shown: these devices advertise nothing that they could share.");
     print_line(stdout, "results in %s", search->folder);

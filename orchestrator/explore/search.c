@@ -7,9 +7,10 @@
 #include "shared/exit_status.h"
 #include "shared/fields.h"
 
-/* Of the scripts that would likely repeat a cause, one in this many still runs. */
 enum {
-    REPEAT_SAMPLING = 8
+    /* Of the scripts that would likely repeat a cause, one in this many still runs. */
+    REPEAT_SAMPLING = 8,
+    OWN_ERRORS_TO_GIVE_UP = 20,
 };
 
 uint64_t scripts_run(const struct search *search)
@@ -20,9 +21,15 @@ uint64_t scripts_run(const struct search *search)
     return total;
 }
 
+bool search_is_futile(const struct search *search)
+{
+    return search->own_errors >= OWN_ERRORS_TO_GIVE_UP;
+}
+
 static bool is_over(const struct search *search)
 {
-    return (search->max_fails && search->new_failures >= search->max_fails) ||
+    return search_is_futile(search) ||
+           (search->max_fails && search->new_failures >= search->max_fails) ||
            (search->scripts && search->started == search->scripts) ||
            (search->seconds > 0 && now() - search->start >= search->seconds);
 }
@@ -72,6 +79,8 @@ static void take_generated(struct search *search, struct searcher *searcher, jso
     if (result_parse(record, &result))
         give_up("%s left no readable result", searcher->name);
     search->statuses[result.status]++;
+    if (!search_is_futile(search))
+        search->own_errors = result.suite_error ? search->own_errors + 1 : 0;
     const struct features features = features_of(searcher->script);
     if (result.status == STATUS_PASS)
         add_pairs(&search->proven, &features);

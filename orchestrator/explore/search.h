@@ -18,6 +18,7 @@ struct search {
     struct series series;
     uint64_t generated, started, left_out, statuses[STATUS_COUNT];
     size_t driver_starts;
+    uint32_t own_errors;   /* in the latest scripts, without a break */
     uint32_t new_failures; /* for the viewer to count: findings that no baseline knows */
     struct pairs proven;   /* by scripts that passed */
     struct finding *findings;
@@ -33,3 +34,6 @@ struct search {
 /* Returns as run_jobs() does. What was found is then on disk, and in `findings`. */
 int run_search(struct search *search, const struct machine *machine);
 uint64_t scripts_run(const struct search *search);
+/* Whether so many scripts in a row met an error of handoff's own that no more would test a driver.
+ */
+bool search_is_futile(const struct search *search);

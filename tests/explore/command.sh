@@ -36,6 +36,16 @@ holds 'results in stopped' stopped.log
 exits 1 handoff report first stopped --html page.html
 holds '1 cause'
 
+# The program goes away after the probe, as when a build replaces it.
+cat >twice <<'END'
+#!/bin/sh
+mkdir first_start 2>/dev/null || mkdir second_start 2>/dev/null || exit 127
+exec "$@"
+END
+chmod +x twice
+exits 2 handoff explore --reference --wrap "$PWD/twice" --seed 1 --scripts 1000 --jobs 1 --output futile
+holds 'Stopped early: 20 scripts in a row'
+
 exits 2 handoff explore --output first
 holds first
 exits 2 handoff explore --seconds 0
