@@ -34,6 +34,5 @@ struct search {
 /* Returns as run_jobs() does. What was found is then on disk, and in `findings`. */
 int run_search(struct search *search, const struct machine *machine);
 uint64_t scripts_run(const struct search *search);
-/* Whether so many scripts in a row met an error of handoff's own that no more would test a driver.
- */
+/* Whether script after script has met an error that is not the driver's. */
 bool search_is_futile(const struct search *search);

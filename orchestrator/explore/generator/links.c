@@ -21,6 +21,17 @@ struct place declare_sync(struct draft *d, struct party party, enum object_kind 
     return (struct place){party, line.names[0]};
 }
 
+struct instruction prepare_reimport(struct draft *d, struct place target, name_id descriptor,
+                                    bool temporary)
+{
+    struct instruction line = line_on(DO_REIMPORT, target.party, descriptor);
+    line.target = target.name;
+    line.temporary = temporary;
+    if (needs_own_finish(d, target))
+        say_on(d, DO_FINISH, target.party, 0);
+    return line;
+}
+
 struct place take_sync(struct draft *d, struct party to, name_id descriptor)
 {
     enum object_kind kind = object_at(d, (struct place){to, descriptor})->kind;
@@ -29,12 +40,9 @@ struct place take_sync(struct draft *d, struct party to, name_id descriptor)
     struct place target = find_object(d, (struct wanted){SORT_SYNC, BIT(kind), to.process});
     if (api_in(d, to) == API_VULKAN && (!target.name || chance(d, 25)))
         target = declare_sync(d, to, kind, (struct choice){0});
-    struct instruction line = line_on(DO_REIMPORT, to, descriptor);
-    line.target = target.name;
-    if (needs_own_finish(d, target))
-        say_on(d, DO_FINISH, to, 0);
-    if (target.name && try_varied(d, line))
-        return (struct place){to, target.name};
+    target.party = to;
+    if (target.name && try_varied(d, prepare_reimport(d, target, descriptor, false)))
+        return target;
     return import_as_new(d, to, descriptor);
 }
 
@@ -202,10 +210,7 @@ static name_id export_again(struct draft *d, struct party party, name_id descrip
 {
     enum handle_type handle = object_at(d, (struct place){party, descriptor})->handle;
     struct place relay = declare_sync(d, party, OBJECT_SEMAPHORE, chosen(handle));
-    struct instruction line = line_on(DO_REIMPORT, party, descriptor);
-    line.target = relay.name;
-    line.temporary = true;
-    say(d, line);
+    say(d, prepare_reimport(d, relay, descriptor, true));
     return deliver(d, relay, party);
 }
 

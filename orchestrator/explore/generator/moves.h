@@ -34,6 +34,9 @@ struct place declare_sync(struct draft *d, struct party party, enum object_kind 
                           struct choice exports);
 /* A new semaphore, timeline or fence that both have, by reference. */
 struct leg share_sync(struct draft *d, struct party from, struct party to);
+/* Returns the line for the caller to say, after any finish that must come before it. */
+struct instruction prepare_reimport(struct draft *d, struct place target, name_id descriptor,
+                                    bool temporary);
 /* Imports the descriptor, as a new object or into one that is there. */
 struct place take_sync(struct draft *d, struct party to, name_id descriptor);
 

@@ -72,12 +72,8 @@ static struct place import_new_payload(struct draft *d, struct place target)
     enum object_kind kind = object_at(d, target)->kind;
     struct exporter exporter = pick_exporter(d, 0, kind, REFERENCE_TRANSFERENCE);
     struct place source = declare_sync(d, exporter.party, kind, chosen(exporter.handle));
-    struct instruction line = line_on(DO_REIMPORT, target.party, deliver(d, source, target.party));
-    line.target = target.name;
-    line.temporary = chance(d, 60);
-    if (needs_own_finish(d, target))
-        say_on(d, DO_FINISH, target.party, 0);
-    say(d, line);
+    name_id descriptor = deliver(d, source, target.party);
+    say(d, prepare_reimport(d, target, descriptor, chance(d, 60)));
     return source;
 }
 
