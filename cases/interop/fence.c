@@ -54,6 +54,21 @@ static void temporary_import(struct builder *b)
         expect_state(source);
 }
 
+static void signal_through_temporary(struct builder *b)
+{
+    struct process *importers[] = {b->consumer, b->producer};
+    for (size_t i = 0; i < COUNT_OF(importers); i++) {
+        struct sync *source = create_exportable(b->producer);
+        struct sync *target = create_sync(importers[i], sync_spec_of(b));
+
+        import_temporarily(target, export_sync(source));
+        signal_sync(importers[i], target, 0);
+        finish(importers[i]);
+        reset_fence(target);
+        expect_state(source);
+    }
+}
+
 static void reset_unsignals_restored_payload(struct builder *b)
 {
     struct link *permanent = share_semaphore(b);
@@ -93,6 +108,15 @@ static const struct scenario scenarios[] = {
         .rules = "VK-XFENCE-05",
         .run = temporary_import,
         .object = OBJECT_FENCE,
+        .pairs = VK_TO_VK,
+    },
+    {
+        .name = "signal_through_temporary",
+        .why = "A signal through a temporary import outlasts the reset that ends the import.",
+        .rules = "VK-XFENCE-05 VK-XFENCE-03",
+        .run = signal_through_temporary,
+        .object = OBJECT_FENCE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
         .pairs = VK_TO_VK,
     },
     {

@@ -129,6 +129,19 @@ static void p010(struct builder *b)
     video(b, 16);
 }
 
+/* A driver may compress what it writes to a buffer, though it reads a linear image as it lies. */
+static void flat_planes(struct builder *b)
+{
+    const struct pixel_format format = {1, 8, CHANNEL_UNORM, .planar = true};
+    begin_optional(b);
+    struct memory *image =
+        share_memory(b, (struct memory_spec){.image = {IMAGE_2D, format, 640, 540, 1, true}});
+    send_as(b->producer, b->consumer, image, (struct manner){BY_COPY, BY_COPY, {CONTENT_FLAT}});
+    send_as(b->consumer, b->producer, image, (struct manner){BY_COPY, BY_COPY});
+    send_as(b->producer, b->consumer, image, (struct manner){BY_COPY, BY_COPY, {CONTENT_TILES}});
+    end_block(b);
+}
+
 /* Each is written and handed over while its neighbours hold data, and outlives the first. */
 static void one_allocation(struct builder *b)
 {
@@ -232,6 +245,15 @@ static const struct scenario scenarios[] = {
         .object = OBJECT_IMAGE,
         .pairs = VK_TO_CL,
         .variants = LINEAR_PLANES,
+    },
+    {
+        .name = "flat_planes",
+        .why = "Vulkan reads a linear NV12 image that OpenCL has filled with compressible pixels.",
+        .rules = "VK-XIMG-05 CL-XMEM-04",
+        .run = flat_planes,
+        .object = OBJECT_IMAGE,
+        .pairs = CL_TO_VK,
+        .variants = (const struct variant[]){{"linear"}, {NULL}},
     },
     {
         .name = "one_allocation",

@@ -96,6 +96,15 @@ static void row_pitch(struct builder *b)
     exchange_pixels(b, share_memory(b, spec));
 }
 
+/* A blit may be a draw, and a render target may need a wider pitch than other images get. */
+static void narrow_blit(struct builder *b)
+{
+    begin_optional(b);
+    struct memory *image = share_memory(b, linear_image(MODIFIER_BY_LIST));
+    send_pixels(b->producer, BY_BLIT, b->consumer, BY_COPY, image);
+    end_block(b);
+}
+
 /* Each row is a page, so the last pixel is the dma_buf's last word. */
 static void in_udmabuf(struct builder *b)
 {
@@ -154,6 +163,17 @@ static const struct scenario scenarios[] = {
         .object = OBJECT_IMAGE,
         .pairs = FROM_VULKAN,
         .variants = modifier,
+    },
+    {
+        .name = "narrow_blit",
+        .why = "A blit reaches a narrow image under the linear modifier, at the driver's pitch.",
+        .rules = "VK-XMEM-22 " SHARING,
+        .run = narrow_blit,
+        .object = OBJECT_IMAGE,
+        .pairs = VK_TO_VK,
+        .variants = modifier,
+        /* Where it loses the device, the GPU stalls for the other lanes too. */
+        .stress = true,
     },
     {
         .name = "udmabuf",
