@@ -1,6 +1,8 @@
+/* A faulty driver may launch it with a buffer unset, and a page fault can stall the whole GPU. */
 kernel void apply(global const uint *in, global uint *out, uint2 transform)
 {
-    out[get_global_id(0)] = transformed(in[get_global_id(0)], transform);
+    if (in && out)
+        out[get_global_id(0)] = transformed(in[get_global_id(0)], transform);
 }
 
 typedef struct {
