@@ -10,6 +10,8 @@
 enum {
     RECENT_PATTERNS = 32,
     SHORTEST_RUN = 16,
+    SHORTEST_REPEAT = 256,
+    FARTHEST_REPEAT = 32 << 10,
     /* Of OpenCL's largest type. */
     LARGEST_ALIGNMENT = 128,
 };
@@ -131,24 +133,62 @@ static size_t find_run(const char *bytes, size_t size, struct words *found)
     return longest >= MIN(SHORTEST_RUN, size) ? longest : 0;
 }
 
+/* How many bytes from `at` on repeat earlier ones, as flat pixels and the rows of a tile do. */
+static size_t find_repeat(const char *bytes, size_t at, size_t size, size_t *distance)
+{
+    size_t window = MIN(at, FARTHEST_REPEAT), length = 0;
+    if (size - at < SHORTEST_REPEAT)
+        return 0;
+    const char *earlier =
+        memmem(bytes + at - window, window + SHORTEST_REPEAT - 1, bytes + at, SHORTEST_REPEAT);
+    if (!earlier)
+        return 0;
+    *distance = bytes + at - earlier;
+    while (at + length < size && earlier[length] == bytes[at + length])
+        length++;
+    return length - length % sizeof(uint32_t);
+}
+
+/* The search for a repeat is slow, so it is made only now and then. */
+static size_t literal_length(const char *bytes, size_t at, size_t size)
+{
+    struct words run;
+    size_t end = at, distance;
+    do
+        end = MIN(end + sizeof(uint32_t), size);
+    while (end < size && !find_run(bytes + end, size - end, &run) &&
+           !((end - at) % SHORTEST_REPEAT == 0 && find_repeat(bytes, end, size, &distance)));
+    return end - at;
+}
+
+static struct call *begin_write(const char *function, const char *target)
+{
+    struct call *call = statement_begin(KIND_WRITE);
+    fprintf(call->out, "%s(", function);
+    print_named_pointer(call, target);
+    fputs(", ", call->out);
+    return call;
+}
+
 static void record_contents(const char *bytes, size_t size, bool is_zeroed)
 {
-    for (size_t at = 0, length; at < size; at += length) {
-        struct words words, next;
-        bool is_run = (length = find_run(bytes + at, size - at, &words)) > 0;
-        if (is_run && is_zeroed && !words.pattern.scale && !words.pattern.offset)
-            continue;
-        struct call *call = statement_begin(KIND_WRITE);
-        fputs(is_run ? "fill_words(" : "memcpy(", call->out);
-        print_named_pointer(call, bytes + at);
-        if (is_run) {
-            fprintf(call->out, ", %zu, ", length);
+    for (size_t at = 0, length, distance; at < size; at += length) {
+        struct words words;
+        struct call *call;
+        size_t run = find_run(bytes + at, size - at, &words);
+        /* A large pixel is a short run of the pattern that it was taken from. */
+        if (run < SHORTEST_REPEAT && (length = find_repeat(bytes, at, size, &distance))) {
+            call = begin_write("repeat_bytes", bytes + at);
+            fprintf(call->out, "%zu, %zu", length, distance);
+        } else if ((length = run)) {
+            if (is_zeroed && !words.pattern.scale && !words.pattern.offset)
+                continue;
+            call = begin_write("fill_words", bytes + at);
+            fprintf(call->out, "%zu, ", length);
             print_pattern(call->out, words.pattern, words.position, words.mask);
         } else {
-            do
-                length = MIN(length + sizeof(uint32_t), size - at);
-            while (at + length < size && !find_run(bytes + at + length, size - at - length, &next));
-            fputs(", ", call->out);
+            length = literal_length(bytes, at, size);
+            call = begin_write("memcpy", bytes + at);
             print_bytes(call, bytes + at, length, "data");
             fprintf(call->out, ", %zu", length);
         }

@@ -296,8 +296,8 @@ static void checks_bytes(const void *data, const void *expected_bytes, size_t si
     bool passes = at == size;
     at = passes ? 0 : at;
     size = MIN(size - at, COMPARED_BYTES);
-    struct call *call = begin_check("expect_bytes", actual + at);
-    fprintf(call->out, ", %zu, ", size);
+    struct call *call = begin_check("expect_bytes", actual);
+    fprintf(call->out, ", %zu, %zu, ", at, size);
     print_bytes(call, model + at, size, "expected");
     end_check(call, passes);
 }

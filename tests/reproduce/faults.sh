@@ -58,3 +58,22 @@ holds 'also happens with nothing shared' out/report.md
 
 shows cl_svm_migrate_ignores_events svm.migrate.wait_list
 holds 'open_gate_within' out/reproducer.c
+
+# Flat pixels and tiles are stated as repeats: the first image has more than could be written out.
+for pixels in flat:641x540:rgba32_float tiles:121x300:rgba8_unorm; do
+    IFS=: read -r content extent format <<<"$pixels"
+    cat >pixels.script <<END
+handoff-script 1
+process producer opencl
+process consumer vulkan
+image picture shape=2d extent=$extent format=$format tiling=linear handle=opaque_fd exporter=consumer
+producer write picture by=copy content=$content
+producer release picture
+producer finish
+consumer acquire picture
+consumer expect picture by=copy
+END
+    shows cl_image_loses_last_column pixels.script
+    (($(wc -l <out/reproducer.c) < 1000)) || fail "$content pixels take $(wc -l <out/reproducer.c) lines"
+done
+holds 'FAULT: byte 480 is' out/report.md
