@@ -31,3 +31,8 @@ json_t *json_hex(const void *bytes, size_t size)
     free(digits);
     return string;
 }
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
 struct words {
     const char **items;
@@ -12,3 +13,5 @@ json_t *json_text(const char *text);
 
 /* A JSON string of two hex digits for each byte. */
 json_t *json_hex(const void *bytes, size_t size);
+
+bool starts_with(const char *text, const char *prefix);

@@ -35,6 +35,9 @@ int command_explore(int argc, char **argv)
                           OPTIONS_JOBS | OPTIONS_CASES | OPTIONS_WATCHING,
                       &syntax);
     request.seconds = seconds || request.scripts ? seconds : DEFAULT_SECONDS;
+    size_t case_count;
+    const struct test_case *cases = all_cases(&case_count);
+    expectations_warn_unknown(baseline, cases, case_count, stderr);
     int status = explore(&request);
     expectations_free(baseline);
     return status;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "shared/catalogue/check.h"
+#include "shared/text.h"
 
 static bool is_of_word(char letter)
 {
@@ -19,16 +20,11 @@ bool has_word(const char *text, const char *word)
     return false;
 }
 
-static bool starts(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* NULL if the line defines nothing, and empty if it is not clear what. */
 static const char *name_defined_by(const char *line)
 {
     const char *end = line + strcspn(line, "([={;,\n");
-    if (starts(line, "#define "))
+    if (starts_with(line, "#define "))
         for (end = line + strlen("#define "); is_of_word(*end);)
             end++;
     else if (!is_of_word(*line))
@@ -39,8 +35,9 @@ static const char *name_defined_by(const char *line)
     while (start > line && is_of_word(start[-1]))
         start--;
     const char *name = case_printf("%.*s", start == line ? 0 : (int)(end - start), start);
-    return starts(name, "__") || strcmp(name, "struct") == 0 || strcmp(name, "enum") == 0 ? ""
-                                                                                          : name;
+    return starts_with(name, "__") || strcmp(name, "struct") == 0 || strcmp(name, "enum") == 0
+               ? ""
+               : name;
 }
 
 static bool is_used(const char *paragraph, const char *users, const char *kept)
@@ -52,7 +49,7 @@ static bool is_used(const char *paragraph, const char *users, const char *kept)
         defines |= name != NULL;
         is_named |= name && (has_word(users, name) || has_word(kept, name));
         is_named |= name && !*name;
-        depth += starts(line, "#if") - starts(line, "#endif");
+        depth += starts_with(line, "#if") - starts_with(line, "#endif");
         is_named |= depth < 0;
         line = strchrnul(line, '\n');
     }
@@ -64,7 +61,7 @@ char *used_paragraphs(const char *source, const char *users)
     size_t end = strlen(source);
     char *kept = (char *)case_alloc(end + 1) + end;
     for (size_t start = end; start-- > 0;) {
-        if (start > 0 && (start < 2 || !starts(source + start - 2, "\n\n") ||
+        if (start > 0 && (start < 2 || !starts_with(source + start - 2, "\n\n") ||
                           isspace((unsigned char)source[start])))
             continue;
         size_t length = end - start;

@@ -45,7 +45,7 @@ static struct shrinker *shrink(const struct test_case *test, const struct script
     machine.settings.isolate = false;
     int interruption =
         run_plan(&(struct plan){&test, 1, 1}, &machine, options, keep_result, &record);
-    if (*text_field(record, "cause") && !json_object_get(record, "suite_error")) {
+    if (!interruption && *text_field(record, "cause") && !json_object_get(record, "suite_error")) {
         shrinker = shrinker_new(script, record, test->name);
         defer(free_shrinker, shrinker);
         interruption = run_shrinker(shrinker, &machine, *options);

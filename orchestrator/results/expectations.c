@@ -247,7 +247,8 @@ size_t expectations_warn_unknown(const struct expectations *expectations,
     const char *name;
     const json_t *entry;
     json_object_foreach (expectations->baseline, name, entry) {
-        if (names_a_case(name, cases, count))
+        /* No catalogue has the scripts that `replay` and `explore` report. */
+        if (starts_with(name, "script.") || names_a_case(name, cases, count))
             continue;
         fprintf(out, "handoff: %s: no case is named %s\n", text_field(entry, "place"), name);
         unknown++;

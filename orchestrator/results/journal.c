@@ -107,8 +107,8 @@ static bool holds(const char *folder, const char *name)
 static bool start_afresh(struct journal *journal, struct problem *problem)
 {
     if (holds(journal->folder, RESULTS_FILE))
-        return complain(problem, "%s already holds results: add --resume, or name another folder",
-                        journal->folder);
+        return complain(problem, "%s already holds results: %sname another folder", journal->folder,
+                        json_object_get(journal->run, "explored") ? "" : "add --resume, or ");
     if (holds(journal->folder, RESULTS_CSV) || holds(journal->folder, FAILURES_CSV) ||
         holds(journal->folder, UNEXPECTED_CSV))
         return complain(problem, "%s already holds results in CSV files: name another folder",

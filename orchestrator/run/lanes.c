@@ -184,7 +184,9 @@ int run_jobs(struct job_source source, const struct machine *machine, const stru
     for (size_t i = 0; i < dispatcher.size; i++)
         lane_destroy(&dispatcher.slots[i].lane);
     close(dispatcher.signals);
-    sigprocmask(SIG_SETMASK, &dispatcher.callers_mask, NULL);
+    /* A second signal, such as timeout(1) sends, must wait until the results are written. */
+    if (!dispatcher.interruption)
+        sigprocmask(SIG_SETMASK, &dispatcher.callers_mask, NULL);
     return dispatcher.interruption;
 }
 
@@ -212,6 +214,10 @@ int run_plan(const struct plan *plan, const struct machine *machine, const struc
 void die_by_signal(int signal_number)
 {
     fflush(NULL);
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, signal_number);
+    sigprocmask(SIG_UNBLOCK, &fatal, NULL);
     raise(signal_number);
     exit(EXIT_TROUBLE);
 }

@@ -15,7 +15,8 @@ typedef bool result_handler(const struct test_case *test, json_t *record, void *
 /*
  * Uses `jobs`, `deadline` and `seed` of the options. One lane keeps the plan's order. Of several,
  * each stays with a stretch of cases that need the same workers. Returns 0, or
- * the signal that interrupted it; pass that to die_by_signal() after tidying up.
+ * the signal that interrupted it; pass that to die_by_signal() after tidying up, during
+ * which further interruptions are held back.
  */
 int run_plan(const struct plan *plan, const struct machine *machine, const struct options *options,
              result_handler *handler, void *context);

@@ -7,11 +7,7 @@
 
 #include "shared/catalogue/check.h"
 #include "shared/exit_status.h"
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
+#include "shared/text.h"
 
 static bool matches(const char *glob, const struct test_case *test)
 {

@@ -22,14 +22,21 @@ for baseline in first/failures.csv known.csv; do
     exits 0 handoff explore "${broken[@]}" --seed 1 --scripts 40 --baseline "$baseline" --output again
     holds '"verdict":"expected_failure"' again/results.jsonl
 done
+# Only a name that can match nothing gets a warning.
+echo typo.case,Fail | cat first/failures.csv - >typo.csv
+for command in 'report first' 'explore --reference --scripts 1 --output warned'; do
+    eval "handoff $command --baseline typo.csv" 2>warnings >/dev/null || true
+    equal "$(sed -n 's/.*no case is named //p' warnings)" typo.case
+done
 
-# Ctrl-C, as soon as there is a finding.
+# Ctrl-C, again and again, as soon as there is a finding.
 set -m
 handoff explore "${broken[@]}" --seed 2 --output stopped >stopped.log &
 until compgen -G 'stopped/*.script' >/dev/null || ! kill -0 $!; do
     sleep 0.05
 done
 kill -INT %%
+while kill -INT $! 2>/dev/null; do :; done
 exits 130 wait $!
 set +m
 holds 'results in stopped' stopped.log
@@ -47,7 +54,7 @@ exits 2 handoff explore --reference --wrap "$PWD/twice" --seed 1 --scripts 1000 
 holds 'Stopped early: 20 scripts in a row'
 
 exits 2 handoff explore --output first
-holds first
+holds 'first/ already holds results: name another folder'
 exits 2 handoff explore --seconds 0
 exits 77 env OCL_ICD_VENDORS=/nonexistent VK_DRIVER_FILES=/nonexistent handoff explore --output none
 holds 'Nothing was shown'
