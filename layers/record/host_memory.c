@@ -177,10 +177,12 @@ static void record_contents(const char *bytes, size_t size, bool is_zeroed)
         struct call *call;
         size_t run = find_run(bytes + at, size - at, &words);
         /* A large pixel is a short run of the pattern that it was taken from. */
-        if (run < SHORTEST_REPEAT && (length = find_repeat(bytes, at, size, &distance))) {
+        length = run < SHORTEST_REPEAT ? find_repeat(bytes, at, size, &distance) : 0;
+        if (length) {
             call = begin_write("repeat_bytes", bytes + at);
             fprintf(call->out, "%zu, %zu", length, distance);
-        } else if ((length = run)) {
+        } else if (run) {
+            length = run;
             if (is_zeroed && !words.pattern.scale && !words.pattern.offset)
                 continue;
             call = begin_write("fill_words", bytes + at);
