@@ -81,3 +81,21 @@ exits 2 handoff script svm.fill.nothing
 holds 'there is no case'
 exits 2 handoff script "$(handoff list 'api.*' | sed -n 1p)"
 holds 'has no script'
+
+# The end of one signal does not show that of another in its list.
+cat >listed.script <<'END'
+handoff-script 1
+process producer opencl
+process consumer vulkan
+producer create first kind=semaphore exports=sync_fd
+semaphore second handle=opaque_fd exporter=consumer
+producer stall 4ms
+producer signal first second
+producer export first as=fd
+producer send fd to=consumer
+consumer poll fd
+producer expect-state second
+END
+exits 0 handoff replay --reference --repeat 30 --output listed listed.script
+exits 1 handoff replay --reference --fault cl_signal_first_only --output lost listed.script
+holds 'with a payload of 0'

@@ -1,8 +1,13 @@
 /* Semaphores, timelines and fences. The model says what state each should be in. */
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "orchestrator/script/interpreter/parts.h"
+
+enum {
+    LAG_MILLISECONDS = 1000
+};
 
 /* Long enough that only the step's own deadline ends a wait. */
 static const uint64_t for_ever = UINT64_C(1000000) * 1000000000;
@@ -96,7 +101,8 @@ void perform_wait_any(struct interpreter *it, const struct instruction *in)
 
 void perform_try_wait(struct interpreter *it, const struct instruction *in)
 {
-    expect_host_wait(it, in, in->nanoseconds, it->expected->satisfied);
+    expect_host_wait(it, in, it->expected->may_lag ? for_ever : in->nanoseconds,
+                     it->expected->satisfied);
 }
 
 static const char *state_text(enum object_kind kind, uint64_t state)
@@ -106,11 +112,21 @@ static const char *state_text(enum object_kind kind, uint64_t state)
     return case_printf("%s %" PRIu64, kind == OBJECT_TIMELINE ? "at" : "with a payload of", state);
 }
 
+static uint64_t query_state(struct interpreter *it, const struct instruction *in)
+{
+    for (unsigned waited = 0;; waited++) {
+        uint64_t state = answered_payload(ask(it, in->who, step_for(OP_QUERY_SYNC, in)));
+        if (state >= it->expected->state || !it->expected->may_lag || waited == LAG_MILLISECONDS)
+            return state;
+        usleep(1000);
+    }
+}
+
 void perform_expect_state(struct interpreter *it, const struct instruction *in)
 {
     const struct expected *expected = it->expected;
     enum object_kind kind = expected->object.kind;
-    uint64_t state = answered_payload(ask(it, in->who, step_for(OP_QUERY_SYNC, in)));
+    uint64_t state = query_state(it, in);
     if (state == expected->state) {
         if (kind == OBJECT_FENCE)
             expect_host_wait(it, in, 0, state);
@@ -134,5 +150,7 @@ void perform_expect_state(struct interpreter *it, const struct instruction *in)
 
 void perform_reset(struct interpreter *it, const struct instruction *in)
 {
+    if (it->expected->may_lag)
+        expect_host_wait(it, in, for_ever, true);
     take_step(it, in->who, step_for(OP_RESET_FENCE, in));
 }

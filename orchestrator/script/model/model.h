@@ -78,6 +78,7 @@ struct sync_payload {
     struct clock consumed;               /* by the latest wait or export */
     const char *change;                  /* the latest, as in "the producer's signal"; or NULL */
     process_id changer;
+    struct stamp listed; /* the latest command that signalled it along with others */
 };
 
 enum sort {
@@ -161,6 +162,7 @@ struct expected {
     bool satisfied;   /* a try-wait; or a poll, at once */
     bool finished;    /* the signal of a polled sync_fd */
     uint64_t state;   /* a query's answer */
+    bool may_lag;     /* perhaps only another signal of the same list is known to be over */
     bool only_advice; /* a different answer is no failure */
     const char *change;
     process_id changer;
@@ -181,6 +183,7 @@ struct model {
     struct sync_payload syncs[PAYLOAD_LIMIT + 1];
     size_t memory_count, sync_count; /* no payload beyond these has been used */
     struct clock host;               /* what is known to be over */
+    struct clock finished;           /* and of that, by a finish */
     struct unmet_wait unmet[UNMET_WAIT_LIMIT];
     size_t unmet_count;
     struct model_race race;

@@ -77,6 +77,7 @@ void model_finish(struct model *m, const struct instruction *in)
     note_host_handover(m, in->who.process);
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
         await_clock(m, in->who.process, &process->queues[queue]);
+        merge(&m->finished, &process->queues[queue]);
         process->following[queue] = false;
     }
 }
@@ -85,6 +86,7 @@ void model_finish_queue(struct model *m, const struct instruction *in)
 {
     note_host_handover(m, in->who.process);
     await_clock(m, in->who.process, clock_of(m, in->who));
+    merge(&m->finished, clock_of(m, in->who));
 }
 
 /* The event goes into the wait list of the next command, so only that is ordered by it. */

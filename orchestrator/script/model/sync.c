@@ -94,6 +94,8 @@ void model_signal(struct model *m, const struct instruction *in)
             m->expected.values[i] = signal_timeline(m, in, i, clock_of(m, in->who));
         else
             signal_binary(m, in, i);
+        if (in->count > 1)
+            current_payload(m, sync)->listed = stamp;
         note_use(sync, stamp);
     }
 }
@@ -217,11 +219,20 @@ static void require_settled(struct model *m, const struct instruction *in,
                what(m, in->names[0]));
 }
 
+/* The signals of one command come in any order, so the end of one does not show that of the rest.
+ */
+static bool may_lag(const struct model *m, const struct sync_payload *payload)
+{
+    return m->host.ticks[payload->listed.stream] == payload->listed.tick &&
+           !has_passed(&m->finished, payload->listed);
+}
+
 void model_try_wait(struct model *m, const struct instruction *in)
 {
     const struct signal *signal = host_awaited(m, in, 0);
     const struct sync_payload *payload = current_payload(m, &m->expected.object);
     m->expected.satisfied = signal && !is_blocked(m, &signal->done);
+    m->expected.may_lag = m->expected.satisfied && may_lag(m, payload);
     if (m->expected.satisfied)
         require_settled(m, in, payload, &signal->done);
 }
@@ -236,6 +247,7 @@ void model_expect_state(struct model *m, const struct instruction *in)
     require_settled(m, in, payload, &payload->consumed);
     m->expected.state =
         sync->kind == OBJECT_TIMELINE ? payload->signals[0].value : payload->signalled;
+    m->expected.may_lag = m->expected.state && may_lag(m, payload);
     m->expected.only_advice =
         sync->kind == OBJECT_SEMAPHORE && !payload->signalled && payload->change;
     m->expected.change = payload->change;
@@ -249,6 +261,8 @@ void model_reset(struct model *m, const struct instruction *in)
     if (fence->kind != OBJECT_FENCE)
         refuse(m, WRONG_OBJECT, "only a fence is reset, and %s is none", what(m, in->names[0]));
     require_idle(m, in->who.process, in->names[0], "resets");
+    m->expected.may_lag =
+        current_payload(m, fence)->signalled && may_lag(m, current_payload(m, fence));
     set_temporary(m, fence, 0);
     struct sync_payload *payload = current_payload(m, fence);
     if (payload->signalled && !covers(&m->host, &payload->signals[0].done))
