@@ -1,6 +1,7 @@
 /* One record, and a case for each handle type that memory has. */
 #include "cases/external_memory/import.h"
 #include "shared/printing.h"
+#include "shared/text.h"
 
 #define GROUP "external_memory"
 
@@ -19,7 +20,7 @@ static void register_for(const struct single_process_case *record, enum handle_t
 void register_import_cases(const struct single_process_case *records, size_t count)
 {
     for (const struct single_process_case *record = records; record < records + count; record++) {
-        bool imports = strncmp(record->needs, IMPORTS, strlen(IMPORTS)) == 0;
+        bool imports = starts_with(record->needs, IMPORTS);
         if (!imports)
             register_single_process_cases(record, 1);
         for (enum handle_type handle = 0; imports && handle < HANDLE_TYPE_COUNT; handle++)

@@ -6,6 +6,7 @@
 
 #include "shared/list.h"
 #include "shared/printing.h"
+#include "shared/text.h"
 #include "shared/trace/trace.h"
 
 /* Handles of other types are hubs. */
@@ -59,7 +60,7 @@ static void find_stem(const char *type, char *stem, size_t size)
     for (size_t i = 0; i < COUNT_OF(stems); i++)
         if (strcmp(type, stems[i][0]) == 0)
             type = stems[i][1];
-    if (strncmp(type, "cl_", strlen("cl_")) == 0)
+    if (starts_with(type, "cl_"))
         type += strlen("cl_");
     size_t length = 0;
     for (const char *at = type; *at && length + 3 < size; at++) {

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "shared/catalogue/check.h"
+#include "shared/text.h"
 
 /* What a driver may take between two samples, or give back on its way out of a failed call. */
 static const uint64_t descriptor_margin = 24, address_space_margin = GiB(2);
@@ -51,7 +52,7 @@ static uint64_t read_counter(const char *path, const char *label)
         return 0;
     uint64_t value = 0;
     for (char line[256]; fgets(line, sizeof line, file);)
-        if (strncmp(line, label, strlen(label)) == 0)
+        if (starts_with(line, label))
             value = strtoull(line + strlen(label), NULL, 10);
     fclose(file);
     return value;

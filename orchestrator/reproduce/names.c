@@ -6,6 +6,7 @@
 #include "shared/catalogue/check.h"
 #include "shared/fields.h"
 #include "shared/printing.h"
+#include "shared/text.h"
 
 struct namer {
     const struct variable *variables;
@@ -29,7 +30,7 @@ static json_t *free_names(struct namer *namer, const struct variable *variable)
 
 static bool is_constant(const struct variable *variable)
 {
-    return strncmp(variable->declaration, "const ", strlen("const ")) == 0;
+    return starts_with(variable->declaration, "const ");
 }
 
 /* The lowest, so that each round of a loop gets the same. */

@@ -6,6 +6,7 @@
 
 #include "orchestrator/reproduce/program.h"
 #include "shared/catalogue/check.h"
+#include "shared/text.h"
 
 struct slice {
     const struct program *whole;
@@ -112,7 +113,7 @@ static bool is_in_order(const struct slice *slice)
 static bool is_idle(const struct program *slice, const struct statement *statement,
                     json_t *required)
 {
-    if (strncmp(statement->text, "REQUIRE(", strlen("REQUIRE(")) == 0) {
+    if (starts_with(statement->text, "REQUIRE(")) {
         bool is_known = json_object_get(required, statement->text);
         json_object_set_new(required, statement->text, json_true());
         return is_known;

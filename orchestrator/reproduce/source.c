@@ -8,6 +8,7 @@
 #include "orchestrator/reproduce/paragraphs.h"
 #include "shared/catalogue/check.h"
 #include "shared/printing.h"
+#include "shared/text.h"
 #include "shared/trace/literal.h"
 
 /* What reproducers call besides the APIs. The assembler finds it on the include path. */
@@ -323,7 +324,7 @@ static const char *write_out(const struct program *program, struct source_form f
         writer.takes_part[statement->process] = true;
         writer.is_supervised |= statement->process != program->statements[0].process ||
                                 recording->processes.items[statement->process].wrap ||
-                                strncmp(statement->text, "leave(", strlen("leave(")) == 0;
+                                starts_with(statement->text, "leave(");
     }
     const char *body = case_printf("%sEND(0, \"the fault does not show\\n\");\n", body_of(&writer));
     const char *globals = case_printf("%s%s", constants_of(&writer), declarations_of(&writer));

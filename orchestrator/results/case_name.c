@@ -1,5 +1,7 @@
 #include "orchestrator/results/case_name.h"
 
+#include "shared/text.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -23,7 +25,7 @@ struct case_place place_case(const char *name)
         return place;
     }
 
-    size_t length = strncmp(name, "api.", strlen("api.")) == 0 ? strlen("api.") : 0;
+    size_t length = starts_with(name, "api.") ? strlen("api.") : 0;
     length += strcspn(name + length, ".");
     snprintf(place.group, sizeof place.group, "%.*s", (int)length, name);
     return place;

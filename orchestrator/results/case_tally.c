@@ -5,6 +5,7 @@
 #include "orchestrator/results/expectations.h"
 #include "shared/catalogue/check.h"
 #include "shared/fields.h"
+#include "shared/text.h"
 
 static int severity(enum status status)
 {
@@ -37,8 +38,7 @@ const struct case_tally *case_tally_add(struct index *cases, const struct result
     tally->expected = expected_status(result->record);
     tally->verdicts |= BIT(result->verdict);
     tally->suite_error |= result->suite_error;
-    tally->left_out |= result->status == STATUS_SKIP &&
-                       strncmp(result->reason, LISTED_PREFIX, strlen(LISTED_PREFIX)) == 0;
+    tally->left_out |= result->status == STATUS_SKIP && starts_with(result->reason, LISTED_PREFIX);
     return tally;
 }
 

@@ -219,8 +219,7 @@ static void require_settled(struct model *m, const struct instruction *in,
                what(m, in->names[0]));
 }
 
-/* The signals of one command come in any order, so the end of one does not show that of the rest.
- */
+/* The signals of one command end in any order, so seeing one does not show the rest. */
 static bool may_lag(const struct model *m, const struct sync_payload *payload)
 {
     return m->host.ticks[payload->listed.stream] == payload->listed.tick &&
