@@ -1,4 +1,5 @@
-/* A faulty driver may launch it with a buffer unset, and a page fault can stall the whole GPU. */
+/* A faulty clone may have a null buffer, and a page fault can stall the whole GPU. */
+
 kernel void apply(global const uint *in, global uint *out, uint2 transform)
 {
     if (in && out)
@@ -13,6 +14,8 @@ typedef struct {
 kernel void echo(global uint *out, uint16 vector, record fields, uint2 pair, float real, uint word,
                  ushort two_bytes, uchar low, uchar high)
 {
+    if (!out)
+        return;
     vstore16(vector, 0, out);
     for (int i = 0; i < 13; i++)
         out[16 + i] = fields.words[i];
@@ -26,6 +29,8 @@ kernel void echo(global uint *out, uint16 vector, record fields, uint2 pair, flo
 kernel void through_local(global uint *words, uint count, local volatile uint *first,
                           local volatile uint *second, uint2 transform)
 {
+    if (!words)
+        return;
     for (uint i = 0; i < count; i++) {
         first[i] = words[i] * transform.x;
         second[i] = transform.y;
@@ -40,5 +45,6 @@ typedef struct {
 
 kernel void follow(global const links *root, uint2 transform)
 {
-    root->out[get_global_id(0)] = transformed(root->in[get_global_id(0)], transform);
+    if (root)
+        root->out[get_global_id(0)] = transformed(root->in[get_global_id(0)], transform);
 }

@@ -9,20 +9,23 @@
 
 SIZES(TYPE)
 
-kernel void echo_sizes(global uchar *out SIZES(PARAMETER)){SIZES(ECHO)}
+/* Both kernels allow for a null buffer, as those of clone.cl do. */
+kernel void echo_sizes(global uchar *out SIZES(PARAMETER))
+{
+    if (!out)
+        return;
+    SIZES(ECHO);
+}
 
-constant uint odd_strides[] = {
-    3,
-    5,
-    7,
-    11
-};
+constant uint odd_strides[] = {3, 5, 7, 11};
 
 /* Each work-item's words pass through storage that the driver provides, and no argument names. */
 kernel void through_own_storage(global uint *words, uint2 step)
 {
     volatile uint kept[256];
     local volatile uint addend;
+    if (!words)
+        return;
     global uint *mine = words + get_global_id(0) * 256;
     uint stride = odd_strides[step.x / 2 % 4];
     if (get_local_id(0) == 0)
