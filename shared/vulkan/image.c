@@ -173,8 +173,7 @@ static bool stores_without_format(const struct vulkan_session *session,
     const struct image_spec *image = &spec->image;
     if (!session->writes_any_format || image->format.depth || image->shape == IMAGE_MULTISAMPLED)
         return false;
-    if (spec->image.modifier.form != NO_MODIFIER ||
-        !vulkan_has_extension(session->physical, VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME))
+    if (spec->image.modifier.form != NO_MODIFIER || !session->has_format_features_2)
         return !image->format.blue_first;
     VkFormatProperties3 format = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
     vkGetPhysicalDeviceFormatProperties2(

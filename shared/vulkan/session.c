@@ -105,6 +105,8 @@ void vulkan_create_device(struct vulkan_session *session, VkPhysicalDevice physi
     choose_queues(session, queues);
     session->has_foreign_family =
         vulkan_has_extension(physical, VK_EXT_QUEUE_FAMILY_FOREIGN_EXTENSION_NAME);
+    session->has_format_features_2 =
+        vulkan_has_extension(physical, VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME);
     vkGetPhysicalDeviceMemoryProperties(physical, &session->memory);
     VkPhysicalDeviceFeatures features;
     vkGetPhysicalDeviceFeatures(physical, &features);

@@ -78,7 +78,7 @@ struct vulkan_session {
     VkPhysicalDeviceMemoryProperties memory;
     VkDevice device;
     struct vulkan_extensions khr;
-    bool has_foreign_family;
+    bool has_foreign_family, has_format_features_2;
     bool writes_any_format; /* shaders need not name a storage image's format */
     bool open;              /* it can record */
     struct vulkan_queue queues[FAMILY_COUNT];
