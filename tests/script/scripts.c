@@ -197,6 +197,50 @@ static void steps_of_one_process_share_messages_and_none_is_lost(void **state)
     }
 }
 
+/* Returns the consumer's fence, once it has seen only the timeline of the same command. */
+static struct sync *fence_after_timeline(struct builder *b)
+{
+    struct link *links[] = {
+        share_link_as(b->producer, b->consumer,
+                      (struct sync_spec){OBJECT_TIMELINE, HANDLE_OPAQUE_FD}),
+        share_link_as(b->producer, b->consumer, (struct sync_spec){OBJECT_FENCE, HANDLE_OPAQUE_FD}),
+    };
+    signal_links(b->producer, links, COUNT_OF(links));
+    host_wait(links[0]->far, 0);
+    return links[1]->far;
+}
+
+static void query_listed_fence(struct builder *b)
+{
+    expect_state(fence_after_timeline(b));
+}
+
+static void try_listed_fence(struct builder *b)
+{
+    try_wait(fence_after_timeline(b), 0, 0);
+}
+
+static void reset_listed_fence(struct builder *b)
+{
+    struct sync *fence = fence_after_timeline(b);
+
+    reset_fence(fence);
+    finish(b->producer);
+    expect_state(fence);
+}
+
+static void the_signals_of_one_command_need_not_end_together(void **state)
+{
+    (void)state;
+    void (*const scripts[])(struct builder *) = {query_listed_fence, try_listed_fence,
+                                                 reset_listed_fence};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        struct outcome outcome = simulate(scripts[i], (struct driver){.list_lag = 1e-3});
+        if (outcome.status != STATUS_PASS)
+            fail_msg("script %zu: %s", i, outcome.reason);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +254,7 @@ int main(void)
         COUNTED_TEST(a_signaller_that_sits_out_its_stall_is_inconclusive),
         COUNTED_TEST(half_a_race_is_the_fault_of_the_script),
         COUNTED_TEST(a_remark_of_the_script_reaches_the_result),
+        COUNTED_TEST(the_signals_of_one_command_need_not_end_together),
         COUNTED_TEST(steps_of_one_process_share_messages_and_none_is_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

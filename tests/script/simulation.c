@@ -15,6 +15,10 @@ struct simulated_worker {
 static struct driver driver;
 static struct traffic traffic;
 static double clock_now = 1, stall_end, signalled_at;
+static struct {
+    uint32_t object;
+    double at; /* INFINITY once it is reset */
+} last_signal;
 
 int simulated_clock(clockid_t clock, struct timespec *time) __asm__("__wrap_clock_gettime");
 struct worker *simulated_take(struct end *end, const char *role) __asm__("__wrap_take_worker");
@@ -66,17 +70,38 @@ static void wait_for_signal(double *idle_at)
     driver.hiccup = 0;
 }
 
-/* Returns whether the stall was pending, which is the answer of the steps that have one. */
+static void signal_list(const struct step *step, double *idle_at)
+{
+    signalled_at = *idle_at;
+    *idle_at += step->count > 1 ? driver.list_lag : 0;
+    last_signal.object = step->objects[step->count - 1];
+    last_signal.at = *idle_at;
+}
+
+/* A query is a wait that takes no time. */
+static bool wait_on_host(const struct step *step)
+{
+    double arrival = step->objects[0] == last_signal.object ? last_signal.at : signalled_at;
+    double timeout = step->op == OP_HOST_WAIT ? (double)step->timeout / 1e9 : 0;
+    clock_now = fmax(clock_now, fmin(arrival, clock_now + timeout));
+    return clock_now >= arrival;
+}
+
+/* Returns the answer of a step that has one: for most, whether the stall was pending. */
 static bool serve(const struct step *step, double *idle_at)
 {
     bool pending = clock_now < stall_end;
     *idle_at = fmax(*idle_at, clock_now);
+    if (step->op == OP_HOST_WAIT || step->op == OP_QUERY_SYNC)
+        return wait_on_host(step);
     if (step->op == OP_STALL)
         stall(step, idle_at);
     else if (step->op == OP_AWAIT_STALL)
         clock_now = fmax(clock_now, stall_end);
     else if (step->op == OP_SIGNAL)
-        signalled_at = *idle_at;
+        signal_list(step, idle_at);
+    else if (step->op == OP_RESET_FENCE && clock_now >= last_signal.at)
+        last_signal.at = INFINITY;
     else if (step->op == OP_WAIT)
         wait_for_signal(idle_at);
     else if (step->op == OP_READ && driver.runs_one_at_a_time)
@@ -88,14 +113,16 @@ static bool serve(const struct step *step, double *idle_at)
 
 struct answer simulated_await(struct worker *worker)
 {
-    bool pending = false;
+    bool truth = false;
     for (size_t i = 0; i < worker->batch_size; i++)
-        pending = serve(&worker->batch[i], &((struct simulated_worker *)worker)->idle_at);
+        truth = serve(&worker->batch[i], &((struct simulated_worker *)worker)->idle_at);
     enum answer_type type = step_kinds[worker->batch[worker->batch_size - 1].op].answer;
     worker->batch_size = 0;
     worker->busy = false;
     clock_now += message_seconds;
-    return (struct answer){type, .truth = pending};
+    if (type == ANSWER_PAYLOAD)
+        return (struct answer){type, .payload = truth};
+    return (struct answer){type, .truth = truth};
 }
 
 static void perform(void *test)
@@ -105,9 +132,10 @@ static void perform(void *test)
 
 struct outcome simulate(void (*script)(struct builder *), struct driver simulated)
 {
-    json_t *device = json_pack("{s[ssss]}", "capabilities", "semaphore.opaque_fd.export",
-                               "semaphore.opaque_fd.import", "buffer.opaque_fd.export",
-                               "buffer.opaque_fd.import");
+    json_t *device = json_pack(
+        "{s[ssssssss]}", "capabilities", "semaphore.opaque_fd.export", "semaphore.opaque_fd.import",
+        "buffer.opaque_fd.export", "buffer.opaque_fd.import", "timeline.opaque_fd.export",
+        "timeline.opaque_fd.import", "fence.opaque_fd.export", "fence.opaque_fd.import");
     static struct end vulkan = {.api = API_VULKAN}, opencl = {.api = API_OPENCL, .absence = "none"};
     static const struct ends ends = {{{&opencl, &vulkan}, {&opencl, &vulkan}}};
     vulkan.device = device;

@@ -15,6 +15,7 @@ struct driver {
     double status_delay;     /* a finished stall is reported as pending for so long */
     double wait_cost;        /* of each wait call */
     double hiccup;           /* added to the first wait call only */
+    double list_lag;         /* the last signal of a list comes so long after the others */
 };
 
 struct traffic {
@@ -22,7 +23,7 @@ struct traffic {
     double longest_stall;
 };
 
-/* The script gets two Vulkan workers that share opaque_fd semaphores and buffers. Data is never
+/* The script gets two Vulkan workers that share every object but images by opaque_fd. Data is never
  * wrong. */
 struct outcome simulate(void (*script)(struct builder *), struct driver simulated);
 /* Of the latest simulation. */
