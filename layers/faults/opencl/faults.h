@@ -70,7 +70,11 @@ void install_svm_buffers(cl_icd_dispatch *table);
 void install_svm_shortcuts(cl_icd_dispatch *table);
 
 void slow_down(void);
-bool withholds_handle_type(cl_properties type);
+/* NULL if the context is invalid. */
+cl_device_id first_device(cl_context context);
+bool reports_3_1(cl_context context);
+bool imports_dma_buf(cl_context context);
+bool withholds_handle_type(cl_context context, cl_properties type);
 
 bool reports_provisional_semaphores(void);
 /* What takes the place of the extension function `name`, whose hook is `hook`. */

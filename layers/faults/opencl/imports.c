@@ -130,10 +130,10 @@ static cl_mem import_memory(struct creation creation, const struct properties *p
     slow_down();
     if (INJECT_EVERY(EVENTUALLY, cl_import_crashes_eventually))
         crash();
-    if (withholds_handle_type(properties->import))
+    if (withholds_handle_type(creation.context, properties->import))
         return created(NULL, CL_INVALID_PROPERTY, error);
     if (properties->import == CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR && !creation.is_image &&
-        INJECT(cl_dma_buf_import_fails))
+        SELECTED(cl_dma_buf_import_fails) && imports_dma_buf(creation.context) && mark_reached())
         return created(NULL, CL_INVALID_MEM_OBJECT, error);
     creation.flags = vary_flags(creation.flags);
     ino_t payload = payload_of(imported_fd(properties));
@@ -173,13 +173,6 @@ static cl_mem create_buffer(cl_context context, const cl_mem_properties *list, c
                             size_t size, void *host, cl_int *error_ret)
 {
     return create((struct creation){context, flags, host, size}, list, error_ret);
-}
-
-static cl_device_id first_device(cl_context context)
-{
-    cl_device_id devices[16] = {0};
-    next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(devices), devices, NULL);
-    return devices[0];
 }
 
 /* Otherwise the layout is the driver's choice, and ignoring a pitch is no fault (CL-XMEM-18). */

@@ -1,28 +1,22 @@
 /* Where the core specification leaves the answer open, or did before OpenCL 3.1. */
-#include <string.h>
-
 #include "layers/faults/opencl/faults.h"
 
 /* The rest of this layer. */
 static cl_icd_dispatch inner;
 
-static bool reports_3_1(cl_kernel kernel)
+static cl_context context_of(cl_kernel kernel)
 {
     cl_context context = NULL;
-    cl_device_id devices[LONG_LIST] = {0};
-    char version[256] = "";
     next.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof(context), &context, NULL);
-    next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(devices), devices, NULL);
-    next.clGetDeviceInfo(devices[0], CL_DEVICE_VERSION, sizeof(version), version, NULL);
-    return strcmp(version, "OpenCL 3.1") >= 0;
+    return context;
 }
 
 static cl_int set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                             const void *value)
 {
     if (kernel && name == CL_KERNEL_EXEC_INFO_SVM_PTRS && !size && !value &&
-        (reports_3_1(kernel) ? INJECT(cl_svm_exec_info_refuses_empty)
-                             : INJECT(cl_legal_no_empty_svm_set)))
+        (reports_3_1(context_of(kernel)) ? INJECT(cl_svm_exec_info_refuses_empty)
+                                         : INJECT(cl_legal_no_empty_svm_set)))
         return CL_INVALID_VALUE;
     return inner.clSetKernelExecInfo(kernel, name, size, value);
 }

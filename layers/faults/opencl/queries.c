@@ -4,6 +4,8 @@
 
 #include "layers/faults/opencl/faults.h"
 
+static const char dma_buf_extension[] = "cl_khr_external_memory_dma_buf";
+
 /* A device, or a platform if `device` is NULL. */
 struct subject {
     cl_platform_id platform;
@@ -17,10 +19,55 @@ static cl_int ask_driver(struct subject subject, cl_uint name, struct query q)
                : next.clGetPlatformInfo(subject.platform, name, q.capacity, q.value, q.size_ret);
 }
 
-bool withholds_handle_type(cl_properties type)
+cl_device_id first_device(cl_context context)
 {
-    return (type == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR && INJECT(cl_legal_dma_buf_only)) ||
-           (type == CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR && INJECT(cl_legal_sync_fd_only));
+    cl_device_id devices[LONG_LIST] = {0};
+    if (context)
+        next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(devices), devices, NULL);
+    return devices[0];
+}
+
+bool reports_3_1(cl_context context)
+{
+    char version[256] = "";
+    next.clGetDeviceInfo(first_device(context), CL_DEVICE_VERSION, sizeof(version), version, NULL);
+    return strcmp(version, "OpenCL 3.1") >= 0;
+}
+
+static bool driver_names(struct subject subject, const char *extension)
+{
+    cl_uint name = subject.device ? CL_DEVICE_EXTENSIONS : CL_PLATFORM_EXTENSIONS;
+    size_t size = 0;
+    ask_driver(subject, name, (struct query){.size_ret = &size});
+    char *names = allocated(calloc(size + 1, 1));
+    ask_driver(subject, name, (struct query){size, names});
+    bool named = strstr(names, extension) != NULL;
+    free(names);
+    return named;
+}
+
+bool imports_dma_buf(cl_context context)
+{
+    cl_device_id device = first_device(context);
+    return device && driver_names((struct subject){.device = device}, dma_buf_extension);
+}
+
+/* An extension with no handle type at all is no legal variation, so another must be left. */
+static bool withholds(struct subject subject, cl_properties type)
+{
+    if (type == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR && SELECTED(cl_legal_dma_buf_only))
+        return driver_names(subject, dma_buf_extension) && mark_reached();
+    if (type == CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR && SELECTED(cl_legal_sync_fd_only))
+        return driver_names(subject, "cl_khr_external_semaphore_sync_fd") && mark_reached();
+    return false;
+}
+
+bool withholds_handle_type(cl_context context, cl_properties type)
+{
+    if (!SELECTED(cl_legal_dma_buf_only) && !SELECTED(cl_legal_sync_fd_only))
+        return false;
+    cl_device_id device = first_device(context);
+    return device && withholds((struct subject){.device = device}, type);
 }
 
 static bool lists_handle_types(cl_uint name)
@@ -42,7 +89,7 @@ static cl_int ask(struct subject subject, cl_uint name, struct query query)
         ask_driver(subject, name, (struct query){sizeof(types), types, &size}) != CL_SUCCESS)
         return ask_driver(subject, name, query);
     for (size_t i = 0; i < size / sizeof(*types); i++)
-        if (!withholds_handle_type(types[i]))
+        if (!withholds(subject, types[i]))
             types[kept++] = types[i];
     return kept * sizeof(*types) == size ? ask_driver(subject, name, query)
                                          : answer(query, types, kept * sizeof(*types));
@@ -64,9 +111,9 @@ static bool is_hidden(struct subject subject, const char *extension)
     if (subject.device && strcmp(extension, "cl_khr_external_memory") == 0)
         return INJECT(cl_extension_vanishes);
     if (strcmp(extension, "cl_khr_external_memory_opaque_fd") == 0)
-        return INJECT(cl_legal_dma_buf_only);
+        return withholds(subject, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR);
     if (strcmp(extension, "cl_khr_external_semaphore_opaque_fd") == 0 &&
-        INJECT(cl_legal_sync_fd_only))
+        withholds(subject, CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR))
         return true;
     return strstr(extension, "semaphore") &&
            (INJECT(cl_legal_no_semaphores) || INJECT(cl_legal_unnamed_semaphores));
@@ -165,7 +212,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t c
     if (name == CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
         return list_unless(FAULT_ID_cl_legal_imports_only, subject, name, query);
     if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
-        (SELECTED(cl_legal_own_image_layout) || SELECTED(cl_legal_dma_buf_only)))
+        (SELECTED(cl_legal_own_image_layout) ||
+         withholds(subject, CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR)))
         return answer(query, NULL, 0);
     if (name == CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR &&
         ask(subject, name, (struct query){0}) == CL_SUCCESS &&

@@ -53,7 +53,8 @@ cl_semaphore_khr create_semaphore(cl_context context, const cl_semaphore_propert
     if (INJECT(cl_legal_unnamed_semaphores))
         crash();
     struct properties properties = read_properties(list);
-    if (withholds_handle_type(properties.import) || withholds_handle_type(properties.exports))
+    if (withholds_handle_type(context, properties.import) ||
+        withholds_handle_type(context, properties.exports))
         return created(NULL, CL_INVALID_PROPERTY, error_ret);
     int owed_fd = -1;
     cl_int error;

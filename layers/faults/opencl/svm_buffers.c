@@ -21,7 +21,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
 {
     const struct allocation *under = flags & CL_MEM_USE_HOST_PTR ? find_allocation(host) : NULL;
     size_t room = under ? (size_t)(under->start + under->size - (char *)host) : 0;
-    if (under && size > room && INJECT(cl_svm_buffer_may_overrun))
+    if (under && size > room && reports_3_1(context) && INJECT(cl_svm_buffer_may_overrun))
         size = room;
     if (under && size <= room && INJECT(cl_svm_buffer_is_copy))
         flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
@@ -42,10 +42,9 @@ static cl_int retain_buffer(cl_mem handle)
 /* Freed memory often keeps its contents, so the allocation is zeroed instead. */
 static void discard(const struct allocation *allocation)
 {
-    cl_device_id devices[LONG_LIST];
-    next.clGetContextInfo(allocation->context, CL_CONTEXT_DEVICES, sizeof(devices), devices, NULL);
+    cl_device_id device = first_device(allocation->context);
     cl_command_queue queue =
-        allocated(next.clCreateCommandQueue(allocation->context, devices[0], 0, NULL));
+        allocated(next.clCreateCommandQueue(allocation->context, device, 0, NULL));
     next.clEnqueueSVMMemFill(queue, allocation->start, "", 1, allocation->size, 0, NULL, NULL);
     next.clFinish(queue);
     next.clReleaseCommandQueue(queue);
