@@ -140,6 +140,23 @@ static void no_leak_unused(struct builder *b)
     end_block(b);
 }
 
+static void no_leak_when_temporary(struct builder *b)
+{
+    struct sync *target = create_sync(b->consumer, sync_spec_of(b));
+
+    begin_leak_loop(b, 24);
+    struct sync *source = create_exportable(b->producer);
+    signal_sync(b->producer, source, 0);
+    import_temporarily(target, export_sync(source));
+    wait_sync(b->consumer, target, 0);
+    finish(b->consumer);
+    finish(b->producer);
+    if (target->spec.kind == OBJECT_FENCE)
+        reset_fence(target);
+    destroy_sync(source);
+    end_block(b);
+}
+
 static void no_leak_with_memory(struct builder *b)
 {
     expect_no_leak_with_memory(b, 32);
@@ -263,6 +280,25 @@ static const struct scenario scenarios[] = {
         .rules = "VK-XFENCE-02",
         .run = no_leak_unused,
         .object = OBJECT_FENCE,
+        .pairs = VK_TO_VK,
+    },
+    /* Every import of a sync_fd is temporary, so no_leak has those. */
+    {
+        .name = "no_leak_when_temporary",
+        .why = "A temporary import that a wait has ended leaves no descriptor.",
+        .rules = "VK-XSEM-03 VK-XSEM-07",
+        .run = no_leak_when_temporary,
+        .object = OBJECT_SEMAPHORE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
+        .pairs = VK_TO_VK,
+    },
+    {
+        .name = "no_leak_when_temporary",
+        .why = "A temporary import that a reset has ended leaves no descriptor.",
+        .rules = "VK-XFENCE-02 VK-XFENCE-05",
+        .run = no_leak_when_temporary,
+        .object = OBJECT_FENCE,
+        .handles = BIT(HANDLE_OPAQUE_FD),
         .pairs = VK_TO_VK,
     },
     {

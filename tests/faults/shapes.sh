@@ -47,6 +47,11 @@ for variation in cl_legal_sync_fd_only vk_legal_sync_fd_only; do
     caught $variation 'interop.vk-cl.semaphore.*.across_queues' cl_import_displaced
 done
 
+# A driver with no sync_fd makes temporary imports only where a case asks for them.
+exits 0 handoff faults --reference --strict --cases 'interop.vk-vk.*.opaque_fd.no_leak_*' \
+    '*_temporary_leaked_by_*'
+holds '3 caught, 0 survived'
+
 # A refusal ends the case as a warning, and leaves its workers fit for the next.
 exits 0 handoff run --reference --fault vk_legal_dma_buf_needs_padding --jobs 1 --output padded \
     'interop.*.udmabuf*' 'interop.*.two_types'

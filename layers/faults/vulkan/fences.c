@@ -103,6 +103,8 @@ static VkResult reset_fences(VkDevice device, uint32_t count, const VkFence *han
         struct sync *sync = record_find(&fences, handles[i]);
         if (sync->imported && !sync->temporary && INJECT(vk_fence_reset_not_shared))
             continue;
+        if (sync->temporary && INJECT(vk_fence_temporary_leaked_by_reset))
+            leak_fd();
         sync->temporary = false;
         result = NEXT(device).ResetFences(device, 1, &handles[i]);
     }
